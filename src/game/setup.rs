@@ -1,0 +1,54 @@
+//! Everything that decides a game apart from the turns.
+
+use chrono::NaiveDate;
+
+use super::{Board, Mode, Size};
+
+/// Stored with every game. A change that makes the same setup and turns play differently, a
+/// redrawn Breakout room included, needs a new number and the old rules kept for old games.
+pub(crate) const RULES_VERSION: u32 = 1;
+
+/// A mode, a board and a seed. The same setup and the same turns give the same game.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Setup {
+    mode: Mode,
+    board: Board,
+    seed: u64,
+}
+
+impl Setup {
+    /// A game of Classic.
+    pub fn classic(board: Board, seed: u64) -> Setup {
+        Setup { mode: Mode::Classic, board, seed }
+    }
+
+    /// A game of `mode`. Only Classic is played on `board`: the others bring their own.
+    pub(crate) fn new(mode: Mode, board: Board, seed: u64) -> Setup {
+        let board = if mode == Mode::Classic { board } else { Board::open(Size::DEFAULT) };
+        Setup { mode, board, seed }
+    }
+
+    /// The Champions League of one UTC day. Its seed is the day's number.
+    pub(crate) fn champions(day: NaiveDate) -> Setup {
+        let seed = i64::from(day.to_epoch_days()).cast_unsigned();
+        Setup::new(Mode::Champions, Board::open(Size::DEFAULT), seed)
+    }
+
+    pub(crate) fn mode(&self) -> Mode {
+        self.mode
+    }
+
+    pub(crate) fn board(&self) -> &Board {
+        &self.board
+    }
+
+    pub(crate) fn seed(&self) -> u64 {
+        self.seed
+    }
+
+    /// The day whose apples a Champions League game has.
+    pub(crate) fn day(&self) -> Option<NaiveDate> {
+        let days = i32::try_from(self.seed.cast_signed()).ok()?;
+        NaiveDate::from_epoch_days(days).filter(|_| self.mode == Mode::Champions)
+    }
+}

@@ -1,0 +1,87 @@
+//! The snake's body.
+
+use std::collections::VecDeque;
+
+use rustc_hash::FxHashSet;
+
+use super::{Cell, Direction};
+
+/// A snake: its cells in order, and the same cells as a set, so that every question is O(1).
+#[derive(Clone, Debug)]
+pub struct Snake {
+    body: VecDeque<Cell>,
+    covered: FxHashSet<u64>,
+    heading: Direction,
+}
+
+#[inline]
+fn key(cell: Cell) -> u64 {
+    u64::from(cell.y) << 32 | u64::from(cell.x)
+}
+
+impl Snake {
+    /// `body` starts at the head, and is not empty.
+    pub(crate) fn new(body: impl IntoIterator<Item = Cell>, heading: Direction) -> Snake {
+        let body: VecDeque<Cell> = body.into_iter().collect();
+        Snake { covered: body.iter().copied().map(key).collect(), body, heading }
+    }
+
+    /// The first cell.
+    #[inline]
+    pub fn head(&self) -> Cell {
+        self.body[0]
+    }
+
+    /// The cell behind the head, unless the snake is all head.
+    #[inline]
+    pub fn neck(&self) -> Option<Cell> {
+        self.body.get(1).copied()
+    }
+
+    /// The last cell.
+    #[inline]
+    pub fn tail(&self) -> Cell {
+        self.body[self.body.len() - 1]
+    }
+
+    /// The direction of the last step.
+    pub fn heading(&self) -> Direction {
+        self.heading
+    }
+
+    /// The number of cells, head and tail included.
+    pub fn length(&self) -> usize {
+        self.body.len()
+    }
+
+    /// The cells from the head to the tail.
+    pub fn cells(&self) -> impl DoubleEndedIterator<Item = Cell> + ExactSizeIterator + '_ {
+        self.body.iter().copied()
+    }
+
+    /// Whether any part of the snake lies on `cell`.
+    #[inline]
+    pub fn covers(&self, cell: Cell) -> bool {
+        self.covered.contains(&key(cell))
+    }
+
+    /// Moves the head to `to`; the tail follows unless the snake `grows`. Returns `false`, and
+    /// changes nothing, if the body is in the way. The cell that the tail leaves is not.
+    #[inline]
+    pub(super) fn advance(&mut self, heading: Direction, to: Cell, grows: bool) -> bool {
+        let tail = self.tail();
+        let follows_tail = to == tail && !grows;
+        if !follows_tail && !self.covered.insert(key(to)) {
+            return false;
+        }
+        if !grows {
+            self.body.pop_back();
+            if !follows_tail {
+                self.covered.remove(&key(tail));
+            }
+        }
+        self.body.push_front(to);
+        self.heading = heading;
+        true
+    }
+}

@@ -1,0 +1,5 @@
+//! The `zmica` command.
+
+fn main() -> std::process::ExitCode {
+    zmica::run()
+}

@@ -1,0 +1,18 @@
+//! What differs between operating systems, and reading the files that users write.
+
+mod files;
+#[cfg_attr(unix, path = "unix.rs")]
+#[cfg_attr(not(unix), path = "other.rs")]
+mod platform;
+
+pub(crate) use files::read_text;
+pub(crate) use platform::{give_own_group, kill_group, on_hang_up, on_signal, suspend};
+
+/// What the system can ask of a running program.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Signal {
+    /// SIGTERM, SIGHUP, SIGINT or SIGQUIT, with the exit code that a shell would report.
+    End(u8),
+    /// SIGTSTP.
+    Suspend,
+}

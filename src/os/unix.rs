@@ -1,0 +1,59 @@
+//! Signals, job control and process groups on Unix.
+
+use std::io;
+use std::os::unix::process::CommandExt;
+use std::process::Command;
+use std::thread;
+
+use rustix::event::{PollFd, PollFlags, poll};
+use rustix::io::retry_on_intr;
+use rustix::process::{self, Pid};
+use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP};
+use signal_hook::iterator::Signals;
+
+use super::Signal;
+
+/// From now on signals do nothing but call `handle`, on a thread of its own.
+pub(crate) fn on_signal(handle: impl Fn(Signal) + Send + 'static) -> io::Result<()> {
+    let mut signals = Signals::new([SIGTERM, SIGHUP, SIGINT, SIGQUIT, SIGTSTP])?;
+    thread::spawn(move || {
+        for number in &mut signals {
+            handle(if number == SIGTSTP {
+                Signal::Suspend
+            } else {
+                Signal::End(128 + number as u8)
+            });
+        }
+    });
+    Ok(())
+}
+
+/// Calls `handle` when the terminal goes away. A hang-up does not always deliver SIGHUP.
+pub(crate) fn on_hang_up(handle: impl FnOnce() + Send + 'static) {
+    thread::spawn(move || {
+        // With no event asked for, only a hang-up or an error ends the wait.
+        let mut terminal = [PollFd::from_borrowed_fd(rustix::stdio::stdout(), PollFlags::empty())];
+        let woke = retry_on_intr(|| poll(&mut terminal, None)).is_ok();
+        if woke && terminal[0].revents().contains(PollFlags::HUP) {
+            handle();
+        }
+    });
+}
+
+/// Stops this job, as Ctrl-Z does, and returns when it is continued.
+pub(crate) fn suspend() -> io::Result<()> {
+    // The whole group, so that the shell gets its prompt back under `cargo run` or a script too.
+    Ok(process::kill_current_process_group(process::Signal::STOP)?)
+}
+
+/// Makes the command's process the leader of a new group, which its children join.
+pub(crate) fn give_own_group(command: &mut Command) {
+    command.process_group(0);
+}
+
+/// Ends the group that the process `leader` leads, if it is still there.
+pub(crate) fn kill_group(leader: u32) {
+    if let Some(group) = i32::try_from(leader).ok().and_then(Pid::from_raw) {
+        let _already_gone = process::kill_process_group(group, process::Signal::KILL);
+    }
+}

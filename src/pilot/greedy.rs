@@ -1,0 +1,29 @@
+//! The artificial idiot: always one step closer to the food, and never a thought beyond.
+
+use super::{Forfeit, Mind, Pilot, View, Watchable};
+use crate::game::Direction;
+
+const BLOCKED: u32 = 9999;
+
+#[derive(Debug, Default)]
+pub(super) struct Greedy {
+    distances: [u32; 4],
+}
+
+impl Pilot for Greedy {
+    fn steer(&mut self, view: &View<'_>) -> Result<Direction, Forfeit> {
+        self.distances = Direction::ALL.map(|direction| {
+            let to = view.board.neighbour(view.snake.head(), direction);
+            to.filter(|&to| !view.snake.covers(to)).map_or(BLOCKED, |to| to.distance(view.food))
+        });
+        // On a tie the last wins, so a snake that is boxed in goes down.
+        let best = (0..4).rev().min_by_key(|&index| self.distances[index]).unwrap_or_default();
+        Ok(Direction::ALL[best])
+    }
+}
+
+impl Watchable for Greedy {
+    fn mind(&self) -> Mind {
+        Mind { distances: Some(self.distances), ..Mind::default() }
+    }
+}

@@ -1,0 +1,52 @@
+//! What a pilot shows of its thinking.
+
+use std::sync::Arc;
+
+use crate::game::{Cell, Direction};
+
+/// The thinking behind one choice. It is taken at every step, so it is cheap to make.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Mind {
+    /// What each direction counted as, in the order of [`Direction::ALL`]; less is better.
+    pub(crate) distances: Option<[u32; 4]>,
+    pub(crate) route: Route,
+    /// A few words, at most 20 columns, on what the pilot is doing.
+    pub(crate) doing: &'static str,
+    pub(crate) outlook: Option<Outlook>,
+    /// The ways out of each cell that the pilot allows itself, in reading order.
+    pub(crate) streets: Option<Arc<[[Option<Direction>; 2]]>>,
+}
+
+/// How sure a pilot with a guarantee is of it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Outlook {
+    /// The win is certain.
+    Certain,
+    /// The game was taken over, and the snake is not back on the streets yet.
+    Rescuing,
+    /// There is no guarantee on this board.
+    NoGuarantee,
+}
+
+/// The cells that a pilot means to enter, starting with the one it has just chosen. The steps of
+/// one plan share its cells.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Route {
+    plan: Arc<[Cell]>,
+    done: usize,
+}
+
+impl Route {
+    pub(crate) fn new(plan: impl Into<Arc<[Cell]>>) -> Route {
+        Route { plan: plan.into(), done: 0 }
+    }
+
+    pub(crate) fn cells(&self) -> &[Cell] {
+        &self.plan[self.done..]
+    }
+
+    /// Drops the first cell.
+    pub(crate) fn advance(&mut self) {
+        self.done = self.plan.len().min(self.done + 1);
+    }
+}

@@ -1,0 +1,70 @@
+//! Autopilots: anything that looks at a game and chooses a direction.
+
+mod greedy;
+mod mind;
+mod roster;
+
+pub use roster::built_in;
+
+pub(crate) use mind::{Mind, Outlook, Route};
+pub(crate) use roster::{PilotKind, is_reserved};
+
+use crate::game::{Board, Cell, Direction, Game, Snake};
+
+/// Steers a snake, one step at a time. A new pilot is made for each game.
+pub trait Pilot: Send {
+    /// The direction of the next step. It is played as it is, even a reversal.
+    fn steer(&mut self, view: &View<'_>) -> Result<Direction, Forfeit>;
+}
+
+/// A pilot that the watch screen can look into.
+pub(crate) trait Watchable: Pilot {
+    /// What lay behind the latest choice.
+    fn mind(&self) -> Mind {
+        Mind::default()
+    }
+}
+
+/// A pilot gave the game up, for the reason inside.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct Forfeit(pub String);
+
+/// What a player sees of a game, and no more: neither the seed nor the food to come.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct View<'a> {
+    /// The board, with its walls and edges.
+    pub board: &'a Board,
+    /// The snake.
+    pub snake: &'a Snake,
+    /// The cell to head for: the apple, or a room's open exit.
+    pub food: Cell,
+    /// Whether `food` is an exit, after which the snake needs no way on.
+    pub food_is_exit: bool,
+    /// The steps taken so far.
+    pub step: u64,
+}
+
+impl<'a> View<'a> {
+    /// The view of `game`, unless it is over.
+    pub fn of(game: &'a Game) -> Option<View<'a>> {
+        Some(View {
+            board: game.board(),
+            snake: game.snake(),
+            food: game.food().filter(|_| game.outcome().is_none())?,
+            food_is_exit: game.exit().is_some_and(|exit| exit.open),
+            step: game.steps(),
+        })
+    }
+}
+
+/// The steps that a pilot may take on `board` without eating.
+pub(crate) fn stall_limit(board: &Board) -> u64 {
+    10 * board.size().area() as u64
+}
+
+/// Whether the pilot of a running game has gone so long without eating that it never will.
+pub(crate) fn has_stalled(game: &Game) -> bool {
+    game.outcome().is_none() && game.hunger() >= stall_limit(game.board())
+}

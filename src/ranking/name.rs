@@ -1,0 +1,78 @@
+//! A player's name.
+
+use std::fmt;
+use std::hash::{Hash, Hasher};
+use std::str::FromStr;
+
+use unicode_width::UnicodeWidthStr;
+
+use crate::text::is_printable;
+
+/// 1 to 16 columns of printable Unicode, trimmed. Names that differ only in letter case are equal.
+#[derive(Clone, Debug)]
+pub(crate) struct Name(String);
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub(crate) enum NameError {
+    #[error("a name cannot be empty")]
+    Empty,
+    #[error("a name is at most {} columns wide", Name::MAX_COLUMNS)]
+    TooWide,
+    #[error("a name cannot hold control characters")]
+    Unprintable,
+}
+
+impl Name {
+    pub(crate) const MAX_COLUMNS: usize = 16;
+
+    pub(crate) fn as_str(&self) -> &str {
+        &self.0
+    }
+
+    /// The spelling that every way of writing this name shares.
+    pub(crate) fn key(&self) -> String {
+        fold(&self.0)
+    }
+}
+
+/// Going through upper case makes `ß` equal `SS`, and a final `ς` equal `σ`.
+fn fold(text: &str) -> String {
+    text.to_lowercase().to_uppercase().chars().flat_map(char::to_lowercase).collect()
+}
+
+impl FromStr for Name {
+    type Err = NameError;
+
+    fn from_str(text: &str) -> Result<Name, NameError> {
+        let text = text.trim();
+        if text.len() > 16 * Name::MAX_COLUMNS || text.width() > Name::MAX_COLUMNS {
+            Err(NameError::TooWide)
+        } else if !text.chars().all(is_printable) {
+            Err(NameError::Unprintable)
+        } else if text.width() == 0 {
+            Err(NameError::Empty)
+        } else {
+            Ok(Name(text.to_owned()))
+        }
+    }
+}
+
+impl PartialEq for Name {
+    fn eq(&self, other: &Name) -> bool {
+        self.key() == other.key()
+    }
+}
+
+impl Eq for Name {}
+
+impl Hash for Name {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.key().hash(state);
+    }
+}
+
+impl fmt::Display for Name {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}

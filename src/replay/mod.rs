@@ -1,0 +1,78 @@
+//! A game as its setup and its turns. A replay, a saved game and a score's proof are all this.
+
+use std::time::Duration;
+
+use chrono::{DateTime, Utc};
+
+use crate::game::{Direction, Game, Obstacle, Outcome, Score, Setup, Speed};
+use crate::ranking::Name;
+
+/// The longest game whose turns are kept.
+pub(crate) const MAX_STEPS: usize = 10_000_000;
+
+/// Tells one game from every other. A continued game keeps it, and so counts once.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct GameId(pub(crate) u64);
+
+/// Who made the turns.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Steering {
+    Person,
+    /// One pilot, from start to end.
+    Bot,
+    /// A person with a pilot's help, or from the middle of a replay. Never ranked.
+    Assisted,
+}
+
+/// How a game ended, or that it had not.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum Ending {
+    Wall,
+    Body,
+    TimeUp,
+    Won,
+    Unfinished,
+}
+
+impl Ending {
+    pub(crate) fn of(game: &Game) -> Ending {
+        match game.outcome() {
+            Some(Outcome::Died(crash)) if crash.obstacle == Obstacle::Wall => Ending::Wall,
+            Some(Outcome::Died(_)) => Ending::Body,
+            Some(Outcome::TimeUp) => Ending::TimeUp,
+            Some(Outcome::Won) => Ending::Won,
+            None => Ending::Unfinished,
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Replay {
+    pub(crate) id: GameId,
+    pub(crate) setup: Setup,
+    /// One for each step. `None` for a game longer than [`MAX_STEPS`], which is ranked all the
+    /// same but cannot be played again.
+    pub(crate) turns: Option<Vec<Direction>>,
+    pub(crate) name: Name,
+    pub(crate) steering: Steering,
+    /// False for an assisted game, a chosen seed and another day's Champions League.
+    pub(crate) ranked: bool,
+    pub(crate) speed: Speed,
+    /// When the last turn was made.
+    pub(crate) played_at: DateTime<Utc>,
+    /// The time that the snake was moving.
+    pub(crate) duration: Duration,
+    /// This and the fields below follow from the setup and the turns.
+    pub(crate) score: Score,
+    pub(crate) apples: u32,
+    pub(crate) ending: Ending,
+}
+
+impl Replay {
+    /// The game after its last turn.
+    pub(crate) fn play_out(&self) -> Game {
+        let mut game = Game::new(self.setup.clone());
+        self.turns.iter().flatten().for_each(|&turn| game.step(turn));
+        game
+    }
+}

@@ -1,0 +1,107 @@
+//! Text for people to read: numbers, columns, and words from files made safe for a terminal.
+
+use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
+
+/// Whether a terminal shows `character` as text: no control code, and nothing that breaks a line
+/// or reorders one.
+pub(crate) fn is_printable(character: char) -> bool {
+    !character.is_control()
+        && !matches!(character, '\u{061c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// `text` with `?` in place of whatever is not printable, and a space in place of a tab.
+pub(crate) fn printable(text: &str) -> String {
+    let shown = |character| match character {
+        '\t' => ' ',
+        _ if is_printable(character) => character,
+        _ => '?',
+    };
+    text.chars().map(shown).collect()
+}
+
+/// As [`printable`], for a message of several lines.
+pub(crate) fn printable_lines(text: &str) -> String {
+    text.lines().map(printable).collect::<Vec<_>>().join("\n")
+}
+
+/// The start of `text` that fits in `columns`.
+pub(crate) fn clip(text: &str, columns: usize) -> String {
+    let mut used = 0;
+    let fits = |character: &char| {
+        used += character.width().unwrap_or(0);
+        used <= columns
+    };
+    // Marks have no width, so their number needs a limit of its own.
+    text.chars().take(4 * columns).take_while(fits).collect()
+}
+
+/// `text`, followed by spaces up to `columns`. Format strings count characters, not columns.
+pub(crate) fn pad(text: &str, columns: usize) -> String {
+    format!("{text}{}", " ".repeat(columns.saturating_sub(text.width())))
+}
+
+/// `1234567` as `1,234,567`.
+pub(crate) fn thousands(number: impl ToString) -> String {
+    let digits = number.to_string();
+    let mut grouped = String::new();
+    for (index, digit) in digits.char_indices() {
+        if index > 0 && (digits.len() - index).is_multiple_of(3) {
+            grouped.push(',');
+        }
+        grouped.push(digit);
+    }
+    grouped
+}
+
+/// `31337` as `31,337th`.
+pub(crate) fn ordinal(number: usize) -> String {
+    let suffix = match (number % 10, number % 100) {
+        (_, 11..=13) => "th",
+        (1, _) => "st",
+        (2, _) => "nd",
+        (3, _) => "rd",
+        _ => "th",
+    };
+    format!("{}{suffix}", thousands(number))
+}
+
+/// A percentage to three significant digits, such as `31.3%` or `0.001%`.
+pub(crate) fn percent(value: f64) -> String {
+    let decimals = (2.0 - value.log10().floor()).clamp(0.0, 7.0) as usize;
+    let digits = format!("{value:.decimals$}");
+    let digits = if decimals > 0 { digits.trim_end_matches('0') } else { &digits };
+    format!("{}%", digits.trim_end_matches('.'))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_read_as_people_write_them() {
+        assert_eq!(
+            [0, 999, 1000, 2_905_887_026u32].map(thousands),
+            ["0", "999", "1,000", "2,905,887,026"]
+        );
+        assert_eq!(
+            [1, 2, 3, 11, 112, 31_337].map(ordinal),
+            ["1st", "2nd", "3rd", "11th", "112th", "31,337th"]
+        );
+        assert_eq!(
+            [100.0, 50.0, 31.337, 0.1, 0.00002].map(percent),
+            ["100%", "50%", "31.3%", "0.1%", "0.00002%"]
+        );
+    }
+
+    #[test]
+    fn control_codes_do_not_survive() {
+        assert_eq!(printable("a\x1b[2J\u{9b}\u{202e}\tđ"), "a?[2J?? đ");
+        assert_eq!(printable_lines("a\x07\r\nb"), "a?\nb");
+    }
+
+    #[test]
+    fn wide_characters_take_two_columns() {
+        assert_eq!(clip("뱀뱀뱀", 5), "뱀뱀");
+        assert_eq!(pad("蛇", 4), "蛇  ");
+    }
+}
