@@ -61,8 +61,18 @@ impl Level {
             }
         }
         let (start_line, rows) = grid.ok_or(LevelError::NoStart)?;
-        let name = name.unwrap_or_else(|| clip(&printable(fallback_name), LABEL_COLUMNS));
+        let name = name.unwrap_or_else(|| shown(fallback_name));
         Ok(Level { name, author, ..Level::from_grid(start_line, &rows)? })
+    }
+
+    /// The inverse of [`Level::rows`], for rows with a line break between them.
+    pub(crate) fn from_rows(
+        grid: &str,
+        name: &str,
+        author: Option<&str>,
+    ) -> Result<Level, LevelError> {
+        let rows = take_grid(1, (1..).zip(grid.lines().chain(["end"])))?;
+        Ok(Level { name: shown(name), author: author.map(shown), ..Level::from_grid(1, &rows)? })
     }
 
     fn from_grid(start_line: usize, rows: &[Line<'_>]) -> Result<Level, LevelError> {
@@ -171,5 +181,9 @@ fn take_grid<'a>(
 /// An INI value as a name to show.
 fn label(value: &str) -> Option<String> {
     let value = value.split([';', '#']).next().unwrap_or_default().trim().trim_matches('"');
-    (!value.is_empty()).then(|| clip(&printable(value), LABEL_COLUMNS))
+    (!value.is_empty()).then(|| shown(value))
+}
+
+fn shown(label: &str) -> String {
+    clip(&printable(label), LABEL_COLUMNS)
 }

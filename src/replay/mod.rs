@@ -1,11 +1,20 @@
 //! A game as its setup and its turns. A replay, a saved game and a score's proof are all this.
 
+mod file;
+mod timeline;
+mod turns;
+
+pub(crate) use file::MAX_FILE_BYTES;
+pub(crate) use timeline::Timeline;
+
 use std::time::Duration;
 
+use anyhow::{Context, Result, ensure};
 use chrono::{DateTime, Utc};
 
 use crate::game::{Direction, Game, Obstacle, Outcome, Score, Setup, Speed};
 use crate::ranking::Name;
+use crate::text::thousands;
 
 /// The longest game whose turns are kept.
 pub(crate) const MAX_STEPS: usize = 10_000_000;
@@ -72,7 +81,28 @@ impl Replay {
     /// The game after its last turn.
     pub(crate) fn play_out(&self) -> Game {
         let mut game = Game::new(self.setup.clone());
-        self.turns.iter().flatten().for_each(|&turn| game.step(turn));
+        self.steps().iter().for_each(|&turn| game.step(turn));
         game
+    }
+
+    /// This replay with the score, apples and ending that its turns really lead to.
+    pub(crate) fn verified(&self) -> Result<Replay> {
+        let turns = self.turns.as_ref().with_context(|| {
+            format!("the turns of a game of over {} steps are not kept", thousands(MAX_STEPS))
+        })?;
+        let game = self.play_out();
+        ensure!(
+            game.steps() == turns.len() as u64,
+            "the game ends on step {}, but the turns go on to step {}",
+            thousands(game.steps()),
+            thousands(turns.len())
+        );
+        let (score, apples, ending) = (game.score(), game.apples(), Ending::of(&game));
+        Ok(Replay { score, apples, ending, ..self.clone() })
+    }
+
+    /// The turns that were kept.
+    fn steps(&self) -> &[Direction] {
+        self.turns.as_deref().unwrap_or_default()
     }
 }

@@ -1,0 +1,179 @@
+//! The replay file: small, versioned JSON. `docs/replays.md` describes it.
+
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+use chrono::{DateTime, Datelike, Utc};
+use serde::{Deserialize, Serialize};
+
+use super::{Ending, GameId, Replay, Steering, turns};
+use crate::game::{Board, Edges, Level, Mode, RULES_VERSION, Score, Setup, Size, Speed};
+
+const VERSION: u64 = 1;
+/// Room for the longest game on the largest maze.
+pub(crate) const MAX_FILE_BYTES: u64 = 16 << 20;
+const MAX_DURATION: Duration = Duration::from_secs(1_000_000_000);
+
+/// The one field that every version has.
+#[derive(Deserialize)]
+#[serde(expecting = "a JSON object")]
+struct Header {
+    version: u64,
+}
+
+#[derive(Serialize, Deserialize)]
+struct File {
+    version: u64,
+    name: String,
+    score: u32,
+    apples: u32,
+    #[serde(with = "EndingWord")]
+    ending: Ending,
+    #[serde(with = "SteeringWord")]
+    steering: Steering,
+    ranked: bool,
+    played_at: DateTime<Utc>,
+    seconds: f64,
+    speed: u8,
+    /// This and `seed` are strings, because JavaScript and jq round numbers past 2^53.
+    id: String,
+    rules: u32,
+    mode: String,
+    seed: String,
+    board: String,
+    wrap: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    maze: Option<Maze>,
+    /// Required even when it is null, so that a file that has lost it is not taken for whole.
+    #[serde(deserialize_with = "Option::deserialize")]
+    turns: Option<String>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Maze {
+    name: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    author: Option<String>,
+    /// The rows, with a line break between them.
+    grid: String,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Ending", rename_all = "snake_case")]
+enum EndingWord {
+    Wall,
+    Body,
+    TimeUp,
+    Won,
+    Unfinished,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Steering", rename_all = "snake_case")]
+enum SteeringWord {
+    Person,
+    Bot,
+    Assisted,
+}
+
+impl Replay {
+    /// One line of JSON, without a line break at its end.
+    pub(crate) fn to_json(&self) -> String {
+        serde_json::to_string(&File::of(self)).expect("strings and numbers always make JSON")
+    }
+
+    /// Reads a replay without playing it, so its score, apples and ending are only claims.
+    pub(crate) fn from_json(text: &str) -> Result<Replay> {
+        let Header { version } = serde_json::from_str(text).context("not a Zmica replay")?;
+        ensure!(
+            version <= VERSION,
+            "a newer Zmica wrote this replay (version {version}; this one reads up to {VERSION})"
+        );
+        ensure!(version > 0, "`version`: the first version is 1");
+        serde_json::from_str::<File>(text).context("not a valid replay")?.into_replay()
+    }
+}
+
+impl File {
+    fn of(replay: &Replay) -> File {
+        let board = replay.setup.board();
+        File {
+            version: VERSION,
+            name: replay.name.to_string(),
+            score: replay.score.0,
+            apples: replay.apples,
+            ending: replay.ending,
+            steering: replay.steering,
+            ranked: replay.ranked,
+            played_at: replay.played_at,
+            seconds: replay.duration.as_secs_f64(),
+            speed: replay.speed.number(),
+            id: replay.id.0.to_string(),
+            rules: RULES_VERSION,
+            mode: replay.setup.mode().id().to_owned(),
+            seed: replay.setup.seed().to_string(),
+            board: board.size().to_string(),
+            wrap: board.edges() == Edges::Wrap,
+            maze: board.level().map(|level| Maze {
+                name: level.name().to_owned(),
+                author: level.author().map(str::to_owned),
+                grid: level.rows().join("\n"),
+            }),
+            turns: replay.turns.as_deref().map(turns::encode),
+        }
+    }
+
+    fn into_replay(self) -> Result<Replay> {
+        ensure!(
+            (1..=RULES_VERSION).contains(&self.rules),
+            "the game was played under rules {}, and this Zmica knows rules up to {RULES_VERSION}",
+            self.rules
+        );
+        ensure!(
+            (1970..=9999).contains(&self.played_at.year()),
+            "`played_at`: expected a year from 1970 to 9999"
+        );
+        let duration = Duration::try_from_secs_f64(self.seconds).ok();
+        Ok(Replay {
+            id: GameId(self.id.parse().context("`id`")?),
+            setup: self.setup()?,
+            turns: self.turns.as_deref().map(turns::decode).transpose().context("`turns`")?,
+            name: self.name.parse().context("`name`")?,
+            steering: self.steering,
+            ranked: self.ranked,
+            speed: Speed::new(self.speed.into()).context("`speed`")?,
+            played_at: self.played_at,
+            duration: duration
+                .filter(|&duration| duration <= MAX_DURATION)
+                .context("`seconds`: expected a number from 0 to a billion")?,
+            score: Score(self.score),
+            apples: self.apples,
+            ending: self.ending,
+        })
+    }
+
+    fn setup(&self) -> Result<Setup> {
+        let mode = Mode::from_id(&self.mode).with_context(|| {
+            format!("`mode`: expected one of {}", Mode::ALL.map(Mode::id).join(", "))
+        })?;
+        let board = self.board()?;
+        let setup = Setup::new(mode, board.clone(), self.seed.parse().context("`seed`")?);
+        ensure!(*setup.board() == board, "`board`: {} is not played on this one", mode.title());
+        ensure!(
+            mode != Mode::Champions || setup.day().is_some(),
+            "`seed`: in {} it is the number of a day",
+            mode.title()
+        );
+        Ok(setup)
+    }
+
+    fn board(&self) -> Result<Board> {
+        let size: Size = self.board.parse().context("`board`")?;
+        let edges = if self.wrap { Edges::Wrap } else { Edges::Solid };
+        let Some(maze) = &self.maze else { return Ok(Board::with_edges(size, edges)) };
+        let level =
+            Level::from_rows(&maze.grid, &maze.name, maze.author.as_deref()).context("`maze`")?;
+        ensure!(level.size() == size, "`board` is {size}, but the maze is {}", level.size());
+        Board::maze(level, edges).context("`maze`")
+    }
+}
