@@ -1,7 +1,11 @@
 //! Autopilots: anything that looks at a game and chooses a direction.
 
+mod cautious;
 mod greedy;
+mod grid;
 mod mind;
+mod plan;
+mod position;
 mod roster;
 
 pub use roster::built_in;
@@ -10,6 +14,9 @@ pub(crate) use mind::{Mind, Outlook, Route};
 pub(crate) use roster::{PilotKind, is_reserved};
 
 use crate::game::{Board, Cell, Direction, Game, Snake};
+
+/// The longest side of a board that `zmica sim` plays. Past it one game takes hours.
+pub(crate) const MAX_SIM_SIDE: u32 = 256;
 
 /// Steers a snake, one step at a time. A new pilot is made for each game.
 pub trait Pilot: Send {

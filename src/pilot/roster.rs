@@ -3,6 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
+use super::cautious::Cautious;
 use super::greedy::Greedy;
 use super::{Pilot, Watchable};
 
@@ -19,8 +20,13 @@ pub(crate) struct PilotKind {
 impl PilotKind {
     pub(crate) const GREEDY: PilotKind =
         PilotKind { name: "greedy", title: "artificial idiot", make: || Box::<Greedy>::default() };
+    pub(crate) const CAUTIOUS: PilotKind =
+        PilotKind { name: "cautious", title: "cautious", make: || Box::<Cautious>::default() };
+    pub(crate) const CHAMPION: PilotKind =
+        PilotKind { name: "champion", title: "champion", make: || Box::<Cautious>::default() };
 
-    pub(crate) const ALL: &[PilotKind] = &[PilotKind::GREEDY];
+    pub(crate) const ALL: &[PilotKind] =
+        &[PilotKind::GREEDY, PilotKind::CAUTIOUS, PilotKind::CHAMPION];
 
     /// The leaderboard's name for any program that `--bot` runs.
     pub(crate) const OWN_BOT: &str = "own bot";

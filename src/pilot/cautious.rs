@@ -1,0 +1,129 @@
+//! The cautious pilot: the shortest way to the food, but only if the tail stays in reach.
+
+use std::collections::VecDeque;
+
+use super::grid::{Grid, Spot};
+use super::plan::Plan;
+use super::position::{Position, Time};
+use super::{Forfeit, Mind, Pilot, View, Watchable};
+use crate::game::{Dice, Direction};
+
+/// Laps of the board without a meal, after which any long way on will do in place of the tail.
+const LAPS_TO_DARE: usize = 2;
+/// Laps without a meal, after which it eats whatever comes of it.
+const LAPS_TO_DESPAIR: usize = 6;
+/// While it plays for time, it thinks again after one step for every so many cells of the board.
+const CELLS_A_STRIDE: usize = 500;
+/// The tries that a search for a long walk gets, beyond the length of the walk.
+const WALK_BUDGET: usize = 2000;
+
+#[derive(Debug, Default)]
+pub(super) struct Cautious {
+    grid: Option<Grid>,
+    plan: Plan,
+    /// The steps since it last ate.
+    hunger: usize,
+}
+
+impl Pilot for Cautious {
+    fn steer(&mut self, view: &View<'_>) -> Result<Direction, Forfeit> {
+        if self.grid.take_if(|grid| grid.board != *view.board).is_some() {
+            self.plan = Plan::default();
+        }
+        let grid = self.grid.get_or_insert_with(|| Grid::new(view.board));
+        self.hunger = if self.plan.was_followed(view) { self.hunger + 1 } else { 0 };
+        if !self.plan.advance(view) {
+            let laps = self.hunger / view.board.reachable();
+            self.plan = Thinker { view, grid, position: Position::of(view), laps }.plan();
+        }
+        Ok(self.plan.direction(view))
+    }
+}
+
+impl Watchable for Cautious {
+    fn mind(&self) -> Mind {
+        Mind { route: self.plan.route.clone(), doing: self.plan.doing, ..Mind::default() }
+    }
+}
+
+struct Thinker<'a> {
+    view: &'a View<'a>,
+    grid: &'a Grid,
+    position: Position,
+    /// The hunger, in laps of the board.
+    laps: usize,
+}
+
+impl Thinker<'_> {
+    fn plan(&self) -> Plan {
+        let (view, position) = (self.view, &self.position);
+        let is_open = |spot: Spot, step: Time| position.opens[spot] <= step;
+        let to_food = position.shortest_route(self.grid, self.food(), is_open);
+        if let Some(route) = to_food.filter(|route| self.dares(route)) {
+            let doing =
+                if view.food_is_exit { "heading for the exit" } else { "going for the food" };
+            return Plan::new(view, &route, doing);
+        }
+        let stride = 1 + self.grid.area() / CELLS_A_STRIDE;
+        let (mut route, doing) = match self.detour_to_tail() {
+            Some(route) => (route, "playing for time"),
+            None => (self.way_on(position), "looking for room"),
+        };
+        route.truncate(stride);
+        Plan::new(view, &route, doing)
+    }
+
+    fn food(&self) -> Spot {
+        self.view.board.size().index(self.view.food)
+    }
+
+    /// Whether to take `route` to the food. The longer it has gone hungry, the less it asks.
+    fn dares(&self, route: &[Spot]) -> bool {
+        let after = self.position.after_eating(route);
+        let is_last = self.view.food_is_exit || after.body.len() == self.view.board.reachable();
+        is_last
+            || self.laps >= LAPS_TO_DESPAIR
+            || after.reaches_tail(self.grid)
+            || (self.laps >= LAPS_TO_DARE && self.way_on(&after).len() > after.body.len())
+    }
+
+    /// The longest walk that a short search finds, up to a few lengths of the snake.
+    fn way_on(&self, position: &Position) -> Vec<Spot> {
+        let steps = 2 * position.body.len() + 16;
+        position.longest_walk(steps, steps + WALK_BUDGET, |from, _| self.grid.neighbours(from))
+    }
+
+    /// A step that keeps the tail in reach, and the way from there to the tail and on round.
+    fn detour_to_tail(&self) -> Option<Vec<Spot>> {
+        let Position { body, opens } = &self.position;
+        let distances = self.distances_to(*body.get(1).filter(|_| body.len() > 2)?);
+        let steps = self.grid.neighbours(self.position.head());
+        let steps = steps.filter(|&to| opens[to] <= 1 && to != self.food() && distances[to] > 0);
+        // The long way round tidies the body up. Chance, fixed by the step, breaks up any cycle.
+        let mut dice = Dice::new(self.view.step);
+        let whim = if self.laps == 0 { 2 } else { self.grid.area() };
+        let first = steps.max_by_key(|&to| distances[to] as usize + dice.below(whim))?;
+        let nearer = |&from: &Spot| {
+            let wanted = distances[from] - 1;
+            self.grid.neighbours(from).find(|&to| wanted > 0 && distances[to] == wanted)
+        };
+        Some(std::iter::successors(Some(first), nearer).chain(body[2..].iter().copied()).collect())
+    }
+
+    /// The cells on the way from each cell to `goal`, both counted, over what is free once the
+    /// tail has moved; 0 where there is no way.
+    fn distances_to(&self, goal: Spot) -> Vec<u32> {
+        let mut distances = vec![0; self.grid.area()];
+        distances[goal] = 1;
+        let mut queue = VecDeque::from([goal]);
+        while let Some(from) = queue.pop_front() {
+            for to in self.grid.neighbours(from) {
+                if distances[to] == 0 && self.position.opens[to] <= 1 {
+                    distances[to] = distances[from] + 1;
+                    queue.push_back(to);
+                }
+            }
+        }
+        distances
+    }
+}

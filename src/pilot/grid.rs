@@ -1,0 +1,33 @@
+//! A board as a table of neighbours, for pilots that search it.
+
+use crate::game::{Board, Cell, Direction};
+
+/// A cell's place in reading order.
+pub(super) type Spot = usize;
+
+const WALL: u32 = u32::MAX;
+
+#[derive(Debug)]
+pub(super) struct Grid {
+    pub(super) board: Board,
+    neighbours: Vec<[u32; 4]>,
+}
+
+impl Grid {
+    pub(super) fn new(board: &Board) -> Grid {
+        let size = board.size();
+        let around = |cell: Cell| {
+            let step = |direction: Direction| board.neighbour(cell, direction);
+            Direction::ALL.map(|direction| step(direction).map_or(WALL, |to| size.index(to) as u32))
+        };
+        Grid { board: board.clone(), neighbours: size.cells().map(around).collect() }
+    }
+
+    pub(super) fn area(&self) -> usize {
+        self.neighbours.len()
+    }
+
+    pub(super) fn neighbours(&self, spot: Spot) -> impl Iterator<Item = Spot> + use<> {
+        self.neighbours[spot].into_iter().filter(|&to| to != WALL).map(|to| to as Spot)
+    }
+}
