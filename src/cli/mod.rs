@@ -1,6 +1,8 @@
 //! The command line: one file for each command.
 
 mod args;
+mod bot_args;
+mod replay;
 
 use std::io::{self, Write};
 use std::process::ExitCode;

@@ -1,5 +1,6 @@
 //! Autopilots: anything that looks at a game and chooses a direction.
 
+mod bot;
 mod cautious;
 mod greedy;
 mod grid;
@@ -10,6 +11,7 @@ mod roster;
 
 pub use roster::built_in;
 
+pub(crate) use bot::{Bot, BotCommand, KillSwitch, end_all_bots};
 pub(crate) use mind::{Mind, Outlook, Route};
 pub(crate) use roster::{PilotKind, is_reserved};
 

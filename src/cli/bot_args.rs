@@ -1,0 +1,51 @@
+//! The flags that run a user's own program as a pilot.
+
+use std::time::Duration;
+
+use anyhow::Result;
+use clap::Args;
+
+use crate::pilot::BotCommand;
+
+const MAX_TIMEOUT: Duration = Duration::from_secs(24 * 60 * 60);
+
+#[derive(Debug, Args)]
+pub(super) struct BotArgs {
+    /// A program to run as a pilot, such as 'python3 my_bot.py'
+    #[arg(long, value_name = "COMMAND")]
+    bot: Vec<String>,
+    /// How long a bot may take over one move: 2, 0.5 or 500ms
+    #[arg(long, value_name = "SECONDS", default_value = "2", value_parser = timeout)]
+    bot_timeout: Duration,
+}
+
+impl BotArgs {
+    /// One for each `--bot`, in order.
+    pub(super) fn commands(&self) -> Result<Vec<BotCommand>> {
+        self.bot.iter().map(|line| BotCommand::new(line, self.bot_timeout)).collect()
+    }
+}
+
+fn timeout(text: &str) -> Result<Duration, &'static str> {
+    let (number, per_second) = match text.trim().strip_suffix("ms") {
+        Some(number) => (number, 1000.0),
+        None => (text.trim().trim_end_matches('s'), 1.0),
+    };
+    let seconds = number.trim().parse::<f64>().ok().map(|number| number / per_second);
+    seconds
+        .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok())
+        .filter(|timeout| !timeout.is_zero() && *timeout <= MAX_TIMEOUT)
+        .ok_or("expected seconds, more than 0 and at most 86400, such as 2 or 0.5")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_timeout_is_a_positive_time() {
+        let millis = |text| timeout(text).ok().map(|timeout| timeout.as_millis());
+        assert_eq!(["2", "0.5", "3s", "250ms"].map(millis), [2000, 500, 3000, 250].map(Some));
+        assert_eq!(["0", "-1", "nan", "inf", "1e9", "soon", ""].map(millis), [None; 7]);
+    }
+}

@@ -1,0 +1,168 @@
+//! A user's own program as a pilot. `docs/bots.md` describes what it is told and may answer.
+
+mod process;
+mod protocol;
+#[cfg(all(test, unix))]
+mod tests;
+
+pub(crate) use process::end_all_bots;
+
+use std::fmt;
+use std::io::{self, BufReader, Write};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::sync::{Arc, Weak};
+use std::thread;
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+
+use super::{Forfeit, Pilot, View, Watchable};
+use crate::game::Direction;
+use crate::text::printable;
+use process::{Pipes, Process};
+use protocol::Fault;
+
+/// The timeout is waited out in parts, so that time spent suspended by Ctrl-Z costs only one.
+const TIMEOUT_PARTS: u32 = 10;
+
+type Answer = Result<Direction, Fault>;
+
+/// How to run a bot.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct BotCommand {
+    line: String,
+    /// The program and its arguments. Never empty.
+    words: Vec<String>,
+    timeout: Duration,
+}
+
+impl BotCommand {
+    /// Splits `line` into words as a shell would. The bot has `timeout` for each answer.
+    pub(crate) fn new(line: &str, timeout: Duration) -> Result<BotCommand> {
+        let words = shell_words::split(line)
+            .with_context(|| format!("cannot read the bot's command `{line}`"))?;
+        ensure!(!words.is_empty(), "the bot's command is empty; try 'python3 my_bot.py'");
+        Ok(BotCommand { line: printable(line.trim()), words, timeout })
+    }
+
+    /// Starts the program, for one game. If it cannot be started, it forfeits its first move.
+    pub(crate) fn start(&self) -> Bot {
+        let running = Running::start(&self.words).map_err(|error| {
+            Forfeit(format!("could not start `{}`: {error}", printable(&self.words[0])))
+        });
+        Bot { running, timeout: self.timeout }
+    }
+}
+
+impl fmt::Display for BotCommand {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.line)
+    }
+}
+
+/// One run of a bot's program. Dropping it ends the program and whatever that has started.
+#[derive(Debug)]
+pub(crate) struct Bot {
+    running: Result<Running, Forfeit>,
+    timeout: Duration,
+}
+
+impl Bot {
+    pub(crate) fn kill_switch(&self) -> KillSwitch {
+        let running = self.running.as_ref().ok();
+        KillSwitch(running.map(|bot| (Arc::downgrade(&bot.process), bot.interrupt.clone())))
+    }
+}
+
+impl Pilot for Bot {
+    fn steer(&mut self, view: &View<'_>) -> Result<Direction, Forfeit> {
+        let running = self.running.as_ref().map_err(Forfeit::clone)?;
+        running
+            .ask(protocol::question(view), self.timeout)
+            .map_err(|fault| running.dismiss(&fault))
+            .inspect_err(|forfeit| self.running = Err(forfeit.clone()))
+    }
+}
+
+impl Watchable for Bot {}
+
+/// Ends a [`Bot`] from another thread.
+#[derive(Clone, Debug)]
+pub(crate) struct KillSwitch(Option<(Weak<Process>, Sender<Answer>)>);
+
+impl KillSwitch {
+    /// Ends the program at once. A move that is being waited for is forfeited.
+    pub(crate) fn pull(&self) {
+        let Some((process, interrupt)) = &self.0 else { return };
+        let _already_dropped = interrupt.send(Err(Fault::Stopped));
+        if let Some(process) = process.upgrade() {
+            process.end();
+        }
+    }
+}
+
+/// A program, and the thread that talks to it. Pipes have no timeouts, but channels do.
+#[derive(Debug)]
+struct Running {
+    process: Arc<Process>,
+    questions: Sender<Vec<u8>>,
+    answers: Receiver<Answer>,
+    interrupt: Sender<Answer>,
+}
+
+impl Running {
+    fn start(words: &[String]) -> io::Result<Running> {
+        let (process, pipes) = Process::start(words)?;
+        let (questions, to_ask) = mpsc::channel();
+        let (answered, answers) = mpsc::channel();
+        let running = Running { process, questions, answers, interrupt: answered.clone() };
+        thread::Builder::new().spawn(move || talk(pipes, &to_ask, &answered))?;
+        Ok(running)
+    }
+
+    fn ask(&self, question: Vec<u8>, timeout: Duration) -> Answer {
+        self.questions.send(question).map_err(|_| Fault::Gone)?;
+        for _ in 0..TIMEOUT_PARTS {
+            match self.answers.recv_timeout(timeout / TIMEOUT_PARTS) {
+                Ok(answer) => return answer,
+                Err(RecvTimeoutError::Timeout) => {}
+                Err(RecvTimeoutError::Disconnected) => return Err(Fault::Gone),
+            }
+        }
+        // A program that has died may have left its output open in a child.
+        Err(if self.process.status().is_some() { Fault::Gone } else { Fault::Silent(timeout) })
+    }
+
+    /// Ends the program, and says what it did wrong and what it last wrote to standard error.
+    fn dismiss(&self, fault: &Fault) -> Forfeit {
+        let status = (*fault == Fault::Gone).then(|| self.process.await_exit()).flatten();
+        let mut reason = match status {
+            Some(status) if status.success() => "exited before the game was over".to_owned(),
+            Some(status) => format!("crashed ({status})"),
+            None => fault.to_string(),
+        };
+        self.process.end();
+        let last_words = self.process.last_words();
+        if !last_words.is_empty() {
+            reason += &format!("\nIts standard error ends:\n{last_words}");
+        }
+        Forfeit(reason)
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        self.process.end();
+    }
+}
+
+fn talk(mut pipes: Pipes, questions: &Receiver<Vec<u8>>, answers: &Sender<Answer>) {
+    let mut output = BufReader::new(pipes.output);
+    for question in questions {
+        // A program that has closed its input is judged by what it wrote.
+        let _not_listening = pipes.input.write_all(&question);
+        if answers.send(protocol::read_answer(&mut output)).is_err() {
+            return;
+        }
+    }
+}

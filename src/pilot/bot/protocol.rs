@@ -1,0 +1,81 @@
+//! The line that a bot is sent at each move, and the line that it answers.
+
+use std::io::{BufRead, BufReader, Read};
+use std::time::Duration;
+
+use serde::Serialize;
+
+use crate::game::{Cell, Direction, Edges};
+use crate::pilot::View;
+use crate::text::{clip, printable};
+
+/// More output than this for one move is a flood, whatever it says.
+const MAX_ANSWER_BYTES: usize = 1024;
+const QUOTED_COLUMNS: usize = 40;
+
+/// Why a bot gave no move.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub(super) enum Fault {
+    #[error("closed its standard output before the game was over")]
+    Gone,
+    #[error("answered nonsense: `{0}` is not U, D, L or R; print notes to standard error")]
+    Nonsense(String),
+    #[error("flooded its output; answer each line that you read with one line, and no more")]
+    Flood,
+    #[error(
+        "was silent past the timeout of {} s; a missed flush is the usual cause, so end each \
+         answer with a line break and flush it",
+        .0.as_secs_f64()
+    )]
+    Silent(Duration),
+    #[error("was stopped")]
+    Stopped,
+}
+
+#[derive(Serialize)]
+struct Question {
+    width: u32,
+    height: u32,
+    snake: Vec<[u32; 2]>,
+    food: [u32; 2],
+    walls: Vec<[u32; 2]>,
+    wrap: bool,
+    step: u64,
+}
+
+/// One line of JSON, with its line break.
+pub(super) fn question(view: &View<'_>) -> Vec<u8> {
+    let pair = |cell: Cell| [cell.x, cell.y];
+    let question = Question {
+        width: view.board.size().width(),
+        height: view.board.size().height(),
+        snake: view.snake.cells().map(pair).collect(),
+        food: pair(view.food),
+        walls: view.board.walls().map(pair).collect(),
+        wrap: view.board.edges() == Edges::Wrap,
+        step: view.step,
+    };
+    let mut line = serde_json::to_vec(&question).expect("numbers always make JSON");
+    line.push(b'\n');
+    line
+}
+
+pub(super) fn read_answer(output: &mut BufReader<impl Read>) -> Result<Direction, Fault> {
+    let mut line = Vec::new();
+    let mut limited = output.by_ref().take(MAX_ANSWER_BYTES as u64);
+    limited.read_until(b'\n', &mut line).map_err(|_| Fault::Gone)?;
+    let unasked = output.buffer().len();
+    if line.len() + unasked >= MAX_ANSWER_BYTES {
+        return Err(Fault::Flood);
+    }
+    if !line.ends_with(b"\n") {
+        return Err(Fault::Gone);
+    }
+    let line = String::from_utf8_lossy(&line);
+    let answer = line.trim();
+    match answer.parse().ok().and_then(Direction::from_letter) {
+        None => Err(Fault::Nonsense(clip(&printable(answer), QUOTED_COLUMNS))),
+        Some(_) if unasked > 0 => Err(Fault::Flood),
+        Some(direction) => Ok(direction),
+    }
+}
