@@ -5,6 +5,7 @@ mod cli;
 mod config;
 
 mod replay;
+pub mod sim;
 
 pub mod pilot;
 mod ranking;

@@ -3,6 +3,7 @@
 mod args;
 mod bot_args;
 mod replay;
+mod sim;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -28,7 +29,8 @@ enum Command {
     // arcade
 
     // without a screen
-
+    /// Let pilots or your own bot play many games, and compare them
+    Sim(sim::SimArgs),
     // standings
 
     // files
@@ -52,7 +54,7 @@ fn dispatch(Cli { command, places }: Cli) -> Result<ExitCode> {
         // arcade
 
         // without a screen
-
+        Command::Sim(args) => sim::run(&args, &places),
         // standings
 
         // files

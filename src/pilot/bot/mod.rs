@@ -52,6 +52,13 @@ impl BotCommand {
         });
         Bot { running, timeout: self.timeout }
     }
+
+    /// As [`BotCommand::start`], but a program that cannot be started is an error at once.
+    pub(crate) fn try_start(&self) -> Result<Bot, Forfeit> {
+        let bot = self.start();
+        bot.running.as_ref().map_err(Forfeit::clone)?;
+        Ok(bot)
+    }
 }
 
 impl fmt::Display for BotCommand {

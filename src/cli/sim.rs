@@ -1,0 +1,208 @@
+//! `zmica sim`: pilots and bots play many games without a screen.
+
+use std::collections::HashSet;
+use std::io::{self, IsTerminal, Write};
+use std::process::{self, ExitCode};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::thread;
+
+use anyhow::{Context, Result, anyhow, ensure};
+use clap::{Args, value_parser};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use serde::Serialize;
+
+use super::args::{BoardArgs, Places, pilot_parser};
+use super::bot_args::BotArgs;
+use crate::game::Setup;
+use crate::os::{self, Signal};
+use crate::pilot::{BotCommand, Forfeit, MAX_SIM_SIDE, PilotKind, end_all_bots};
+use crate::sim::{Comparison, End, Record};
+
+const MAX_GAMES: u64 = 1_000_000_000;
+/// The different forfeits of one bot that are shown. The table counts them all.
+const MAX_FORFEITS_SHOWN: usize = 3;
+
+/// Set once a signal has come. The games that it cuts short are no results.
+static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+
+#[derive(Debug, Args)]
+#[command(after_help = "\
+A pilot that takes ten steps for each cell of the board without eating ends as `stalled`.
+
+Examples:
+  zmica sim --pilot greedy --board 23x10 --games 1000 --seed 1
+  zmica sim --bot 'python3 my_bot.py' --pilot cautious --pilot champion")]
+pub(super) struct SimArgs {
+    /// A built-in pilot; give several to compare them [default: greedy]
+    #[arg(long, value_name = "NAME", value_parser = pilot_parser(), ignore_case = true)]
+    pilot: Vec<PilotKind>,
+    #[command(flatten)]
+    bots: BotArgs,
+    #[command(flatten)]
+    board: BoardArgs,
+    /// The number of games that each pilot plays
+    #[arg(long, value_name = "N", default_value_t = 100)]
+    #[arg(value_parser = value_parser!(u64).range(1..=MAX_GAMES))]
+    games: u64,
+    /// The seed of the first game; each game after it takes the next
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
+    /// The number of games to play at once [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+    /// Print one JSON object for each game in place of the table
+    #[arg(long)]
+    json: bool,
+    /// Add every move and every food to the JSON
+    #[arg(long, requires = "json")]
+    trace: bool,
+}
+
+pub(super) fn run(args: &SimArgs, places: &Places) -> Result<ExitCode> {
+    let board = args.board.board(places)?;
+    let size = board.size();
+    ensure!(
+        size.width().max(size.height()) <= MAX_SIM_SIDE,
+        "the board is {size}, and sim plays boards of up to {MAX_SIM_SIDE}x{MAX_SIM_SIDE}"
+    );
+    let last_seed = args.seed.checked_add(args.games - 1).with_context(|| {
+        format!("{} games from this seed run past the last seed, {}", args.games, u64::MAX)
+    })?;
+    let entrants = entrants(args)?;
+    if entrants.iter().any(|entrant| matches!(entrant, Entrant::Bot(_))) {
+        os::on_signal(handle_signal).context("cannot watch for signals")?;
+    }
+    if let Some(threads) = args.threads {
+        rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global()?;
+    }
+
+    let mut comparison = Comparison::new(board, args.seed..=last_seed);
+    for entrant in &entrants {
+        enter(&mut comparison, entrant, args)?;
+    }
+    if !args.json {
+        writeln!(io::stdout(), "{comparison}")?;
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+enum Entrant {
+    BuiltIn(PilotKind),
+    Bot(BotCommand),
+}
+
+/// The bots come first, so that one that does not work says so at once.
+fn entrants(args: &SimArgs) -> Result<Vec<Entrant>> {
+    let mut entrants: Vec<Entrant> = args.bots.commands()?.into_iter().map(Entrant::Bot).collect();
+    entrants.extend(args.pilot.iter().copied().map(Entrant::BuiltIn));
+    Ok(if entrants.is_empty() { vec![Entrant::BuiltIn(PilotKind::GREEDY)] } else { entrants })
+}
+
+impl Entrant {
+    fn name(&self) -> String {
+        match self {
+            Entrant::BuiltIn(kind) => kind.to_string(),
+            Entrant::Bot(command) => command.to_string(),
+        }
+    }
+
+    fn play(&self, setup: Setup, traced: bool) -> Result<Record> {
+        let record = match self {
+            Entrant::BuiltIn(kind) => Ok(Record::play(setup, &mut *kind.make(), traced)),
+            Entrant::Bot(command) => {
+                command.try_start().map(|mut bot| Record::play(setup, &mut bot, traced))
+            }
+        };
+        while INTERRUPTED.load(Ordering::SeqCst) {
+            thread::park();
+        }
+        record.map_err(|Forfeit(reason)| anyhow!("--bot: {reason}"))
+    }
+}
+
+fn enter(comparison: &mut Comparison, entrant: &Entrant, args: &SimArgs) -> Result<()> {
+    let name = entrant.name();
+    let progress = progress_bar(&name, args)?;
+    let mut shown = HashSet::new();
+    let report = |record: &Record| {
+        progress.inc(1);
+        if args.json {
+            let line = serde_json::to_string(&Line::of(&name, record))?;
+            // Nobody reads the games that are still running, so their bots need not finish them.
+            writeln!(io::stdout(), "{line}").inspect_err(|_| end_all_bots())?;
+        } else if let End::Forfeit(Forfeit(reason)) = &record.end
+            && shown.len() < MAX_FORFEITS_SHOWN
+            && shown.insert(reason.clone())
+        {
+            let (seed, moves) = (record.seed, record.steps + 1);
+            let message = anyhow!("`{name}` forfeits seed {seed} on move {moves}: {reason}");
+            progress.suspend(|| super::complain(&message));
+        }
+        Ok(())
+    };
+    comparison.add_with(&name, |setup| entrant.play(setup, args.trace), report)?;
+    Ok(())
+}
+
+/// It is drawn only if standard error is a terminal.
+fn progress_bar(name: &str, args: &SimArgs) -> Result<ProgressBar> {
+    if args.json && io::stdout().is_terminal() {
+        return Ok(ProgressBar::hidden());
+    }
+    let style = ProgressStyle::with_template("{msg} {wide_bar} {human_pos}/{human_len} {eta:>4}")?;
+    let bar = ProgressBar::new(args.games).with_style(style).with_message(name.to_owned());
+    bar.tick();
+    Ok(bar.with_finish(ProgressFinish::AndClear))
+}
+
+/// Bots have process groups of their own, so a Ctrl-C does not reach them by itself.
+fn handle_signal(signal: Signal) {
+    match signal {
+        Signal::Suspend => drop(os::suspend()),
+        Signal::End(code) => {
+            INTERRUPTED.store(true, Ordering::SeqCst);
+            end_all_bots();
+            process::exit(code.into());
+        }
+    }
+}
+
+/// One game in `--json`.
+#[derive(Serialize)]
+struct Line<'a> {
+    pilot: &'a str,
+    seed: u64,
+    outcome: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reason: Option<&'a str>,
+    score: u32,
+    steps: u64,
+    think_ms: f64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    moves: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    food: Option<Vec<[u32; 2]>>,
+}
+
+impl<'a> Line<'a> {
+    fn of(pilot: &'a str, record: &'a Record) -> Line<'a> {
+        let (outcome, reason) = match &record.end {
+            End::Won => ("won", None),
+            End::Died => ("died", None),
+            End::Stalled => ("stalled", None),
+            End::Forfeit(Forfeit(reason)) => ("forfeit", Some(reason.as_str())),
+        };
+        let trace = record.trace.as_ref();
+        Line {
+            pilot,
+            seed: record.seed,
+            outcome,
+            reason,
+            score: record.score.0,
+            steps: record.steps,
+            think_ms: record.thinking.as_nanos() as f64 / 1e6,
+            moves: trace.map(|trace| trace.moves.iter().map(|turn| turn.letter()).collect()),
+            food: trace.map(|trace| trace.food.iter().map(|cell| [cell.x, cell.y]).collect()),
+        }
+    }
+}

@@ -1,0 +1,65 @@
+//! One game that a pilot plays to its end.
+
+use std::time::{Duration, Instant};
+
+use crate::game::{Cell, Direction, Game, Outcome, Score, Setup, Step};
+use crate::pilot::{Forfeit, Pilot, View, has_stalled};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum End {
+    Won,
+    Died,
+    Stalled,
+    Forfeit(Forfeit),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Record {
+    pub(crate) seed: u64,
+    pub(crate) end: End,
+    pub(crate) score: Score,
+    pub(crate) steps: u64,
+    /// The time that the pilot took over all its moves.
+    pub(crate) thinking: Duration,
+    pub(crate) trace: Option<Trace>,
+}
+
+/// All that is needed to follow a game without the engine.
+#[derive(Clone, Debug)]
+pub(crate) struct Trace {
+    /// A fatal one included.
+    pub(crate) moves: Vec<Direction>,
+    /// In order, the last included even if it was not eaten.
+    pub(crate) food: Vec<Cell>,
+}
+
+impl Record {
+    pub(crate) fn play(setup: Setup, pilot: &mut dyn Pilot, traced: bool) -> Record {
+        let mut game = Game::new(setup);
+        let mut trace =
+            traced.then(|| Trace { moves: Vec::new(), food: Vec::from_iter(game.food()) });
+        let mut thinking = Duration::ZERO;
+        let end = loop {
+            let Some(view) = View::of(&game) else {
+                break if game.outcome() == Some(Outcome::Won) { End::Won } else { End::Died };
+            };
+            if has_stalled(&game) {
+                break End::Stalled;
+            }
+            let asked = Instant::now();
+            let answer = pilot.steer(&view);
+            thinking += asked.elapsed();
+            let direction = match answer {
+                Ok(direction) => direction,
+                Err(forfeit) => break End::Forfeit(forfeit),
+            };
+            game.step(direction);
+            if let Some(trace) = &mut trace {
+                trace.moves.push(direction);
+                trace.food.extend(game.food().filter(|_| game.last_step() == Step::Ate));
+            }
+        };
+        let seed = game.setup().seed();
+        Record { seed, end, score: game.score(), steps: game.steps(), thinking, trace }
+    }
+}

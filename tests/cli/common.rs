@@ -1,0 +1,105 @@
+//! Running the binary in a folder of its own.
+
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::Duration;
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+/// Far more than any command needs, so that a hang fails a test and does not block the rest.
+const PATIENCE: Duration = Duration::from_secs(120);
+
+/// A temporary folder that is the working directory, and holds `data/` and `config/`.
+pub struct Home(TempDir);
+
+impl Home {
+    pub fn new() -> Home {
+        Home(TempDir::new().unwrap())
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    /// Writes a file, and the folders above it.
+    pub fn write(&self, name: &str, content: impl AsRef<[u8]>) -> PathBuf {
+        let path = self.path(name);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(&path, content).unwrap();
+        path
+    }
+
+    /// The binary with no arguments, for a test that spawns it by itself.
+    pub fn command(&self) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_zmica"));
+        command
+            .current_dir(self.0.path())
+            .env("ZMICA_DATA_DIR", self.path("data"))
+            .env("ZMICA_CONFIG", self.path("config/settings.toml"));
+        command
+    }
+
+    /// Runs `zmica` to its end. `line` is split into arguments as a shell would.
+    pub fn run(&self, line: &str) -> Ran {
+        self.feed(line, "")
+    }
+
+    /// As [`Home::run`], with `input` on standard input.
+    pub fn feed(&self, line: &str, input: impl Into<Vec<u8>>) -> Ran {
+        let mut command = assert_cmd::Command::from_std(self.command());
+        command.args(shell_words::split(line).unwrap()).write_stdin(input).timeout(PATIENCE);
+        let output = command.output().unwrap();
+        Ran {
+            code: output.status.code(),
+            stdout: String::from_utf8(output.stdout).unwrap(),
+            stderr: String::from_utf8(output.stderr).unwrap(),
+        }
+    }
+}
+
+/// What a finished command left.
+#[derive(Debug)]
+pub struct Ran {
+    pub code: Option<i32>,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Ran {
+    /// Standard output of a command that must have succeeded.
+    #[track_caller]
+    pub fn ok(self) -> String {
+        assert_eq!(self.code, Some(0), "{self:#?}");
+        self.stdout
+    }
+
+    /// As [`Ran::ok`], with one JSON value on each line.
+    #[track_caller]
+    pub fn json(self) -> Vec<Value> {
+        self.ok().lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    }
+
+    /// Standard error of a command that must have ended with `code`.
+    #[track_caller]
+    pub fn failed(self, code: i32) -> String {
+        assert_eq!(self.code, Some(code), "{self:#?}");
+        self.stderr
+    }
+}
+
+/// A file of this repository.
+pub fn in_repository(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(name)
+}
+
+/// `word` as one argument in a line for [`Home::run`].
+pub fn quoted(word: impl AsRef<OsStr>) -> String {
+    shell_words::quote(&word.as_ref().to_string_lossy()).into_owned()
+}
+
+#[track_caller]
+pub fn assert_contains(text: &str, part: &str) {
+    assert!(text.contains(part), "expected {part:?} in:\n{text}");
+}

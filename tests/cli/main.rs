@@ -1,0 +1,5 @@
+//! Tests of the real binary, with one module for each topic.
+
+mod common;
+
+mod sim;
