@@ -16,4 +16,4 @@ mod os;
 mod text;
 
 pub use cli::run;
-pub use game::{Cell, Direction, Score};
+pub use game::{Cell, Direction, Score, Zmica};

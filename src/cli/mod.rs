@@ -2,6 +2,7 @@
 
 mod args;
 mod bot_args;
+mod pipe;
 mod replay;
 mod sim;
 
@@ -31,6 +32,8 @@ enum Command {
     // without a screen
     /// Let pilots or your own bot play many games, and compare them
     Sim(sim::SimArgs),
+    /// Play the programming exercise: letters on standard input, boards on standard output
+    Pipe(pipe::PipeArgs),
     // standings
 
     // files
@@ -55,6 +58,7 @@ fn dispatch(Cli { command, places }: Cli) -> Result<ExitCode> {
 
         // without a screen
         Command::Sim(args) => sim::run(&args, &places),
+        Command::Pipe(args) => pipe::run(&args),
         // standings
 
         // files

@@ -14,6 +14,7 @@
 
 mod board;
 mod dice;
+mod exercise;
 mod field;
 mod geometry;
 mod level;
@@ -24,6 +25,7 @@ mod snake;
 mod speed;
 
 pub use board::{Board, Edges};
+pub use exercise::Zmica;
 pub use field::{Crash, Obstacle};
 pub use geometry::{Cell, Direction, Size, SizeError};
 pub use play::{Game, Outcome, Score};
@@ -31,6 +33,7 @@ pub use setup::Setup;
 pub use snake::Snake;
 
 pub(crate) use dice::Dice;
+pub(crate) use exercise::Exercise;
 pub(crate) use level::{Level, LevelError};
 pub(crate) use mode::{Exit, Gauge, Mode};
 pub(crate) use play::Step;

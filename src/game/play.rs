@@ -7,7 +7,7 @@ use super::field::{Field, Move};
 use super::mode::{Rules, Verdict};
 use super::{Board, Cell, Crash, Direction, Exit, Gauge, Setup, Snake};
 
-/// Apples in Classic; points in the league's modes.
+/// Apples in Classic; points in the league's modes; the length in [`Zmica`](super::Zmica).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Score(pub u32);
 

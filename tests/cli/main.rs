@@ -2,4 +2,5 @@
 
 mod common;
 
+mod pipe;
 mod sim;
