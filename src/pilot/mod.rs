@@ -2,6 +2,7 @@
 
 mod bot;
 mod cautious;
+mod champion;
 mod greedy;
 mod grid;
 mod mind;

@@ -4,6 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::cautious::Cautious;
+use super::champion::Champion;
 use super::greedy::Greedy;
 use super::{Pilot, Watchable};
 
@@ -23,7 +24,7 @@ impl PilotKind {
     pub(crate) const CAUTIOUS: PilotKind =
         PilotKind { name: "cautious", title: "cautious", make: || Box::<Cautious>::default() };
     pub(crate) const CHAMPION: PilotKind =
-        PilotKind { name: "champion", title: "champion", make: || Box::<Cautious>::default() };
+        PilotKind { name: "champion", title: "champion", make: || Box::<Champion>::default() };
 
     pub(crate) const ALL: &[PilotKind] =
         &[PilotKind::GREEDY, PilotKind::CAUTIOUS, PilotKind::CHAMPION];

@@ -1,0 +1,149 @@
+//! The search for a good route: a beam of routes that all grow one step at a time.
+
+use super::costs::{Costs, Marks};
+use super::flood;
+use super::streets::Lane;
+use super::timetable::Timetable;
+use super::traffic::Traffic;
+use super::weights::{self, Weights};
+use crate::pilot::position::Time;
+
+/// The end of a route.
+#[derive(Clone, Copy, Debug)]
+struct Tip {
+    lane: u32,
+    /// The route that this one grew from, as an index into the layer before.
+    parent: u32,
+    cost: f32,
+    /// The cost with an estimate for the rest of the way.
+    promise: f32,
+}
+
+/// The route to the apple that best combines a short way, a tidy body and a good start for the
+/// next apple. `None` if the search loses every route, which is rare.
+pub(super) fn best_route(traffic: &Traffic<'_>) -> Option<Vec<Lane>> {
+    let fill = traffic.body.len() as f32 / traffic.streets.capacity() as f32;
+    let weights = Weights::at(traffic.side(), fill);
+    let detour = (weights::detour() * traffic.side()) as Time;
+    let search =
+        |detour: Time| Beam::new(traffic, weights).search(&Timetable::new(traffic, detour));
+    let detours = [detour, detour + 2 * traffic.body.len() as Time];
+    let finalists = detours.into_iter().map(search).find(|found| !found.is_empty())?;
+    let judged = finalists.into_iter().map(|(cost, route)| {
+        (cost + weights.next_apple * flood::mean_wait_after(traffic, &route), route)
+    });
+    judged.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, route)| route)
+}
+
+struct Beam<'a> {
+    traffic: &'a Traffic<'a>,
+    costs: Costs<'a>,
+    /// Every layer, one after the other. Layer `n` holds the routes of `n` steps.
+    tips: Vec<Tip>,
+    layer_starts: Vec<usize>,
+    /// Where in `tips` the latest route that ends in each lane is.
+    holders: Vec<u32>,
+    /// The routes that eat, each with its steps.
+    fed: Vec<(Tip, Time)>,
+    /// A route that promises worse than this cannot catch up with one that has eaten.
+    bound: f32,
+}
+
+impl<'a> Beam<'a> {
+    fn new(traffic: &'a Traffic<'a>, weights: Weights) -> Beam<'a> {
+        let mut tips = Vec::with_capacity(4096);
+        tips.push(Tip { lane: traffic.head() as u32, parent: 0, cost: 0.0, promise: 0.0 });
+        Beam {
+            traffic,
+            costs: Costs::new(traffic, weights),
+            tips,
+            layer_starts: vec![0],
+            holders: vec![0; traffic.streets.lanes()],
+            fed: Vec::new(),
+            bound: f32::MAX,
+        }
+    }
+
+    /// The cheapest few routes that eat, with their costs.
+    fn search(mut self, timetable: &Timetable) -> Vec<(f32, Vec<Lane>)> {
+        let streets = self.traffic.streets;
+        let width = weights::width(streets.capacity());
+        let words = Marks::words(streets);
+        let (mut marks, mut next_marks) = (vec![0; words], Vec::new());
+        for step in 1..=timetable.horizon {
+            let (parents, first) = (self.layer_starts[step as usize - 1], self.tips.len());
+            self.layer_starts.push(first);
+            for (parent, marked) in marks.chunks_exact(words).enumerate() {
+                self.grow(self.tips[parents + parent], parent, Marks(marked), step, timetable);
+            }
+            if self.tips.len() - first > width {
+                let layer = &mut self.tips[first..];
+                // The lane breaks ties, so that the choice never rests on the library's algorithm.
+                layer.select_nth_unstable_by_key(width, |tip| {
+                    u64::from(tip.promise.to_bits()) << 32 | u64::from(tip.lane)
+                });
+                self.tips.truncate(first + width);
+            }
+            next_marks.clear();
+            for tip in &self.tips[first..] {
+                let own = next_marks.len();
+                next_marks.extend_from_slice(&marks[tip.parent as usize * words..][..words]);
+                Marks::add(&mut next_marks[own..], streets, tip.lane as Lane);
+            }
+            std::mem::swap(&mut marks, &mut next_marks);
+            if marks.is_empty() {
+                break;
+            }
+        }
+        self.fed.sort_by(|a, b| a.0.cost.total_cmp(&b.0.cost));
+        let finalists = self.fed.iter().take(weights::finalists());
+        finalists.map(|&(tip, steps)| (tip.cost, self.route(tip, steps))).collect()
+    }
+
+    /// Offers both ways on from `from`. Of the routes that end in one lane only the cheapest stays.
+    #[inline]
+    fn grow(&mut self, from: Tip, parent: usize, marks: Marks, step: Time, timetable: &Timetable) {
+        let (traffic, first) = (self.traffic, self.layer_starts[step as usize]);
+        for lane in traffic.streets.after(from.lane as Lane) {
+            let eats = lane == traffic.apple;
+            if traffic.opens[lane] > step || marks.covers(lane) || eats && step < traffic.ripe_at()
+            {
+                continue;
+            }
+            let meal = if eats { step } else { timetable.meal(traffic.streets.end_of(lane), step) };
+            if meal > timetable.horizon {
+                continue;
+            }
+            let holder = self.holders[lane] as usize;
+            let rival =
+                self.tips.get(holder).filter(|tip| holder >= first && tip.lane as Lane == lane);
+            let to_go = self.costs.weights.to_go * (meal - step) as f32;
+            let limit = rival.map_or(f32::MAX, |rival| rival.cost).min(self.bound - to_go);
+            let has_rival = rival.is_some();
+            let price = self.costs.of_step(from.lane as Lane, lane, marks, step, limit - from.cost);
+            let cost = from.cost + price;
+            if cost >= limit {
+                continue;
+            }
+            let tip = Tip { lane: lane as u32, parent: parent as u32, cost, promise: cost + to_go };
+            if eats {
+                self.bound = self.bound.min(cost + traffic.side());
+                self.fed.push((tip, step));
+            } else if has_rival {
+                self.tips[holder] = tip;
+            } else {
+                self.holders[lane] = self.tips.len() as u32;
+                self.tips.push(tip);
+            }
+        }
+    }
+
+    fn route(&self, mut tip: Tip, steps: Time) -> Vec<Lane> {
+        let mut route = vec![0; steps as usize];
+        for (lane, layer_start) in route.iter_mut().zip(&self.layer_starts).rev() {
+            *lane = tip.lane as Lane;
+            tip = self.tips[layer_start + tip.parent as usize];
+        }
+        route
+    }
+}

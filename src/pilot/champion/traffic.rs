@@ -1,0 +1,78 @@
+//! A snake that lies along the streets, and when each lane comes free.
+
+use super::streets::{Lane, Streets};
+use crate::pilot::View;
+use crate::pilot::grid::Spot;
+use crate::pilot::position::Time;
+
+/// When a missing lane opens.
+pub(super) const NEVER: Time = Time::MAX / 2;
+
+#[derive(Debug)]
+pub(super) struct Traffic<'a> {
+    pub(super) streets: &'a Streets,
+    /// From the tail to the head.
+    pub(super) body: Vec<Lane>,
+    /// The first step on which each lane may be entered; 0 if it is free.
+    pub(super) opens: Vec<Time>,
+    pub(super) apple: Lane,
+    apple_spot: Spot,
+}
+
+impl<'a> Traffic<'a> {
+    /// `None` unless the snake obeys `streets` from tail to head. This is the champion's
+    /// invariant: whenever it holds, the win is certain.
+    pub(super) fn of(streets: &'a Streets, view: &View<'_>) -> Option<Traffic<'a>> {
+        let spots = view.snake.cells().rev().map(|cell| streets.size.index(cell));
+        let body: Vec<Lane> = spots.map(|spot| streets.lane_at(spot)).collect();
+        if !body.windows(2).all(|pair| streets.after(pair[0]).contains(&pair[1])) {
+            return None;
+        }
+        let when_empty = |lane| if streets.spot_of(lane).is_some() { 0 } else { NEVER };
+        let mut opens: Vec<Time> = (0..streets.lanes()).map(when_empty).collect();
+        for (time, &lane) in (1..).zip(&body) {
+            let lies_on_both_twins = std::mem::replace(&mut opens[lane], time) != 0;
+            if lies_on_both_twins {
+                return None;
+            }
+        }
+        // At length 2 the tail is also the neck, and a side street may point straight back at it.
+        if let [tail, head] = body[..] {
+            opens[tail] = 2;
+            streets.after(head).into_iter().find(|&lane| opens[lane] == 0)?;
+        }
+        let apple_spot = streets.size.index(view.food);
+        Some(Traffic { streets, body, opens, apple: streets.lane_at(apple_spot), apple_spot })
+    }
+
+    pub(super) fn head(&self) -> Lane {
+        self.body[self.body.len() - 1]
+    }
+
+    pub(super) fn free_lanes(&self) -> usize {
+        self.streets.capacity() - self.body.len()
+    }
+
+    /// The side of a square board of the same area.
+    pub(super) fn side(&self) -> f32 {
+        (self.streets.capacity() as f32).sqrt()
+    }
+
+    /// The first step on which entering the apple's lane may eat. The tail rests on that step, so
+    /// it must have left the other twin before it, unless this apple is the last.
+    pub(super) fn ripe_at(&self) -> Time {
+        self.opens[self.apple] + Time::from(self.free_lanes() > 0)
+    }
+
+    /// The cells of `route`. It takes whichever twin lets it eat when it may, and not before.
+    pub(super) fn spots(&self, route: &[Lane]) -> Vec<Spot> {
+        let spot = |(step, &lane): (Time, &Lane)| {
+            if lane == self.apple && step >= self.ripe_at() {
+                return Some(self.apple_spot);
+            }
+            let spot = self.streets.spot_of(lane)?;
+            if spot == self.apple_spot { Some(self.streets.twins?.corner) } else { Some(spot) }
+        };
+        (1..).zip(route).filter_map(spot).collect()
+    }
+}
