@@ -1,9 +1,23 @@
 //! Zmica is a terminal snake arcade. As a library it offers its engine and its pilots.
+//!
+//! - [`Zmica`] is the programming exercise: an N x N game with a `Display`.
+//! - [`game`] is the arcade's engine.
+//! - [`pilot`] has the trait to implement for an autopilot of your own.
+//! - [`sim`] plays many games to compare pilots.
 
+// One group for each row of `docs/architecture.md`. A module imports only from groups below it.
 mod cli;
 
-mod config;
+mod term;
 
+mod ui;
+
+mod app;
+
+mod config;
+mod store;
+
+mod league;
 mod replay;
 pub mod sim;
 
@@ -13,6 +27,8 @@ mod ranking;
 pub mod game;
 
 mod os;
+#[cfg(test)]
+mod testing;
 mod text;
 
 pub use cli::run;

@@ -2,14 +2,17 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use etcetera::BaseStrategy;
 
-use crate::config::levels;
+use crate::config::{ConfigPaths, levels};
 use crate::game::{Board, Edges, Mode, Size};
+use crate::league::TableId;
 use crate::pilot::PilotKind;
+
+const SETTINGS_FILE: &str = "settings.toml";
 
 /// Where the user's files are.
 #[derive(Debug, Args)]
@@ -21,6 +24,9 @@ pub(super) struct Places {
     /// The settings file; your own levels and themes go in folders beside it
     #[arg(long, global = true, env = "ZMICA_CONFIG", value_name = "FILE")]
     config: Option<PathBuf>,
+    /// The screen's theme: default, light, colourblind, nokia, neon, amber, mono, ascii or your own
+    #[arg(long, global = true, value_name = "NAME|FILE")]
+    pub(super) theme: Option<PathBuf>,
 }
 
 impl Places {
@@ -31,15 +37,13 @@ impl Places {
         }
     }
 
-    pub(super) fn settings_file(&self) -> Result<PathBuf> {
-        match &self.config {
-            Some(file) => Ok(file.clone()),
-            None => Ok(platform("--config")?.config_dir().join("zmica").join("settings.toml")),
-        }
-    }
-
-    pub(super) fn levels_dir(&self) -> Result<PathBuf> {
-        Ok(self.settings_file()?.with_file_name("levels"))
+    pub(super) fn config(&self) -> Result<ConfigPaths> {
+        let settings = match &self.config {
+            Some(folder) if folder.is_dir() => folder.join(SETTINGS_FILE),
+            Some(file) => file.clone(),
+            None => platform("--config")?.config_dir().join("zmica").join(SETTINGS_FILE),
+        };
+        Ok(ConfigPaths { settings })
     }
 }
 
@@ -69,11 +73,37 @@ impl BoardArgs {
     }
 
     pub(super) fn board(&self, places: &Places) -> Result<Board> {
-        let edges = if self.wrap { Edges::Wrap } else { Edges::Solid };
+        let edges = Edges::wrapping(self.wrap);
         match &self.level {
-            Some(level) => levels::board(level, &places.levels_dir()?, edges),
+            Some(level) => levels::board(level, &places.config()?.levels(), edges),
             None => Ok(Board::with_edges(self.board.unwrap_or(Size::DEFAULT), edges)),
         }
+    }
+}
+
+/// The flags that choose a table.
+#[derive(Debug, Args)]
+pub(super) struct TableArgs {
+    /// The mode
+    #[arg(long, value_parser = mode_parser(), ignore_case = true)]
+    pub(super) mode: Option<Mode>,
+    #[command(flatten)]
+    pub(super) board: BoardArgs,
+}
+
+impl TableArgs {
+    pub(super) fn is_given(&self) -> bool {
+        self.mode.is_some() || self.board.is_given()
+    }
+
+    pub(super) fn table(&self, places: &Places) -> Result<TableId> {
+        let mode = self.mode.unwrap_or(Mode::Classic);
+        ensure!(
+            mode == Mode::Classic || !self.board.is_given(),
+            "{} has one table; --board, --level and --wrap choose among Classic's",
+            mode.title()
+        );
+        Ok(TableId::new(mode, &self.board.board(places)?))
     }
 }
 

@@ -1,10 +1,19 @@
 //! The command line: one file for each command.
 
+mod arcade;
 mod args;
 mod bot_args;
+mod league;
+mod levels;
+mod lookup;
+mod manual;
 mod pipe;
+mod play;
+mod rank;
 mod replay;
+mod season;
 mod sim;
+mod watch;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -12,12 +21,20 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{Parser, Subcommand};
 
+use crate::app::Opening;
 use crate::text::printable_lines;
 use args::Places;
 
 /// A terminal snake arcade: play, watch the autopilots, climb the league, test your own bot.
 #[derive(Debug, Parser)]
 #[command(name = "zmica", version, max_term_width = 100)]
+#[command(after_help = "\
+With no command it opens the title screen.
+
+Examples:
+  zmica
+  zmica watch --pilot champion
+  zmica rank --mode breakout")]
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
@@ -27,16 +44,34 @@ struct Cli {
 
 #[derive(Debug, Subcommand)]
 enum Command {
-    // arcade
-
-    // without a screen
+    /// Play a game
+    Play(play::PlayArgs),
+    /// Watch a pilot or your own bot play, or race two
+    Watch(watch::WatchArgs),
+    /// Show where players stand, or the top of a table
+    Rank(rank::RankArgs),
+    /// Let the league's simulated rivals play a season
+    Season(season::SeasonArgs),
+    /// Show the league, or make a new one
+    League(league::LeagueArgs),
+    /// Watch, export, verify or import a replay file
+    Replay(replay::ReplayArgs),
+    /// List the mazes, or check level files
+    Levels(levels::LevelsArgs),
     /// Let pilots or your own bot play many games, and compare them
     Sim(sim::SimArgs),
     /// Play the programming exercise: letters on standard input, boards on standard output
     Pipe(pipe::PipeArgs),
-    // standings
-
-    // files
+    /// Print a script that completes zmica's commands in a shell
+    #[command(after_help = "Example:\n  source <(zmica completions bash)")]
+    Completions {
+        /// The shell
+        #[arg(ignore_case = true)]
+        shell: clap_complete::Shell,
+    },
+    /// Print the manual page
+    #[command(after_help = "Example:\n  zmica man | man -l -")]
+    Man,
 }
 
 /// Runs the `zmica` command with this process's arguments.
@@ -52,17 +87,32 @@ pub fn run() -> ExitCode {
 }
 
 fn dispatch(Cli { command, places }: Cli) -> Result<ExitCode> {
-    let Some(command) = command else { return Ok(ExitCode::SUCCESS) };
     match command {
-        // arcade
-
-        // without a screen
-        Command::Sim(args) => sim::run(&args, &places),
-        Command::Pipe(args) => pipe::run(&args),
-        // standings
-
-        // files
+        None => arcade::run(arcade::prepare(&places)?, Opening::Title, &places),
+        Some(Command::Play(args)) => play::run(args, &places),
+        Some(Command::Watch(args)) => watch::run(&args, &places),
+        Some(Command::Rank(args)) => rank::run(&args, &places),
+        Some(Command::Season(args)) => season::run(&args, &places),
+        Some(Command::League(args)) => league::run(&args, &places),
+        Some(Command::Replay(args)) => replay::run(&args, &places),
+        Some(Command::Levels(args)) => levels::run(&args, &places),
+        Some(Command::Sim(args)) => sim::run(&args, &places),
+        Some(Command::Pipe(args)) => pipe::run(&args),
+        Some(Command::Completions { shell }) => manual::completions(shell),
+        Some(Command::Man) => manual::man(),
     }
+}
+
+/// Complains of each failure and goes on, so that one bad file does not hide the rest.
+fn report_each(results: impl Iterator<Item = Result<()>>) -> Result<ExitCode> {
+    let mut code = ExitCode::SUCCESS;
+    for error in results.filter_map(Result::err) {
+        if !is_closed_pipe(&error) {
+            complain(&error);
+            code = ExitCode::FAILURE;
+        }
+    }
+    Ok(code)
 }
 
 /// Prints an error and its causes, which may quote a user's file, on standard error.

@@ -1,3 +1,37 @@
 //! Settings, themes, the key table and the list of levels, as plain data.
 
+mod catalogue;
+mod key;
+mod key_table;
 pub(crate) mod levels;
+mod settings;
+pub(crate) mod settings_file;
+#[cfg(test)]
+mod tests;
+mod theme;
+pub(crate) mod themes;
+mod toml;
+
+pub(crate) use catalogue::Listed;
+pub(crate) use key::Key;
+pub(crate) use key_table::{Action, KeyTable};
+pub(crate) use settings::{BoardChoice, Setting, Settings};
+pub(crate) use theme::{Colour, Palette, Theme};
+
+use std::path::PathBuf;
+
+/// The settings file, and the folders beside it.
+#[derive(Clone, Debug)]
+pub(crate) struct ConfigPaths {
+    pub(crate) settings: PathBuf,
+}
+
+impl ConfigPaths {
+    pub(crate) fn levels(&self) -> PathBuf {
+        self.settings.with_file_name("levels")
+    }
+
+    pub(crate) fn themes(&self) -> PathBuf {
+        self.settings.with_file_name("themes")
+    }
+}

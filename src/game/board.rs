@@ -14,6 +14,17 @@ pub enum Edges {
     Wrap,
 }
 
+impl Edges {
+    /// The word for it in the settings.
+    pub(crate) fn id(self) -> &'static str {
+        if self == Edges::Wrap { "wrap" } else { "solid" }
+    }
+
+    pub(crate) fn wrapping(wraps: bool) -> Edges {
+        if wraps { Edges::Wrap } else { Edges::Solid }
+    }
+}
+
 /// The ground that a game is played on. It is cheap to clone.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Board {

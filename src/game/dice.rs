@@ -2,8 +2,9 @@
 
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
+use rand_distr::{Distribution, StandardNormal};
 
-/// A seeded generator. It uses only `next_u64`, because `rand`'s samplers may change between
+/// A seeded generator. Games use only `next_u64`, because `rand`'s samplers may change between
 /// versions, and stored games must not.
 #[derive(Clone, Debug)]
 pub(crate) struct Dice(Xoshiro256PlusPlus);
@@ -20,5 +21,10 @@ impl Dice {
     /// A number below `bound`, each equally likely to within one part in 2^40.
     pub(crate) fn below(&mut self, bound: usize) -> usize {
         ((u128::from(self.next_u64()) * bound as u128) >> 64) as usize
+    }
+
+    /// A standard normal draw. This one is `rand`'s own, so store what it gives and not the seed.
+    pub(crate) fn normal(&mut self) -> f64 {
+        StandardNormal.sample(&mut self.0)
     }
 }

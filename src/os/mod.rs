@@ -1,11 +1,11 @@
-//! What differs between operating systems, and reading the files that users write.
+//! What differs between operating systems, and reading and replacing whole files.
 
 mod files;
 #[cfg_attr(unix, path = "unix.rs")]
 #[cfg_attr(not(unix), path = "other.rs")]
 mod platform;
 
-pub(crate) use files::read_text;
+pub(crate) use files::{read_text, replace_file};
 pub(crate) use platform::{give_own_group, kill_group, on_hang_up, on_signal, suspend};
 
 /// What the system can ask of a running program.
@@ -15,4 +15,8 @@ pub(crate) enum Signal {
     End(u8),
     /// SIGTSTP.
     Suspend,
+}
+
+impl Signal {
+    pub(crate) const HANG_UP: Signal = Signal::End(129);
 }

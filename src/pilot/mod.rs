@@ -12,7 +12,7 @@ mod roster;
 
 pub use roster::built_in;
 
-pub(crate) use bot::{Bot, BotCommand, KillSwitch, end_all_bots};
+pub(crate) use bot::{BotCommand, KillSwitch, end_all_bots};
 pub(crate) use mind::{Mind, Outlook, Route};
 pub(crate) use roster::{PilotKind, is_reserved};
 

@@ -1,5 +1,35 @@
 //! Ranks, top percentages and neighbours. This module knows nothing of snakes.
+//!
+//! [`Names`] turns a name into a [`PlayerId`], and a [`Table`] keeps players in order of their
+//! best scores. Several tables can share one set of names.
 
+mod counts;
 mod name;
+mod names;
+mod short_id;
+mod table;
+#[cfg(test)]
+mod tests;
 
-pub(crate) use name::{Name, NameError};
+pub(crate) use name::Name;
+pub(crate) use names::Names;
+pub(crate) use short_id::ShortId;
+pub(crate) use table::{Entry, Table};
+
+/// A player's number among their [`Names`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct PlayerId(pub(crate) u32);
+
+impl PlayerId {
+    pub(crate) fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// A place in a table, from 1.
+pub(crate) type Rank = usize;
+
+/// The share of `players` who stand at `rank` or better, in percent.
+pub(crate) fn top_percent(rank: Rank, players: usize) -> f64 {
+    rank as f64 / players as f64 * 100.0
+}

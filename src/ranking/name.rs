@@ -36,7 +36,7 @@ impl Name {
 }
 
 /// Going through upper case makes `ß` equal `SS`, and a final `ς` equal `σ`.
-fn fold(text: &str) -> String {
+pub(super) fn fold(text: &str) -> String {
     text.to_lowercase().to_uppercase().chars().flat_map(char::to_lowercase).collect()
 }
 

@@ -169,7 +169,7 @@ impl File {
 
     fn board(&self) -> Result<Board> {
         let size: Size = self.board.parse().context("`board`")?;
-        let edges = if self.wrap { Edges::Wrap } else { Edges::Solid };
+        let edges = Edges::wrapping(self.wrap);
         let Some(maze) = &self.maze else { return Ok(Board::with_edges(size, edges)) };
         let level =
             Level::from_rows(&maze.grid, &maze.name, maze.author.as_deref()).context("`maze`")?;

@@ -33,6 +33,10 @@ pub(crate) enum Steering {
     Assisted,
 }
 
+impl Steering {
+    pub(crate) const ALL: [Steering; 3] = [Steering::Person, Steering::Bot, Steering::Assisted];
+}
+
 /// How a game ended, or that it had not.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Ending {
@@ -44,6 +48,20 @@ pub(crate) enum Ending {
 }
 
 impl Ending {
+    pub(crate) const ALL: [Ending; 5] =
+        [Ending::Wall, Ending::Body, Ending::TimeUp, Ending::Won, Ending::Unfinished];
+
+    /// A few words for people.
+    pub(crate) fn phrase(self) -> &'static str {
+        match self {
+            Ending::Wall => "hit a wall",
+            Ending::Body => "bit itself",
+            Ending::TimeUp => "time ran out",
+            Ending::Won => "won",
+            Ending::Unfinished => "unfinished",
+        }
+    }
+
     pub(crate) fn of(game: &Game) -> Ending {
         match game.outcome() {
             Some(Outcome::Died(crash)) if crash.obstacle == Obstacle::Wall => Ending::Wall,
@@ -78,6 +96,11 @@ pub(crate) struct Replay {
 }
 
 impl Replay {
+    /// Whether the game goes into a table. A file may claim so of an assisted game.
+    pub(crate) fn is_ranked(&self) -> bool {
+        self.ranked && self.steering != Steering::Assisted
+    }
+
     /// The game after its last turn.
     pub(crate) fn play_out(&self) -> Game {
         let mut game = Game::new(self.setup.clone());

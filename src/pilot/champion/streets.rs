@@ -20,7 +20,6 @@ pub(super) type Block = usize;
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Twins {
     pub(super) lane: Lane,
-    pub(super) inner: Spot,
     pub(super) corner: Spot,
 }
 
@@ -83,7 +82,7 @@ impl Streets {
         let twins = (size.area() % 2 == 1).then(|| {
             let (inner, corner) = (size.area() - size.width() as usize - 2, size.area() - 1);
             lane_at[corner] = lane_at[inner];
-            Twins { lane: lane_at[inner], inner, corner }
+            Twins { lane: lane_at[inner], corner }
         });
         Streets {
             ends: ends.into_iter().map(Option::unwrap_or_default).collect(),

@@ -1,0 +1,105 @@
+//! What the commands with a screen share: reading the settings, and opening the terminal.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::{Context, Result, ensure};
+use chrono::NaiveDate;
+use clap::Args;
+
+use super::args::{Places, mode_parser};
+use crate::app::{GamePlan, Ground, Opening, Start};
+use crate::config::{BoardChoice, Settings, levels, settings_file, themes};
+use crate::game::{Edges, Mode, Speed};
+use crate::ranking::Name;
+use crate::term::{self, Folders};
+use crate::text::clip;
+
+/// The flags that choose a game, for `play` and `watch`.
+#[derive(Debug, Args)]
+pub(super) struct GameArgs {
+    /// The mode
+    #[arg(long, default_value = "classic", value_parser = mode_parser(), ignore_case = true)]
+    mode: Mode,
+    /// Classic's size in cells, or fit to fill the window [default: 24x18]
+    #[arg(long, value_name = "WxH|fit", conflicts_with = "level")]
+    board: Option<BoardChoice>,
+    /// A maze, by name or from a .nsnake file
+    #[arg(long, value_name = "NAME|FILE")]
+    level: Option<PathBuf>,
+    /// Edges wrap: the snake passes through the border
+    #[arg(long, overrides_with = "no_wrap")]
+    wrap: bool,
+    /// Edges are solid, whatever the settings say
+    #[arg(long)]
+    no_wrap: bool,
+    /// From 1, at 200 ms a step, to 10, at 30 ms
+    #[arg(long, value_name = "1-10")]
+    speed: Option<Speed>,
+    /// The same seed gives the same food; such a game is not ranked
+    #[arg(long)]
+    seed: Option<u64>,
+    /// Another day's Champions League, which is not ranked
+    #[arg(long, value_name = "YYYY-MM-DD")]
+    date: Option<NaiveDate>,
+}
+
+impl GameArgs {
+    /// `usual_board` is the board without a flag for it.
+    pub(super) fn plan(
+        &self,
+        usual_board: BoardChoice,
+        settings: &Settings,
+        places: &Places,
+    ) -> Result<GamePlan> {
+        let (mode, chooses_board) =
+            (self.mode, self.board.is_some() || self.level.is_some() || self.wrap);
+        ensure!(
+            mode == Mode::Classic || !chooses_board,
+            "{} is played at fixed settings; --board, --level and --wrap are for Classic",
+            mode.title()
+        );
+        ensure!(mode == Mode::Champions || self.date.is_none(), "--date is for --mode champions");
+        ensure!(
+            mode != Mode::Champions || self.seed.is_none(),
+            "the day decides the apples of Champions League; use --date"
+        );
+        let edges = Edges::wrapping(self.wrap || settings.edges == Edges::Wrap && !self.no_wrap);
+        let ground = match &self.level {
+            Some(level) => Ground::Board(levels::board(level, &places.config()?.levels(), edges)?),
+            None => Ground::open(self.board.unwrap_or(usual_board), edges),
+        };
+        Ok(GamePlan { mode, ground, speed: self.speed, seed: self.seed, day: self.date })
+    }
+}
+
+/// The settings file and the theme, before the terminal is touched, so that a mistake can be read.
+pub(super) fn prepare(places: &Places) -> Result<Start> {
+    let config = places.config()?;
+    let settings = settings_file::load(&config)?;
+    let mut theme = match &places.theme {
+        Some(theme) => themes::resolve(theme, &config.themes()).context("--theme")?,
+        None => themes::find(&settings.theme, &config.themes()).context("the theme is gone")??,
+    };
+    // By the convention of NO_COLOR, a flag wins over it.
+    if places.theme.is_none() && std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty())
+    {
+        theme.palette = None;
+    }
+    let login = [whoami::username().unwrap_or_default(), "player".to_owned()];
+    let login =
+        login.iter().find_map(|name| Settings::person_name(&clip(name, Name::MAX_COLUMNS)).ok());
+    Ok(Start {
+        is_name_saved: settings.name.is_some(),
+        login: login.context("there is no name to play under")?,
+        bot: None,
+        entropy: rand::random(),
+        settings,
+        theme,
+    })
+}
+
+pub(super) fn run(start: Start, opening: Opening, places: &Places) -> Result<ExitCode> {
+    term::run(start, opening, Folders { data: places.data_dir()?, config: places.config()? })
+        .map(ExitCode::from)
+}

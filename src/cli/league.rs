@@ -1,0 +1,84 @@
+//! `zmica league`: the league's facts, and making a new one.
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use anyhow::{Result, ensure};
+use clap::builder::RangedU64ValueParser;
+use clap::{Args, Subcommand};
+
+use super::args::Places;
+use crate::league::League;
+use crate::store::LeagueFile;
+use crate::text::thousands;
+
+#[derive(Debug, Args)]
+#[command(after_help = "Examples:\n  zmica league --json\n  zmica league new --players 1000000")]
+pub(super) struct LeagueArgs {
+    #[command(subcommand)]
+    action: Option<Action>,
+    /// Print a JSON object
+    #[arg(long, global = true)]
+    json: bool,
+}
+
+#[derive(Debug, Subcommand)]
+enum Action {
+    /// Replace the simulated rivals; people keep their scores
+    #[command(after_help = "Example:\n  zmica league new --players 1000 --seed 7 --yes")]
+    New {
+        /// The number of rivals, from 2 to 5,000,000
+        #[arg(long, value_name = "N", default_value_t = League::DEFAULT_PLAYERS, value_parser = players())]
+        players: usize,
+        /// The same seed gives the same rivals and the same seasons [default: random]
+        #[arg(long, value_name = "S")]
+        seed: Option<u64>,
+        /// Do not ask before replacing a league
+        #[arg(long, short)]
+        yes: bool,
+    },
+}
+
+fn players() -> RangedU64ValueParser<usize> {
+    RangedU64ValueParser::new()
+        .range(*League::PLAYERS.start() as u64..=*League::PLAYERS.end() as u64)
+}
+
+pub(super) fn run(args: &LeagueArgs, places: &Places) -> Result<ExitCode> {
+    let mut file = LeagueFile::new(&places.data_dir()?);
+    let league = match args.action {
+        None => file.load()?,
+        Some(Action::New { players, seed, yes }) => {
+            ensure!(
+                yes || !file.exists() || confirmed()?,
+                "the league is unchanged; --yes replaces it without asking"
+            );
+            file.replace(League::new(
+                players,
+                seed.unwrap_or_else(|| rand::random::<u32>().into()),
+            ))?
+        }
+    };
+    let (players, season, seed) = (league.players(), league.season, league.seed);
+    let line = match args.json {
+        true => {
+            serde_json::json!({ "players": players, "season": season, "seed": seed }).to_string()
+        }
+        false => format!(
+            "{} simulated rivals, season {}, seed {seed}",
+            thousands(players),
+            thousands(season)
+        ),
+    };
+    writeln!(io::stdout(), "{line}")?;
+    Ok(ExitCode::SUCCESS)
+}
+
+fn confirmed() -> Result<bool> {
+    write!(io::stderr(), "Replace the rivals and their seasons? People keep their scores. [y/N] ")?;
+    let mut answer = String::new();
+    if io::stdin().read_line(&mut answer)? == 0 {
+        writeln!(io::stderr())?;
+    }
+    Ok(matches!(answer.trim().to_lowercase().as_str(), "y" | "yes"))
+}

@@ -1,0 +1,210 @@
+//! Showing players' standings, for `rank` and `season`.
+
+use std::io::{self, BufRead, IsTerminal, Read, Write};
+use std::process::ExitCode;
+use std::time::Instant;
+
+use anyhow::{Result, anyhow};
+use serde::Serialize;
+
+use crate::game::Mode;
+use crate::league::{League, PlayerKind, Row, Standing, Standings, TableId};
+use crate::text::{clip, ordinal, pad, percent, printable, thousands};
+
+/// The name that stands for "read names from standard input".
+pub(super) const FROM_INPUT: &str = "-";
+const MAX_LINE_BYTES: u64 = 4096;
+
+/// Which tables to look in.
+#[derive(Clone, Debug)]
+pub(super) enum Scope {
+    Everywhere,
+    Mode(Mode),
+    Table(TableId),
+}
+
+impl Scope {
+    fn covers(&self, table: &TableId) -> bool {
+        match self {
+            Scope::Everywhere => true,
+            Scope::Mode(mode) => table.mode == *mode,
+            Scope::Table(only) => table == only,
+        }
+    }
+
+    fn place(&self) -> String {
+        match self {
+            Scope::Everywhere => String::new(),
+            Scope::Mode(mode) => format!(" in {}", mode.title()),
+            Scope::Table(table) => format!(" in {}", table.title()),
+        }
+    }
+}
+
+pub(super) struct Lookup {
+    pub(super) standings: Standings,
+    pub(super) scope: Scope,
+    pub(super) json: bool,
+}
+
+impl Lookup {
+    /// Shows each of `names`. Before each name from standard input, `before` may change the league.
+    pub(super) fn run(
+        mut self,
+        names: &[String],
+        mut before: impl FnMut(&mut Standings) -> Result<()>,
+    ) -> Result<ExitCode> {
+        let mut all_known = true;
+        for name in names {
+            if name != FROM_INPUT {
+                all_known &= self.show(name.trim())?;
+                continue;
+            }
+            while let Some(name) = self.ask()? {
+                before(&mut self.standings)?;
+                all_known &= self.show(&name)?;
+            }
+        }
+        Ok(if all_known { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    }
+
+    /// The next line of standard input that is not blank.
+    fn ask(&self) -> Result<Option<String>> {
+        let mut input = io::stdin().lock();
+        loop {
+            if input.is_terminal() {
+                write!(io::stderr(), "ID{}, or Ctrl-D to end: ", self.suggestion())?;
+            }
+            let mut line = Vec::new();
+            if input.by_ref().take(MAX_LINE_BYTES).read_until(b'\n', &mut line)? == 0 {
+                return Ok(None);
+            }
+            if line.len() as u64 == MAX_LINE_BYTES && !line.ends_with(b"\n") {
+                input.skip_until(b'\n')?;
+            }
+            let line = encoding_rs::UTF_8.decode(&line).0;
+            if !line.trim().is_empty() {
+                return Ok(Some(line.trim().to_owned()));
+            }
+        }
+    }
+
+    fn suggestion(&self) -> String {
+        let ladder = self.standings.ladder(&TableId::league(League::MODES[0]));
+        let row = ladder.row(rand::random_range(0..=ladder.len()).max(1));
+        row.map(|row| format!(" (try {})", row.name)).unwrap_or_default()
+    }
+
+    /// Tells whether anyone has the name.
+    fn show(&self, name: &str) -> Result<bool> {
+        let started = Instant::now();
+        let tables = self.standings.tables().filter(|table| self.scope.covers(table));
+        let found: Vec<(&TableId, Standing)> = tables
+            .filter_map(|table| Some((table, self.standings.ladder(table).standing(name)?)))
+            .collect();
+        let took = started.elapsed();
+        let mut out = io::stdout().lock();
+        let Some((_, first)) = found.first() else {
+            let name = clip(&printable(name), 40);
+            super::complain(&anyhow!("nobody called `{name}` has a score{}", self.scope.place()));
+            return Ok(false);
+        };
+        if self.json {
+            for (table, standing) in &found {
+                let around =
+                    Around { above: neighbour(&standing.above), below: neighbour(&standing.below) };
+                write_json(&mut out, table, &standing.row, Some(around))?;
+            }
+            return Ok(true);
+        }
+        writeln!(out, "{}", first.row.described())?;
+        for (table, standing) in &found {
+            write_standing(&mut out, table, standing)?;
+        }
+        writeln!(out, "  Looked up in {took:.1?}.")?;
+        Ok(true)
+    }
+}
+
+fn write_standing(out: &mut impl Write, table: &TableId, standing: &Standing) -> io::Result<()> {
+    let Standing { row, above, below } = standing;
+    let (rank, of, top) = (ordinal(row.rank), thousands(row.of), percent(row.top_percent()));
+    let moved = match row.moved {
+        None => String::new(),
+        Some(0) => ", no move".to_owned(),
+        Some(by) => format!(", {} {}", if by > 0 { "up" } else { "down" }, thousands(by.abs())),
+    };
+    writeln!(
+        out,
+        "  {}: {rank} of {of}, top {top}, score {}{moved}",
+        table.title(),
+        thousands(row.score)
+    )?;
+    for (side, other, gap) in [("above", above, "ahead"), ("below", below, "behind")] {
+        if let Some(other) = other {
+            let (name, score) = (pad(&other.described(), 22), thousands(other.score));
+            let by = thousands(other.score.0.abs_diff(row.score.0));
+            writeln!(out, "    {side}  {}  {name} {score}  ({by} {gap})", ordinal(other.rank))?;
+        }
+    }
+    Ok(())
+}
+
+#[derive(Serialize)]
+struct Line<'a> {
+    name: &'a str,
+    mode: &'a str,
+    table: &'a str,
+    rank: usize,
+    of: usize,
+    top_percent: f64,
+    score: u32,
+    simulated: bool,
+    bot: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    moved: Option<i64>,
+    #[serde(flatten)]
+    around: Option<Around<'a>>,
+}
+
+#[derive(Serialize)]
+pub(super) struct Around<'a> {
+    above: Option<Neighbour<'a>>,
+    below: Option<Neighbour<'a>>,
+}
+
+#[derive(Serialize)]
+struct Neighbour<'a> {
+    name: &'a str,
+    rank: usize,
+    score: u32,
+    simulated: bool,
+}
+
+fn neighbour(row: &Option<Row>) -> Option<Neighbour<'_>> {
+    let row = row.as_ref()?;
+    let simulated = row.kind == PlayerKind::Simulated;
+    Some(Neighbour { name: &row.name, rank: row.rank, score: row.score.0, simulated })
+}
+
+pub(super) fn write_json(
+    out: &mut impl Write,
+    table: &TableId,
+    row: &Row,
+    around: Option<Around<'_>>,
+) -> Result<()> {
+    let line = Line {
+        name: &row.name,
+        mode: table.mode.id(),
+        table: &table.label,
+        rank: row.rank,
+        of: row.of,
+        top_percent: row.top_percent(),
+        score: row.score.0,
+        simulated: row.kind == PlayerKind::Simulated,
+        bot: row.kind == PlayerKind::Bot,
+        moved: row.moved,
+        around,
+    };
+    Ok(writeln!(out, "{}", serde_json::to_string(&line)?)?)
+}

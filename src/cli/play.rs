@@ -1,0 +1,46 @@
+//! `zmica play`: straight into a game.
+
+use std::process::ExitCode;
+
+use anyhow::{Result, ensure};
+use clap::Args;
+
+use super::arcade::{self, GameArgs};
+use super::args::{Places, pilot_parser};
+use crate::app::Opening;
+use crate::config::Settings;
+use crate::game::Mode;
+use crate::pilot::PilotKind;
+use crate::ranking::Name;
+
+#[derive(Debug, Args)]
+#[command(after_help = "\
+Examples:
+  zmica play --board fit --speed 7
+  zmica play --level spiral --wrap
+  zmica play --mode champions --name ana")]
+pub(super) struct PlayArgs {
+    #[command(flatten)]
+    game: GameArgs,
+    /// Your name in the leaderboard [default: the last one used]
+    #[arg(long, value_parser = Settings::person_name)]
+    name: Option<Name>,
+    /// The pilot that Tab calls [default: greedy]
+    #[arg(long, value_name = "NAME", value_parser = pilot_parser(), ignore_case = true)]
+    pilot: Option<PilotKind>,
+}
+
+pub(super) fn run(args: PlayArgs, places: &Places) -> Result<ExitCode> {
+    let mut start = arcade::prepare(places)?;
+    let plan = args.game.plan(start.settings.board, &start.settings, places)?;
+    ensure!(
+        plan.mode == Mode::Classic || plan.speed.is_none(),
+        "{} is played at a fixed speed, so that scores compare",
+        plan.mode.title()
+    );
+    start.settings.pilot = args.pilot.unwrap_or(start.settings.pilot);
+    if args.name.is_some() {
+        (start.settings.name, start.is_name_saved) = (args.name, false);
+    }
+    arcade::run(start, Opening::Play(plan), places)
+}

@@ -1,0 +1,62 @@
+//! `zmica season`: the rivals play on.
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{Args, value_parser};
+
+use super::args::Places;
+use super::lookup::{FROM_INPUT, Lookup, Scope};
+use crate::league::{League, Standings};
+use crate::store::{LeagueFile, Store};
+use crate::text::thousands;
+
+#[derive(Debug, Args)]
+#[command(after_help = "\
+In a season half of the simulated rivals play Breakout and half play Champions League. Each keeps \
+the new score if it beats their best. A season cannot be undone.
+
+Examples:
+  zmica season
+  zmica season --count 5 ana")]
+pub(super) struct SeasonArgs {
+    /// Players to show afterwards, or - to read names from standard input and play before each
+    #[arg(value_name = "NAME")]
+    names: Vec<String>,
+    /// The number of seasons to play
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u32).range(1..=10_000))]
+    count: u32,
+    /// Print one JSON object for each standing
+    #[arg(long)]
+    json: bool,
+}
+
+pub(super) fn run(args: &SeasonArgs, places: &Places) -> Result<ExitCode> {
+    let folder = places.data_dir()?;
+    // A store that cannot be read says so before a season is played that nobody would be shown.
+    let bests = if args.names.is_empty() { Vec::new() } else { Store::open(&folder)?.bests()? };
+    let mut file = LeagueFile::new(&folder);
+    let league = if args.names == [FROM_INPUT] { file.load()? } else { play(&mut file, args)? };
+    let standings = Standings::new(Some(league), bests);
+    Lookup { standings, scope: Scope::Everywhere, json: args.json }.run(&args.names, |standings| {
+        play(&mut file, args).map(|league| standings.set_league(league))
+    })
+}
+
+fn play(file: &mut LeagueFile, args: &SeasonArgs) -> Result<League> {
+    let league = file.play_seasons(args.count)?;
+    if !args.json {
+        let played = if args.count == 1 {
+            "a season".to_owned()
+        } else {
+            format!("{} seasons", thousands(args.count))
+        };
+        let (rivals, season) = (thousands(league.players()), thousands(league.season));
+        writeln!(
+            io::stdout(),
+            "{rivals} simulated rivals played {played}. This is season {season}."
+        )?;
+    }
+    Ok(league)
+}

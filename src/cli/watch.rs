@@ -1,0 +1,67 @@
+//! `zmica watch`: a pilot's games, a race, or the screensaver.
+
+use std::process::ExitCode;
+
+use anyhow::{Result, bail};
+use clap::Args;
+
+use super::arcade::{self, GameArgs};
+use super::args::{Places, pilot_parser};
+use super::bot_args::BotArgs;
+use crate::app::{Driver, Opening};
+use crate::config::BoardChoice;
+use crate::pilot::PilotKind;
+
+#[derive(Debug, Args)]
+#[command(after_help = "\
+Examples:
+  zmica watch --pilot champion
+  zmica watch --pilot greedy --vs champion
+  zmica watch --bot 'python3 my_bot.py' --vs cautious
+  zmica watch --screensaver")]
+pub(super) struct WatchArgs {
+    /// A built-in pilot [default: greedy, or champion in the screensaver]
+    #[arg(long, value_name = "NAME", value_parser = pilot_parser(), ignore_case = true)]
+    pilot: Option<PilotKind>,
+    #[command(flatten)]
+    bots: BotArgs,
+    /// Race against this pilot on the same seed
+    #[arg(long, value_name = "NAME", value_parser = pilot_parser(), ignore_case = true)]
+    vs: Option<PilotKind>,
+    /// Show the board alone, for ever; any key ends it
+    #[arg(long, conflicts_with = "vs")]
+    screensaver: bool,
+    #[command(flatten)]
+    game: GameArgs,
+}
+
+pub(super) fn run(args: &WatchArgs, places: &Places) -> Result<ExitCode> {
+    let mut start = arcade::prepare(places)?;
+    let usual_pilot = if args.screensaver { PilotKind::CHAMPION } else { start.settings.pilot };
+    start.settings.pilot = args.pilot.unwrap_or(usual_pilot);
+    let bots = args.bots.commands()?;
+    start.bot = bots.first().cloned();
+
+    let mut drivers: Vec<Driver> = args
+        .pilot
+        .map(Driver::BuiltIn)
+        .into_iter()
+        .chain(bots.into_iter().map(Driver::Bot))
+        .collect();
+    if drivers.is_empty() {
+        drivers.push(Driver::BuiltIn(usual_pilot));
+    }
+    drivers.extend(args.vs.map(Driver::BuiltIn));
+    let plan = |usual_board| args.game.plan(usual_board, &start.settings, places);
+    let opening = match (drivers.as_slice(), args.screensaver) {
+        ([_], false) => Opening::Watch(plan(start.settings.board)?),
+        ([_], true) => Opening::Screensaver(plan(BoardChoice::Fit)?),
+        ([left, right], false) => {
+            Opening::Race(plan(BoardChoice::Fit)?, [left.clone(), right.clone()])
+        }
+        _ => {
+            bail!("too many pilots: give one of --pilot and --bot, and for a race a second or --vs")
+        }
+    };
+    arcade::run(start, opening, places)
+}

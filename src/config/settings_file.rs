@@ -1,0 +1,133 @@
+//! The settings as a TOML file. `docs/settings.md` describes it.
+
+use std::io::Write;
+use std::path::Path;
+
+use anyhow::{Context, Result, bail};
+use toml_edit::{DocumentMut, Item, TableLike, Value};
+
+use super::toml::{self, Entry, MAX_FILE_BYTES};
+use super::{Action, ConfigPaths, Key, KeyTable, Setting, Settings, themes};
+use crate::game::Edges;
+use crate::os;
+
+const VERSION: i64 = 1;
+const KEYS: [&str; 9] =
+    ["name", "board", "speed", "edges", "pilot", "theme", "ghost", "keys", "version"];
+const NEW_FILE: &str = "# Zmica's settings. The settings screen edits this file and keeps your comments.\nversion = 1\n";
+
+/// The defaults if there is no file.
+pub(crate) fn load(paths: &ConfigPaths) -> Result<Settings> {
+    parse(&text_of(&paths.settings)?, &paths.themes())
+        .with_context(|| paths.settings.display().to_string())
+}
+
+/// Changes one setting in the file as it is now, and nothing else in it.
+pub(crate) fn save(paths: &ConfigPaths, setting: &Setting) -> Result<()> {
+    let text = text_of(&paths.settings)?;
+    let text = changed(&text, setting, &paths.themes())
+        .with_context(|| format!("cannot save to {}", paths.settings.display()))?;
+    os::replace_file(&paths.settings, |file| file.write_all(text.as_bytes()))
+}
+
+fn text_of(path: &Path) -> Result<String> {
+    if path.exists() { os::read_text(path, MAX_FILE_BYTES) } else { Ok(NEW_FILE.to_owned()) }
+}
+
+pub(super) fn parse(text: &str, themes_folder: &Path) -> Result<Settings> {
+    let document = toml::parse(text)?;
+    let mut settings = Settings::default();
+    for entry in toml::entries(&document, VERSION)? {
+        let word = || entry.parsed::<String>().map(|word| word.trim().to_lowercase());
+        match entry.key.as_str() {
+            "name" => {
+                let name = Settings::person_name(&entry.parsed::<String>()?);
+                settings.name = Some(name.map_err(|problem| entry.mistake(problem))?);
+            }
+            "board" => settings.board = entry.parsed()?,
+            "speed" => settings.speed = entry.parsed()?,
+            "pilot" => settings.pilot = entry.parsed()?,
+            "edges" => {
+                let edges = [Edges::Solid, Edges::Wrap]
+                    .into_iter()
+                    .find(|edges| word().is_ok_and(|word| word == edges.id()));
+                settings.edges = edges.ok_or_else(|| entry.mistake("expected solid or wrap"))?;
+            }
+            "ghost" => {
+                settings.ghost =
+                    word()?.parse().map_err(|_| entry.mistake("expected true or false"))?
+            }
+            "theme" => {
+                settings.theme = word()?;
+                if themes::find(&settings.theme, themes_folder).is_none() {
+                    bail!(entry.mistake(themes::expectation(themes_folder)));
+                }
+            }
+            "keys" => settings.keys = parse_keys(&entry.table()?)?,
+            _ => bail!(entry.unknown(KEYS)),
+        }
+    }
+    Ok(settings)
+}
+
+fn parse_keys(entries: &[Entry<'_>]) -> Result<KeyTable> {
+    let action_of = |entry: &Entry<'_>| {
+        let action = Action::rebindable().find(|action| action.id() == entry.key);
+        action.ok_or_else(|| entry.unknown(Action::rebindable().map(Action::id)))
+    };
+    let mut table = KeyTable::default();
+    for entry in entries {
+        table.unbind(action_of(entry)?);
+    }
+    for entry in entries {
+        table
+            .bind(action_of(entry)?, &entry.list::<Key>()?)
+            .map_err(|clash| entry.mistake(clash))?;
+    }
+    Ok(table)
+}
+
+pub(super) fn changed(text: &str, setting: &Setting, themes_folder: &Path) -> Result<String> {
+    // The file may have been edited since it was loaded, and must stay one that loads.
+    parse(text, themes_folder)?.apply(setting.clone())?;
+    let mut document: DocumentMut = text.parse()?;
+    put(document.as_table_mut(), "version", VERSION.into());
+    let (key, value): (&str, Value) = match setting {
+        Setting::Name(name) => ("name", name.as_str().into()),
+        Setting::Board(board) => ("board", board.to_string().into()),
+        Setting::Speed(speed) => ("speed", i64::from(speed.number()).into()),
+        Setting::Edges(edges) => ("edges", edges.id().into()),
+        Setting::Pilot(pilot) => ("pilot", pilot.name.into()),
+        Setting::Theme(theme) => ("theme", theme.into()),
+        Setting::Ghost(ghost) => ("ghost", (*ghost).into()),
+        Setting::Keys(action, keys) => (action.id(), keys.iter().map(Key::to_string).collect()),
+    };
+    let table: &mut dyn TableLike = match setting {
+        Setting::Keys(..) => {
+            let spelling = spelling_in(document.as_table(), "keys");
+            let keys = document.entry(&spelling).or_insert_with(toml_edit::table);
+            keys.as_table_like_mut().context("`keys` is not a table")?
+        }
+        _ => document.as_table_mut(),
+    };
+    put(table, key, value);
+    Ok(document.to_string())
+}
+
+/// Sets a key, and keeps the comments around the value that it had.
+fn put(table: &mut dyn TableLike, key: &str, mut value: Value) {
+    let item = table.entry(&spelling_in(table, key)).or_insert(Item::None);
+    if let Some(old) = item.as_value() {
+        value.decor_mut().clone_from(old.decor());
+    }
+    *item = Item::Value(value);
+}
+
+fn spelling_in(table: &dyn TableLike, key: &str) -> String {
+    table
+        .iter()
+        .map(|(written, _)| written)
+        .find(|written| written.eq_ignore_ascii_case(key))
+        .unwrap_or(key)
+        .to_owned()
+}

@@ -1,0 +1,137 @@
+//! Every table, with the people and pilots of this machine seated among the rivals.
+
+use std::collections::BTreeMap;
+
+use chrono::{DateTime, Utc};
+
+use super::rivals::draw_id;
+use super::{Division, Ladder, League, TableId};
+use crate::game::{Dice, Mode, Score, Speed};
+use crate::ranking::{Name, Names, PlayerId, ShortId, Table};
+
+/// A person's or a pilot's best game in one table.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Best {
+    pub(crate) table: TableId,
+    pub(crate) name: Name,
+    pub(crate) is_bot: bool,
+    pub(crate) score: Score,
+    pub(crate) speed: Speed,
+    pub(crate) played_at: DateTime<Utc>,
+}
+
+/// One table, and the details of those in it who are not simulated.
+#[derive(Debug, Default)]
+pub(super) struct Seating {
+    pub(super) division: Division,
+    pub(super) bests: BTreeMap<PlayerId, Best>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Standings {
+    /// The rivals, and after them whoever has a score in the league's modes.
+    league_names: Names,
+    /// Apart from the league's, so that a Classic table takes no room for rivals.
+    classic_names: Names,
+    tables: BTreeMap<TableId, Seating>,
+    /// The season and when it began, once the league is here.
+    season: Option<(u64, DateTime<Utc>)>,
+    /// In the order that they were reached.
+    bests: Vec<Best>,
+    /// The rivals who have made way for someone, and the IDs that they had.
+    renamed: Vec<(PlayerId, ShortId)>,
+    nobody: Seating,
+}
+
+impl Standings {
+    /// `bests` come in the order that they were reached.
+    pub(crate) fn new(league: Option<League>, bests: Vec<Best>) -> Standings {
+        let season = league.as_ref().map(|league| (league.season, league.since));
+        let (league_names, divisions) =
+            league.map(|league| (league.names, league.divisions)).unwrap_or_default();
+        let seatings = divisions.map(|division| Seating { division, bests: BTreeMap::new() });
+        let mut standings = Standings {
+            league_names,
+            classic_names: Names::default(),
+            tables: League::MODES.map(TableId::league).into_iter().zip(seatings).collect(),
+            season,
+            bests: Vec::new(),
+            renamed: Vec::new(),
+            nobody: Seating::default(),
+        };
+        standings.set_bests(bests);
+        standings
+    }
+
+    pub(crate) fn set_league(&mut self, league: League) {
+        *self = Standings::new(Some(league), std::mem::take(&mut self.bests));
+    }
+
+    /// Replaces all who are not simulated. The cost grows with them and not with the league.
+    pub(crate) fn set_bests(&mut self, bests: Vec<Best>) {
+        self.unseat();
+        for best in &bests {
+            self.names_of(best.table.mode).add(&best.name);
+        }
+        for best in &bests {
+            self.make_way_for(&best.name);
+            let player = self.names_of(best.table.mode).add(&best.name);
+            let seating = self.tables.entry(best.table.clone()).or_default();
+            if seating.division.table.submit(player, best.score.0) {
+                seating.bests.insert(player, best.clone());
+            }
+        }
+        self.bests = bests;
+    }
+
+    fn unseat(&mut self) {
+        self.tables.retain(|id, _| id.mode != Mode::Classic);
+        for Seating { division, bests } in self.tables.values_mut() {
+            let table: &mut Table = &mut division.table;
+            std::mem::take(bests).into_keys().for_each(|player| table.remove(player));
+        }
+        self.league_names.clear_named();
+        self.classic_names.clear_named();
+        for (rival, id) in self.renamed.drain(..).rev() {
+            self.league_names.rename(rival, id);
+        }
+    }
+
+    fn names_of(&mut self, mode: Mode) -> &mut Names {
+        if mode == Mode::Classic { &mut self.classic_names } else { &mut self.league_names }
+    }
+
+    /// Gives the rival who holds `name` a new ID. It follows from the rival's number, so every
+    /// window finds the same one and the league's file need not change.
+    fn make_way_for(&mut self, name: &Name) {
+        let id = ShortId::new(name.key().as_bytes());
+        let Some(rival) = id.and_then(|id| self.league_names.find_in_crowd(id)) else { return };
+        let mut dice = Dice::new(rival.0.into());
+        let is_free = |id: &ShortId| {
+            let everyone = [&self.league_names, &self.classic_names];
+            everyone.iter().all(|names| names.find(&id.to_string()).is_none())
+        };
+        if let Some(new) = std::iter::repeat_with(|| draw_id(&mut dice)).find(is_free) {
+            self.renamed.push((rival, self.league_names.rename(rival, new)));
+        }
+    }
+
+    /// The table `id`, which is empty if nobody has a score in it.
+    pub(crate) fn ladder(&self, id: &TableId) -> Ladder<'_> {
+        Ladder {
+            names: if id.mode == Mode::Classic { &self.classic_names } else { &self.league_names },
+            seating: self.tables.get(id).unwrap_or(&self.nobody),
+            season_began: self.season.map(|(_, since)| since),
+        }
+    }
+
+    /// The league's tables, then every Classic table with a score in it.
+    pub(crate) fn tables(&self) -> impl Iterator<Item = &TableId> {
+        self.tables.keys()
+    }
+
+    /// The season under way; `None` without a league.
+    pub(crate) fn season(&self) -> Option<u64> {
+        self.season.map(|(season, _)| season)
+    }
+}

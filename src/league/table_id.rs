@@ -1,0 +1,77 @@
+//! Which table a game is ranked in.
+
+use std::cmp::Ordering;
+
+use crate::game::{Board, Edges, Mode, Setup};
+
+/// The league's modes have one table each. Classic has one for each size, maze and kind of edges.
+#[derive(Clone, Debug)]
+pub(crate) struct TableId {
+    pub(crate) mode: Mode,
+    /// What makes it one table. It is stored, so it never changes. A maze counts by its drawing.
+    pub(crate) key: String,
+    /// What people call it, such as `24x18` or `Spiral #3fa2 wrap`.
+    pub(crate) label: String,
+}
+
+impl TableId {
+    pub(crate) fn of(setup: &Setup) -> TableId {
+        TableId::new(setup.mode(), setup.board())
+    }
+
+    /// Only Classic's tables depend on `board`.
+    pub(crate) fn new(mode: Mode, board: &Board) -> TableId {
+        if mode != Mode::Classic {
+            return TableId::league(mode);
+        }
+        let (size, wrap) = (board.size(), if board.edges() == Edges::Wrap { " wrap" } else { "" });
+        let (key, label) = match board.level() {
+            None => (size.to_string(), size.to_string()),
+            Some(level) => {
+                let drawing = crc32fast::hash(level.rows().concat().as_bytes());
+                (
+                    format!("{size} #{drawing:08x}"),
+                    format!("{} #{:04x}", level.name(), drawing >> 16),
+                )
+            }
+        };
+        TableId { mode, key: key + wrap, label: label + wrap }
+    }
+
+    pub(crate) fn league(mode: Mode) -> TableId {
+        TableId { mode, key: mode.id().to_owned(), label: mode.id().to_owned() }
+    }
+
+    /// Such as `Breakout` or `Classic 24x18`.
+    pub(crate) fn title(&self) -> String {
+        match self.mode {
+            Mode::Classic => format!("{} {}", self.mode.title(), self.label),
+            mode => mode.title().to_owned(),
+        }
+    }
+
+    /// The league's tables come first, then open boards, then mazes.
+    fn order(&self) -> impl Ord {
+        (self.mode == Mode::Classic, self.mode, self.key.contains('#'), &self.key)
+    }
+}
+
+impl PartialEq for TableId {
+    fn eq(&self, other: &TableId) -> bool {
+        self.cmp(other).is_eq()
+    }
+}
+
+impl Eq for TableId {}
+
+impl PartialOrd for TableId {
+    fn partial_cmp(&self, other: &TableId) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl Ord for TableId {
+    fn cmp(&self, other: &TableId) -> Ordering {
+        self.order().cmp(&other.order())
+    }
+}

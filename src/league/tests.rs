@@ -1,0 +1,168 @@
+use std::collections::HashSet;
+
+use chrono::{DateTime, TimeDelta};
+
+use super::*;
+use crate::game::{Board, Mode, Score, Setup, Size, Speed};
+use crate::pilot::PilotKind;
+use crate::testing::played;
+
+fn rows(standings: &Standings, mode: Mode) -> Vec<Row> {
+    let ladder = standings.ladder(&TableId::league(mode));
+    (1..=ladder.len()).map(|rank| ladder.row(rank).unwrap()).collect()
+}
+
+fn best(name: &str, mode: Mode, score: u32) -> Best {
+    Best {
+        table: TableId::new(mode, &Board::open(Size::DEFAULT)),
+        name: name.parse().unwrap(),
+        is_bot: name == "greedy",
+        score: Score(score),
+        speed: Speed::DEFAULT,
+        played_at: DateTime::UNIX_EPOCH,
+    }
+}
+
+#[test]
+fn rivals_have_unique_ids_and_normal_scores() {
+    let standings = Standings::new(Some(League::new(100_000, 1)), Vec::new());
+    for mode in League::MODES {
+        let rows = rows(&standings, mode);
+        let is_id =
+            |id: &&str| (3..=7).contains(&id.len()) && id.bytes().all(|b| b.is_ascii_lowercase());
+        assert_eq!(
+            rows.iter().map(|row| &*row.name).filter(is_id).collect::<HashSet<_>>().len(),
+            100_000
+        );
+        let max = f64::from(mode.max_points().unwrap().0);
+        for (rank, deviations) in [(2275, 2.0), (15_866, 1.0), (50_000, 0.0), (97_725, -2.0)] {
+            let found = f64::from(rows[rank].score.0) / max * 10.0 - 5.0;
+            assert!((found - deviations).abs() < 0.03, "rank {rank} is at {found}");
+        }
+    }
+}
+
+#[test]
+fn a_seed_gives_the_same_league_and_seasons_in_every_version() {
+    let (mut at_once, mut one_by_one) = (League::new(50, 7), League::new(50, 7));
+    at_once.play_seasons(3, DateTime::UNIX_EPOCH);
+    (0..3).for_each(|_| one_by_one.play_seasons(1, DateTime::UNIX_EPOCH));
+    let [at_once, one_by_one] = [at_once, one_by_one].map(|league| {
+        let rows = rows(&Standings::new(Some(league), Vec::new()), Mode::Champions);
+        rows.into_iter().map(|row| (row.name, row.score.0)).collect::<Vec<_>>()
+    });
+    assert_eq!(at_once, one_by_one);
+    insta::assert_snapshot!(format!("{:?}", &at_once[..2]), @"");
+}
+
+#[test]
+fn in_a_season_exactly_half_play_each_mode_and_keep_their_best() {
+    for players in [2, 3, 1001] {
+        let old = League::new(players, 5);
+        let games = old.draw_season();
+        assert_eq!(games.each_ref().map(Vec::len), [players / 2, players.div_ceil(2)]);
+        assert_eq!(
+            games.iter().flatten().map(|game| game.player).collect::<HashSet<_>>().len(),
+            players
+        );
+        assert_eq!(
+            games.iter().flatten().map(|game| game.score).collect::<HashSet<_>>().len(),
+            players
+        );
+        let mut new = old.clone();
+        new.play_seasons(1, DateTime::UNIX_EPOCH);
+        for ((old, new), games) in old.divisions.iter().zip(&new.divisions).zip(games) {
+            for entry in old.table.entries() {
+                let drawn =
+                    games.iter().find(|game| game.player == entry.player).map(|game| game.score);
+                assert_eq!(new.table.score_of(entry.player), drawn.max(Some(entry.score)));
+            }
+        }
+    }
+}
+
+#[test]
+fn rows_show_how_far_a_season_moved_them() {
+    let mut league = League::new(300, 2);
+    let bests = vec![
+        best("Ana M", Mode::Breakout, 1_500_000_000),
+        best("greedy", Mode::Breakout, 1_500_000_000),
+    ];
+    let before = rows(&Standings::new(Some(league.clone()), bests.clone()), Mode::Breakout);
+    league.play_seasons(2, DateTime::UNIX_EPOCH + TimeDelta::days(1));
+    for row in rows(&Standings::new(Some(league), bests), Mode::Breakout) {
+        let old = before.iter().find(|old| old.name == row.name).unwrap();
+        assert_eq!((old.moved, row.moved), (None, Some(old.rank as i64 - row.rank as i64)));
+    }
+}
+
+#[test]
+fn a_person_may_take_a_rivals_id() {
+    let mut standings = Standings::new(Some(League::new(100, 3)), Vec::new());
+    let before = rows(&standings, Mode::Breakout);
+    let taken = before[0].name.to_uppercase();
+    standings.set_bests(vec![best(&taken, Mode::Classic, 4)]);
+    let ladder = standings.ladder(&TableId::league(Mode::Breakout));
+    let rival = ladder.row(1).unwrap();
+    assert_eq!((ladder.standing(&taken), rival.score, ladder.len()), (None, before[0].score, 100));
+    assert_eq!(ladder.standing(&rival.name).unwrap().row, rival);
+    standings.set_bests(Vec::new());
+    assert_eq!(rows(&standings, Mode::Breakout), before);
+}
+
+#[test]
+fn the_next_to_beat_is_never_a_bot() {
+    let bests = [("ana", 9), ("greedy", 7), ("bob", 5), ("cid", 5)]
+        .map(|(name, score)| best(name, Mode::Classic, score));
+    let standings = Standings::new(None, bests.to_vec());
+    let ladder = standings.ladder(&bests[0].table);
+    let next = |score| ladder.next_to_beat(Score(score)).map(|row| row.name);
+    assert_eq!([next(5), next(6), next(10)], [Some("cid".into()), Some("ana".into()), None]);
+    assert_eq!(ladder.rank_for(Score(5), &"ana".parse().unwrap()), (4, 4));
+    assert_eq!(ladder.rank_for(Score(8), &"dan".parse().unwrap()), (2, 5));
+    assert_eq!(
+        (ladder.people(), ladder.search("B"), ladder.search("x")),
+        (vec![1, 3, 4], Some(3), None)
+    );
+    assert_eq!(ladder.histogram(5, Score(9)), [0, 0, 2, 1, 1]);
+    assert_eq!([5, 7, 9].map(|score| Ladder::bin_of(Score(score), 5, Score(9))), [2, 3, 4]);
+}
+
+/// The top % in a fresh league of the median of `scores`.
+fn median_placing(mode: Mode, mut scores: Vec<Score>) -> f64 {
+    scores.sort();
+    let standings = Standings::new(Some(League::new(20_000, 1)), Vec::new());
+    let (rank, of) = standings
+        .ladder(&TableId::league(mode))
+        .rank_for(scores[scores.len() / 2], &"me".parse().unwrap());
+    crate::ranking::top_percent(rank, of)
+}
+
+#[test]
+fn champions_league_parts_the_idiot_from_good_routing() {
+    let placing = |pilot| {
+        let day = |seed| Setup::new(Mode::Champions, Board::open(Size::DEFAULT), seed);
+        median_placing(
+            Mode::Champions,
+            (20_000..20_041).map(|seed| played("a", day(seed), pilot, 999).score).collect(),
+        )
+    };
+    let (idiot, good) = (placing(PilotKind::GREEDY), placing(PilotKind::CAUTIOUS));
+    assert!((50.0..99.0).contains(&idiot) && good < 1.0, "top {idiot}% and top {good}%");
+}
+
+#[test]
+fn three_or_four_rooms_of_breakout_land_mid_table() {
+    for apples in [16, 20] {
+        let run = |seed| {
+            played(
+                "a",
+                Setup::new(Mode::Breakout, Board::open(Size::DEFAULT), seed),
+                PilotKind::CAUTIOUS,
+                apples,
+            )
+        };
+        let placing = median_placing(Mode::Breakout, (0..9).map(|seed| run(seed).score).collect());
+        assert!((25.0..75.0).contains(&placing), "{apples} apples are top {placing}%");
+    }
+}

@@ -1,0 +1,174 @@
+use std::fs;
+
+use tempfile::TempDir;
+
+use super::league_format::{self, Reader};
+use super::*;
+use crate::game::{Board, Mode, Score, Setup, Size};
+use crate::league::{League, TableId};
+use crate::pilot::PilotKind;
+use crate::replay::{Ending, Replay, Steering};
+use crate::testing::played;
+
+fn game(name: &str, seed: u64, apples: u32) -> Replay {
+    played(name, Setup::classic(Board::open(Size::DEFAULT), seed), PilotKind::CAUTIOUS, apples)
+}
+
+fn table() -> TableId {
+    TableId::new(Mode::Classic, &Board::open(Size::DEFAULT))
+}
+
+fn bests(store: &Store) -> Vec<(String, u32)> {
+    store.bests().unwrap().into_iter().map(|best| (best.name.to_string(), best.score.0)).collect()
+}
+
+#[test]
+fn each_player_keeps_their_earliest_best() {
+    let mut store = Store::in_memory().unwrap();
+    let unranked = Replay { ranked: false, ..game("ana", 5, 9) };
+    for game in
+        [game("ana", 1, 3), game("'); --", 2, 5), game("ANA", 3, 5), game("ana", 4, 5), unranked]
+    {
+        store.record(&game).unwrap();
+    }
+    assert_eq!(bests(&store), [("'); --".to_owned(), 5), ("ANA".to_owned(), 5)]);
+    assert_eq!(
+        store.best_replay(&table(), &"Ana".parse().unwrap()).unwrap(),
+        Some(game("ana", 3, 5))
+    );
+}
+
+#[test]
+fn bests_and_the_last_fifty_outlast_a_night_of_watching() {
+    let mut store = Store::in_memory().unwrap();
+    store.record(&game("ana", 0, 8)).unwrap();
+    for seed in 1..=70 {
+        store.record(&game("ana", seed, 1)).unwrap();
+    }
+    for seed in 100..200 {
+        store
+            .record(&Replay { steering: Steering::Bot, ..game("greedy", seed, seed as u32 % 7) })
+            .unwrap();
+    }
+    let recent = store.recent().unwrap();
+    let seeds = recent.iter().map(|game| store.replay(game.number).unwrap().unwrap().setup.seed());
+    assert_eq!(seeds.collect::<Vec<_>>(), (21..=70).rev().collect::<Vec<_>>());
+    for (name, seed) in [("ana", 0), ("greedy", 104)] {
+        assert_eq!(
+            store.best_replay(&table(), &name.parse().unwrap()).unwrap().unwrap().setup.seed(),
+            seed
+        );
+    }
+    let count = |table| {
+        store.read(|db| {
+            Ok(db.query_row(&format!("SELECT count(*) FROM {table}"), [], |row| {
+                row.get::<_, u32>(0)
+            })?)
+        })
+    };
+    assert_eq!([count("games").unwrap(), count("replays").unwrap()], [72, 53]);
+}
+
+#[test]
+fn a_game_counts_once_however_it_is_continued_renamed_or_handed_over() {
+    let mut store = Store::in_memory().unwrap();
+    let left = game("ana", 1, 2);
+    store.save(&left).unwrap();
+    assert_eq!(store.saved().unwrap().as_ref(), Some(&left));
+    assert_eq!(
+        [store.take_saved(left.id).unwrap(), store.take_saved(left.id).unwrap()],
+        [Some(left), None]
+    );
+    store.record(&game("ana", 1, 4)).unwrap();
+    store.record(&game("bob", 1, 4)).unwrap();
+    store.record(&Replay { steering: Steering::Assisted, ..game("bob", 1, 30) }).unwrap();
+
+    assert_eq!(bests(&store), [("bob".to_owned(), 4)]);
+    assert_eq!(
+        store.recent().unwrap().iter().map(|listed| listed.game.score).collect::<Vec<_>>(),
+        [Score(30)]
+    );
+    let [bob] = &store.statistics().unwrap()[..] else { panic!("one person has played") };
+    assert_eq!((bob.games, bob.apples, bob.time), (1, 4, game("bob", 1, 4).duration));
+    assert_eq!((bob.endings[&Ending::Unfinished], &bob.scores[&table()]), (1, &vec![Score(4)]));
+}
+
+#[test]
+fn an_import_is_ranked_once_and_is_not_the_last_game_played_here() {
+    let mut store = Store::in_memory().unwrap();
+    store.record(&game("me", 1, 1)).unwrap();
+    let known = Imported::Known("ana".parse().unwrap());
+    assert_eq!(store.import(&game("ana", 2, 3)).unwrap(), Imported::New);
+    assert_eq!(store.import(&game("ana", 2, 3)).unwrap(), known);
+    assert_eq!(store.import(&game("thief", 2, 9)).unwrap(), known);
+    assert_eq!(store.import(&game("ana", 2, 6)).unwrap(), Imported::New);
+    assert!(store.import(&game("Greedy", 3, 1)).is_err());
+    assert_eq!(bests(&store), [("me".to_owned(), 1), ("ana".to_owned(), 6)]);
+    assert_eq!(store.last_name().unwrap().unwrap().as_str(), "me");
+}
+
+#[test]
+fn a_file_that_cannot_be_used_is_left_untouched() {
+    let spoilt_by = |spoil: &dyn Fn(&std::path::Path)| {
+        let folder = TempDir::new().unwrap();
+        Store::open(folder.path()).unwrap().record(&game("ana", 1, 1)).unwrap();
+        let path = folder.path().join("scores.sqlite");
+        spoil(&path);
+        let bytes = fs::read(&path).unwrap();
+        let error =
+            Store::open(folder.path()).and_then(|mut store| store.record(&game("bob", 2, 1)));
+        assert_eq!(fs::read(&path).unwrap(), bytes);
+        format!("{:#}", error.unwrap_err())
+    };
+    let sql = |sql| {
+        move |path: &std::path::Path| {
+            rusqlite::Connection::open(path).unwrap().execute_batch(sql).unwrap()
+        }
+    };
+    assert!(spoilt_by(&sql("PRAGMA user_version = 2")).contains("a newer Zmica"));
+    assert!(spoilt_by(&sql("PRAGMA application_id = 7")).contains("another program's"));
+    assert!(
+        spoilt_by(&|path| fs::write(path, "not a database, but long enough").unwrap())
+            .contains("not a database")
+    );
+    assert!(
+        spoilt_by(&|path| fs::write(path, &fs::read(path).unwrap()[..9000]).unwrap())
+            .contains("malformed")
+    );
+    let protect = |path: &std::path::Path| {
+        let mut permissions = fs::metadata(path).unwrap().permissions();
+        permissions.set_readonly(true);
+        fs::set_permissions(path, permissions).unwrap();
+    };
+    assert!(spoilt_by(&protect).contains("read-only"));
+}
+
+#[test]
+fn any_harm_to_the_leagues_file_is_noticed() {
+    let mut league = League::new(5, 1);
+    league.play_seasons(1, chrono::DateTime::UNIX_EPOCH);
+    let bytes_of = |league: &League| {
+        let mut bytes = Vec::new();
+        league_format::write(league, &mut bytes).unwrap();
+        bytes
+    };
+    let bytes = bytes_of(&league);
+    assert_eq!(bytes_of(&Reader::new(&bytes[..]).league().unwrap()), bytes);
+    for index in 0..bytes.len() {
+        let mut flipped = bytes.clone();
+        flipped[index] ^= 0x12;
+        assert!(Reader::new(&flipped[..]).league().is_err(), "byte {index} was changed");
+        assert!(Reader::new(&bytes[..index]).league().is_err(), "cut at {index}");
+    }
+}
+
+#[test]
+fn a_window_notices_another_windows_season() {
+    let folder = TempDir::new().unwrap();
+    let (mut here, mut there) = (LeagueFile::new(folder.path()), LeagueFile::new(folder.path()));
+    here.replace(League::new(10, 1)).unwrap();
+    assert!(!here.has_changed());
+    there.play_seasons(2).unwrap();
+    assert!(here.has_changed());
+    assert_eq!((here.load().unwrap().season, here.has_changed()), (3, false));
+}

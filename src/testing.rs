@@ -1,0 +1,43 @@
+//! What the unit tests of several modules share.
+
+use chrono::DateTime;
+use proptest::test_runner::{Config, RngSeed};
+
+use crate::game::{Game, Setup, Speed};
+use crate::pilot::{PilotKind, View};
+use crate::replay::{Ending, GameId, Replay, Steering};
+
+/// Property tests draw the same cases on every run. `PROPTEST_RNG_SEED` and `PROPTEST_CASES`
+/// choose others, for a longer hunt.
+pub(crate) fn seeded(cases: u32) -> Config {
+    let config = Config {
+        cases,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Config::default()
+    };
+    proptest::test_runner::contextualize_config(config)
+}
+
+/// A ranked game of the person `name`, who plays as `pilot` would until they have `apples`.
+pub(crate) fn played(name: &str, setup: Setup, pilot: PilotKind, apples: u32) -> Replay {
+    let (mut game, mut pilot, mut turns) = (Game::new(setup.clone()), pilot.make(), Vec::new());
+    while let Some(view) = View::of(&game).filter(|_| game.apples() < apples) {
+        game.step(*turns.push_mut(pilot.steer(&view).unwrap()));
+    }
+    Replay {
+        id: GameId(setup.seed()),
+        name: name.parse().unwrap(),
+        steering: Steering::Person,
+        ranked: true,
+        speed: Speed::DEFAULT,
+        played_at: DateTime::from_timestamp(1_790_000_000 + (setup.seed() % 100_000) as i64, 0)
+            .unwrap(),
+        duration: Speed::DEFAULT.step_time() * turns.len() as u32,
+        score: game.score(),
+        apples: game.apples(),
+        ending: Ending::of(&game),
+        turns: Some(turns),
+        setup,
+    }
+}

@@ -1,0 +1,51 @@
+//! Drawing. Everything here is a function of `&App`.
+
+mod ascii;
+mod bars;
+mod big_text;
+mod board;
+mod chrome;
+mod look;
+mod parts;
+mod screens;
+mod stage;
+#[cfg(test)]
+mod tests;
+
+use ratatui::Frame;
+use ratatui::buffer::Buffer;
+use ratatui::layout::{Constraint, Layout};
+
+use crate::app::screens::Screen;
+use crate::app::{App, Shared};
+use look::Look;
+
+/// What every drawing function needs: where to draw, in what styles, and what the screens share.
+struct Canvas<'a> {
+    buffer: &'a mut Buffer,
+    look: &'a Look<'a>,
+    cx: &'a Shared,
+}
+
+pub(crate) fn draw(app: &App, frame: &mut Frame<'_>) {
+    let (window, look) = (frame.area(), Look::of(&app.shared.theme));
+    let canvas = &mut Canvas { buffer: frame.buffer_mut(), look: &look, cx: &app.shared };
+    canvas.buffer.set_style(window, look.text);
+    let footer_rows = u16::from(!matches!(app.top(), Screen::Screensaver(_)));
+    let [body, footer] =
+        window.layout(&Layout::vertical([Constraint::Fill(1), Constraint::Length(footer_rows)]));
+    match app.lacking_room() {
+        Some(needs) => chrome::too_small(canvas, window, needs),
+        None => {
+            screens::draw(canvas, body, app.backdrop());
+            if let Screen::Help(_) = app.top() {
+                screens::help(canvas, body, app.backdrop());
+            }
+            chrome::footer(canvas, footer, app.top());
+            chrome::notice(canvas, body);
+        }
+    }
+    if app.shared.theme.is_ascii {
+        ascii::transliterate(canvas.buffer);
+    }
+}
