@@ -1,10 +1,13 @@
 //! What the unit tests of several modules share.
 
 use chrono::DateTime;
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::sample::{Index, select};
 use proptest::test_runner::{Config, RngSeed};
 
 use crate::game::{Game, Setup, Speed};
-use crate::pilot::{PilotKind, View};
+use crate::pilot::{PilotKind, View, has_stalled};
 use crate::replay::{Ending, GameId, Replay, Steering};
 
 /// Property tests draw the same cases on every run. `PROPTEST_RNG_SEED` and `PROPTEST_CASES`
@@ -22,7 +25,8 @@ pub(crate) fn seeded(cases: u32) -> Config {
 /// A ranked game of the person `name`, who plays as `pilot` would until they have `apples`.
 pub(crate) fn played(name: &str, setup: Setup, pilot: PilotKind, apples: u32) -> Replay {
     let (mut game, mut pilot, mut turns) = (Game::new(setup.clone()), pilot.make(), Vec::new());
-    while let Some(view) = View::of(&game).filter(|_| game.apples() < apples) {
+    while let Some(view) = View::of(&game).filter(|_| game.apples() < apples && !has_stalled(&game))
+    {
         game.step(*turns.push_mut(pilot.steer(&view).unwrap()));
     }
     Replay {
@@ -40,4 +44,21 @@ pub(crate) fn played(name: &str, setup: Setup, pilot: PilotKind, apples: u32) ->
         turns: Some(turns),
         setup,
     }
+}
+
+/// `sample` with a few pieces cut out, repeated or replaced, often by text that a reader looks for.
+pub(crate) fn mangled(
+    sample: String,
+    words: &'static [&'static str],
+) -> impl Strategy<Value = String> {
+    let insert = prop_oneof![select(words).prop_map(str::to_owned), ".{0,3}", "[0-9]{1,22}"];
+    let edit = (any::<Index>(), 0..12usize, insert, select(&[0, 1, 1, 1, 2, 1500][..]));
+    vec(edit, 1..4).prop_map(move |edits| {
+        let mut text: Vec<char> = sample.chars().collect();
+        for (place, cut, insert, times) in edits {
+            let start = place.index(text.len() + 1);
+            text.splice(start..text.len().min(start + cut), insert.repeat(times).chars());
+        }
+        String::from_iter(text)
+    })
 }

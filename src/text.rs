@@ -69,8 +69,9 @@ pub(crate) fn ordinal(number: usize) -> String {
 pub(crate) fn percent(value: f64) -> String {
     let decimals = (2.0 - value.log10().floor()).clamp(0.0, 7.0) as usize;
     let digits = format!("{value:.decimals$}");
-    let digits = if decimals > 0 { digits.trim_end_matches('0') } else { &digits };
-    format!("{}%", digits.trim_end_matches('.'))
+    // Zeros past the third decimal would only be noise.
+    let kept = digits.trim_end_matches('0').len().max(digits.len() - decimals.saturating_sub(3));
+    format!("{}%", &digits[..kept])
 }
 
 #[cfg(test)]
@@ -88,8 +89,8 @@ mod tests {
             ["1st", "2nd", "3rd", "11th", "112th", "31,337th"]
         );
         assert_eq!(
-            [100.0, 50.0, 31.337, 0.1, 0.00002].map(percent),
-            ["100%", "50%", "31.3%", "0.1%", "0.00002%"]
+            [100.0, 5.0, 31.337, 0.01, 0.00002].map(percent),
+            ["100%", "5.00%", "31.3%", "0.010%", "0.00002%"]
         );
     }
 

@@ -49,7 +49,7 @@ impl fmt::Display for Pace {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.steps_a_tick() {
             1 => write!(f, "{} ms a step", self.period().as_millis()),
-            steps => write!(f, "{} a frame", thousands(steps)),
+            steps => write!(f, "{} steps a frame", thousands(steps)),
         }
     }
 }

@@ -23,6 +23,8 @@ mod play;
 mod setup;
 mod snake;
 mod speed;
+#[cfg(test)]
+mod tests;
 
 pub use board::{Board, Edges};
 pub use exercise::Zmica;

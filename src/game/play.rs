@@ -69,6 +69,14 @@ impl Game {
         }
     }
 
+    /// A game with this snake and no food, which no play could set up in good time.
+    #[cfg(test)]
+    pub(crate) fn with_snake(board: Board, snake: Snake) -> Game {
+        let mut game = Game::new(Setup::classic(board, 0));
+        (game.field.snake, game.field.food) = (snake, None);
+        game
+    }
+
     /// Moves the snake one cell, in O(1) but for placing food. A game that is over stays as it is.
     #[inline]
     pub fn step(&mut self, direction: Direction) {

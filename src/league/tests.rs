@@ -52,7 +52,7 @@ fn a_seed_gives_the_same_league_and_seasons_in_every_version() {
         rows.into_iter().map(|row| (row.name, row.score.0)).collect::<Vec<_>>()
     });
     assert_eq!(at_once, one_by_one);
-    insta::assert_snapshot!(format!("{:?}", &at_once[..2]), @"");
+    assert_eq!(at_once[..2], [("sax".to_owned(), 809_798_490), ("igrp".to_owned(), 771_590_352)]);
 }
 
 #[test]

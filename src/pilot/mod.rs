@@ -9,6 +9,8 @@ mod mind;
 mod plan;
 mod position;
 mod roster;
+#[cfg(test)]
+mod tests;
 
 pub use roster::built_in;
 

@@ -1,6 +1,8 @@
 //! A game as its setup and its turns. A replay, a saved game and a score's proof are all this.
 
 mod file;
+#[cfg(test)]
+mod tests;
 mod timeline;
 mod turns;
 

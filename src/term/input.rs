@@ -1,16 +1,20 @@
 //! crossterm's events as the app's.
 
 use std::io;
+use std::thread;
 use std::time::{Duration, Instant};
 
-use crossterm::event::{Event as Raw, EventStream, KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
-use futures_util::StreamExt;
+use crossterm::event::{Event as Raw, KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
+use tokio::sync::mpsc::{Receiver, channel};
 
 use crate::app::{Event, Window};
 use crate::config::Key;
 
 /// How long after an Esc a `[` is taken for the rest of an arrow key that a slow link has split.
 const SPLIT_SEQUENCE: Duration = Duration::from_millis(500);
+
+/// The inputs that may wait for the loop before reading does.
+const BACKLOG: usize = 4096;
 
 pub(super) enum Input {
     Event(Event),
@@ -26,43 +30,39 @@ enum Split {
     Bracket,
 }
 
-pub(super) struct Keyboard {
-    events: EventStream,
-    split: Split,
-}
-
 pub(super) fn window() -> io::Result<Window> {
     crossterm::terminal::size().map(|(columns, rows)| Window::new(columns, rows))
 }
 
-impl Keyboard {
-    pub(super) fn new() -> Keyboard {
-        Keyboard { events: EventStream::new(), split: Split::Nothing }
-    }
-
-    pub(super) async fn next(&mut self) -> Input {
-        loop {
-            let event = match self.events.next().await {
-                Some(Ok(Raw::Key(key))) if key.kind != KeyEventKind::Release => {
-                    match self.translate(key) {
-                        Some(input) => return input,
-                        None => continue,
-                    }
+/// Reads the terminal on a thread. crossterm's `EventStream` would hand over one key at a time,
+/// with a frame between any two, and take minutes over a megabyte.
+pub(super) fn start() -> Receiver<Input> {
+    let (deliver, inputs) = channel(BACKLOG);
+    thread::spawn(move || {
+        let mut split = Split::Nothing;
+        while let Ok(raw) = crossterm::event::read() {
+            let input = match raw {
+                Raw::Key(key) if key.kind != KeyEventKind::Release => split.translate(key),
+                Raw::Paste(text) => Some(Input::Event(Event::Paste(text))),
+                Raw::Resize(columns, rows) => {
+                    Some(Input::Event(Event::Resized(Window::new(columns, rows))))
                 }
-                Some(Ok(Raw::Paste(text))) => Event::Paste(text),
-                Some(Ok(Raw::Resize(columns, rows))) => Event::Resized(Window::new(columns, rows)),
-                Some(Ok(Raw::FocusLost)) => Event::Distracted,
-                Some(Ok(_)) => continue,
-                Some(Err(_)) | None => Event::Quit,
+                Raw::FocusLost => Some(Input::Event(Event::Distracted)),
+                _ => None,
             };
-            return Input::Event(event);
+            if input.is_some_and(|input| deliver.blocking_send(input).is_err()) {
+                return;
+            }
         }
-    }
+    });
+    inputs
+}
 
+impl Split {
     fn translate(&mut self, event: KeyEvent) -> Option<Input> {
         // Ctrl and Alt together are AltGr, which types text.
         let modifiers = event.modifiers & (KeyModifiers::CONTROL | KeyModifiers::ALT);
-        let key = match (event.code, std::mem::replace(&mut self.split, Split::Nothing)) {
+        let key = match (event.code, std::mem::replace(self, Split::Nothing)) {
             (KeyCode::Char(letter), _) if modifiers == KeyModifiers::CONTROL => {
                 match letter.to_ascii_lowercase() {
                     'c' => return Some(Input::Event(Event::Quit)),
@@ -74,7 +74,7 @@ impl Keyboard {
                 }
             }
             (KeyCode::Char('['), Split::Esc(at)) if at.elapsed() < SPLIT_SEQUENCE => {
-                self.split = Split::Bracket;
+                *self = Split::Bracket;
                 return None;
             }
             (KeyCode::Char('A'), Split::Bracket) | (KeyCode::Up, _) => Key::Up,
@@ -82,7 +82,7 @@ impl Keyboard {
             (KeyCode::Char('C'), Split::Bracket) | (KeyCode::Right, _) => Key::Right,
             (KeyCode::Char('D'), Split::Bracket) | (KeyCode::Left, _) => Key::Left,
             (KeyCode::Esc, _) => {
-                self.split = Split::Esc(Instant::now());
+                *self = Split::Esc(Instant::now());
                 Key::Esc
             }
             (KeyCode::Char(character), _) => Key::Char(character),
@@ -98,5 +98,26 @@ impl Keyboard {
             _ => return None,
         };
         Some(Input::Event(Event::Key(key)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn keys(codes: &[KeyCode]) -> Vec<Key> {
+        let mut split = Split::Nothing;
+        let key = |&code: &KeyCode| match split.translate(code.into())? {
+            Input::Event(Event::Key(key)) => Some(key),
+            _ => None,
+        };
+        codes.iter().filter_map(key).collect()
+    }
+
+    #[test]
+    fn an_arrow_that_arrives_in_pieces_is_still_an_arrow() {
+        let [bracket, b] = ['[', 'B'].map(KeyCode::Char);
+        assert_eq!(keys(&[KeyCode::Esc, bracket, b, b]), [Key::Esc, Key::Down, Key::Char('B')]);
+        assert_eq!(keys(&[bracket, b]), [Key::Char('['), Key::Char('B')]);
     }
 }

@@ -4,6 +4,8 @@ mod backend;
 mod input;
 mod modes;
 mod output;
+#[cfg(test)]
+mod tests;
 mod ticker;
 mod workers;
 
@@ -12,16 +14,15 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use chrono::Utc;
-use futures_util::FutureExt;
 use ratatui::Terminal;
-use tokio::sync::mpsc::{self, UnboundedReceiver};
+use tokio::sync::mpsc::{self, Receiver, UnboundedReceiver};
 
 use crate::app::{App, Event, Opening, Report, Start, Window};
 use crate::config::ConfigPaths;
 use crate::os::{self, Signal};
 use crate::ui;
 use backend::Painter;
-use input::{Input, Keyboard};
+use input::Input;
 use modes::Modes;
 use output::{Output, Progress};
 use ticker::Ticker;
@@ -59,13 +60,13 @@ pub(crate) fn run(start: Start, opening: Opening, folders: Folders) -> Result<u8
     let (report, reports) = mpsc::unbounded_channel();
     let workers = Workers::start(folders, report);
     let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build()?;
-    let (keyboard, ticker) = (Keyboard::new(), Ticker::default());
+    let (inputs, ticker) = (input::start(), Ticker::default());
     let mut arcade = Arcade {
         app,
         terminal,
         modes,
         output,
-        keyboard,
+        inputs,
         ticker,
         signals,
         reports,
@@ -86,7 +87,7 @@ struct Arcade {
     terminal: Terminal<Painter>,
     modes: Modes,
     output: Output,
-    keyboard: Keyboard,
+    inputs: Receiver<Input>,
     ticker: Ticker,
     signals: UnboundedReceiver<Signal>,
     reports: UnboundedReceiver<Report>,
@@ -110,8 +111,11 @@ impl Arcade {
             let wake = self.wait().await;
             self.handle(wake)?;
             for _ in 1..BATCH {
-                let Some(wake) = self.wait().now_or_never() else { break };
-                self.handle(wake)?;
+                tokio::select! {
+                    biased;
+                    wake = self.wait() => self.handle(wake)?,
+                    () = std::future::ready(()) => break,
+                }
             }
             // A terminal that is behind gets one frame with all that it missed, when it is ready.
             if self.output.is_ready() && !self.app.has_quit() {
@@ -128,7 +132,7 @@ impl Arcade {
             biased;
             Some(signal) = self.signals.recv() => Wake::Signal(signal),
             progress = self.output.progress() => Wake::Output(progress),
-            input = self.keyboard.next() => Wake::Input(input),
+            input = self.inputs.recv() => Wake::Input(input.unwrap_or(Input::Event(Event::Quit))),
             Some(report) = self.reports.recv() => Wake::Report(report),
             () = self.ticker.tick() => Wake::Tick,
         }

@@ -6,7 +6,8 @@ use ratatui::buffer::Buffer;
 pub(super) fn transliterate(buffer: &mut Buffer) {
     for cell in &mut buffer.content {
         let plain = match cell.symbol().chars().next().unwrap_or(' ') {
-            '─' | '━' | '·' => '-',
+            '─' | '·' => '-',
+            '━' => '=',
             '│' | '┃' => '|',
             '─'..='╿' => '+',
             '░' | '▁' | '▂' => '.',

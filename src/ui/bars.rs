@@ -12,12 +12,12 @@ use super::parts::span;
 pub(super) fn progress(share: f64, columns: u16, filled: Style, empty: Style) -> Line<'static> {
     let done = (share.clamp(0.0, 1.0) * f64::from(columns)).round() as usize;
     Line::from(vec![
-        span("█".repeat(done), filled),
-        span("░".repeat(usize::from(columns) - done), empty),
+        span("━".repeat(done), filled),
+        span("─".repeat(usize::from(columns) - done), empty),
     ])
 }
 
-/// One standing bar a column, the highest as high as `area`. Whatever is above zero shows.
+/// One standing bar a column, the highest nearly as high as `area`. Whatever is above zero shows.
 pub(super) fn standing(
     canvas: &mut Canvas<'_>,
     area: Rect,
@@ -30,5 +30,6 @@ pub(super) fn standing(
         SparklineBar::from((value / highest * eighths as f64).ceil() as u64)
             .style(Some(style(index)))
     };
-    canvas.put(area, Sparkline::default().max(eighths).data(values.iter().enumerate().map(bar)));
+    canvas
+        .put(area, Sparkline::default().max(eighths + 2).data(values.iter().enumerate().map(bar)));
 }

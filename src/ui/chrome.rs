@@ -11,7 +11,8 @@ use crate::app::{Command, Window};
 use crate::config::Action;
 use crate::text::printable_lines;
 
-/// As many of the screen's keys as fit, and then help and quit.
+/// As many of the screen's keys as fit, and then help and quit. They take a second row if the
+/// screen has left one empty.
 pub(super) fn footer(canvas: &mut Canvas<'_>, area: Rect, screen: &Screen) {
     let (look, cx) = (canvas.look, canvas.cx);
     let hint = |command: &Command| {
@@ -21,15 +22,35 @@ pub(super) fn footer(canvas: &mut Canvas<'_>, area: Rect, screen: &Screen) {
             span(format!("{} ", command.label), look.dim),
         ])
     };
-    let width = |hint: &[Span<'_>; 2]| hint[0].width() + hint[1].width();
-    let last: Vec<_> =
+    let mut own: Vec<Hint> = screen.commands(cx).iter().filter_map(hint).collect();
+    let last: Vec<Hint> =
         Command::EVERYWHERE.iter().filter(|_| !screen.is_capturing()).filter_map(hint).collect();
-    let mut room = usize::from(area.width).saturating_sub(last.iter().map(width).sum());
-    let fits =
-        |hint: &[Span<'_>; 2]| room.checked_sub(width(hint)).map(|left| room = left).is_some();
-    let commands = screen.commands(cx);
-    let hints = commands.iter().filter_map(hint).take_while(fits).chain(last);
-    canvas.put(area, Line::from_iter(hints.flatten()).centered());
+    let (columns, above) = (usize::from(area.width), Rect { y: area.y.saturating_sub(1), ..area });
+    let is_blank = |position| {
+        canvas
+            .buffer
+            .cell(position)
+            .is_some_and(|cell| cell.symbol() == " " && Some(cell.bg) == look.text.bg)
+    };
+    let total = width(&own) + width(&last);
+    if total > columns && screen.table().is_some() && above.positions().all(is_blank) {
+        let first_row = own.drain(..fitting(&own, columns.min(total * 3 / 5)));
+        canvas.put(above, Line::from_iter(first_row.flatten()).centered());
+    }
+    own.truncate(fitting(&own, columns.saturating_sub(width(&last))));
+    canvas.put(area, Line::from_iter(own.into_iter().chain(last).flatten()).centered());
+}
+
+/// Keys, and what they do.
+type Hint = [Span<'static>; 2];
+
+fn width(hints: &[Hint]) -> usize {
+    hints.iter().flatten().map(Span::width).sum()
+}
+
+/// How many of `hints` fit in `columns`.
+fn fitting(hints: &[Hint], columns: usize) -> usize {
+    (1..=hints.len()).take_while(|&count| width(&hints[..count]) <= columns).count()
 }
 
 pub(super) fn notice(canvas: &mut Canvas<'_>, area: Rect) {

@@ -9,8 +9,6 @@ mod look;
 mod parts;
 mod screens;
 mod stage;
-#[cfg(test)]
-mod tests;
 
 use ratatui::Frame;
 use ratatui::buffer::Buffer;

@@ -7,6 +7,8 @@ use std::time::Duration;
 
 use serde_json::Value;
 use tempfile::TempDir;
+use zmica::game::{Board, Game, Setup};
+use zmica::pilot::{self, View};
 
 /// Far more than any command needs, so that a hang fails a test and does not block the rest.
 const PATIENCE: Duration = Duration::from_secs(120);
@@ -102,4 +104,22 @@ pub fn quoted(word: impl AsRef<OsStr>) -> String {
 #[track_caller]
 pub fn assert_contains(text: &str, part: &str) {
     assert!(text.contains(part), "expected {part:?} in:\n{text}");
+}
+
+/// A replay file in which `name` eats `apples` on a 6x6 board. The moves are the champion's.
+pub fn replay_of(name: &str, id: u64, apples: u32) -> String {
+    let mut game = Game::new(Setup::classic(Board::open("6x6".parse().unwrap()), id));
+    let (mut pilot, mut turns) = (pilot::built_in("champion").unwrap(), String::new());
+    while let Some(view) = View::of(&game).filter(|_| game.score().0 < apples) {
+        let direction = pilot.steer(&view).unwrap();
+        turns.push(direction.letter());
+        game.step(direction);
+    }
+    let replay = serde_json::json!({
+        "version": 1, "name": name, "score": apples, "apples": apples, "ending": "unfinished",
+        "steering": "person", "ranked": true, "played_at": "2026-01-01T00:00:00Z", "seconds": 1,
+        "speed": 5, "id": id.to_string(), "rules": 1, "mode": "classic", "seed": id.to_string(),
+        "board": "6x6", "wrap": false, "turns": turns,
+    });
+    replay.to_string()
 }

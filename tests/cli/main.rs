@@ -1,6 +1,16 @@
 //! Tests of the real binary, with one module for each topic.
 
 mod common;
+#[cfg(unix)]
+mod terminal;
 
+#[cfg(unix)]
+mod arcade;
+#[cfg(unix)]
+mod faults;
+mod files;
+mod league;
+mod manual;
 mod pipe;
 mod sim;
+mod stored;

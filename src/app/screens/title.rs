@@ -37,7 +37,7 @@ pub(crate) struct Title {
 
 impl Title {
     /// What the menu takes beside the board.
-    pub(crate) const MENU_COLUMNS: u16 = 42;
+    pub(crate) const MENU_COLUMNS: u16 = 40;
 
     pub(crate) fn new(cx: &mut Shared) -> Title {
         let plan = GamePlan::on(Mode::Classic, Ground::Fit(Edges::Solid));
@@ -90,7 +90,7 @@ impl Title {
 
 /// Even sides, on which the champion is at its best.
 fn attract_size(window: Window) -> Size {
-    let room = window.minus(Title::MENU_COLUMNS + 2, 6).cells();
+    let room = window.minus(Title::MENU_COLUMNS + 4, 6).cells();
     Size::clamped(room.width().min(24) & !1, room.height().min(18) & !1)
 }
 

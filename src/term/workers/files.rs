@@ -15,19 +15,8 @@ use crate::term::Folders;
 /// Runs `jobs` until there are no more. Fails if a game could not be written even then.
 pub(super) fn work(folders: Folders, jobs: Receiver<FileJob>, reporter: Reporter) -> Result<()> {
     let (store, is_temporary) = open(&folders, &reporter)?;
-    let mut clerk = Clerk {
-        store,
-        is_temporary,
-        revision: None,
-        unwritten: VecDeque::new(),
-        config: folders.config,
-        reporter,
-    };
-    for job in jobs {
-        if let Err(error) = clerk.run(job) {
-            clerk.reporter.send(Report::Failed(format!("{error:#}")));
-        }
-    }
+    let mut clerk = Clerk { is_temporary, ..Clerk::new(store, folders.config, reporter) };
+    jobs.into_iter().for_each(|job| clerk.run(job));
     clerk.write_games().context("a score could not be saved")
 }
 
@@ -46,7 +35,7 @@ fn open(folders: &Folders, reporter: &Reporter) -> Result<(Store, bool)> {
     Ok((stand_in, true))
 }
 
-struct Clerk {
+pub(in crate::term) struct Clerk {
     store: Store,
     is_temporary: bool,
     /// What [`Store::revision`] said when the records were last reported.
@@ -58,7 +47,24 @@ struct Clerk {
 }
 
 impl Clerk {
-    fn run(&mut self, job: FileJob) -> Result<()> {
+    pub(in crate::term) fn new(store: Store, config: ConfigPaths, reporter: Reporter) -> Clerk {
+        Clerk {
+            store,
+            is_temporary: false,
+            revision: None,
+            unwritten: VecDeque::new(),
+            config,
+            reporter,
+        }
+    }
+
+    pub(in crate::term) fn run(&mut self, job: FileJob) {
+        if let Err(error) = self.try_run(job) {
+            self.reporter.send(Report::Failed(format!("{error:#}")));
+        }
+    }
+
+    fn try_run(&mut self, job: FileJob) -> Result<()> {
         let report = match job {
             FileJob::Refresh if self.revision == Some(self.store.revision()?) => None,
             FileJob::Refresh => Some(self.records()?),

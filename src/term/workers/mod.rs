@@ -1,6 +1,6 @@
 //! The threads that run effects, so that nothing slow happens on the loop.
 
-mod files;
+pub(super) mod files;
 mod league;
 mod pilots;
 
@@ -21,7 +21,7 @@ const LEAGUE_PATIENCE: Duration = Duration::from_secs(2);
 
 /// A worker's way back to the loop.
 #[derive(Clone, Debug)]
-struct Reporter(UnboundedSender<Report>);
+pub(super) struct Reporter(pub(super) UnboundedSender<Report>);
 
 impl Reporter {
     fn send(&self, report: Report) {

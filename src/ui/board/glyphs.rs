@@ -31,12 +31,21 @@ pub(super) fn crash(theme: &Theme) -> &'static str {
 /// `place` is one or two columns wide.
 pub(super) fn paint(canvas: &mut Canvas<'_>, place: Rect, tile: &Tile) {
     let (theme, palette) = (canvas.look.theme, &canvas.look.palette);
-    let glyphs = if theme.is_ascii { ascii(tile) } else { unicode(tile) };
+    let glyphs = match tile.kind {
+        _ if theme.is_ascii => ascii(tile),
+        // With two columns, the arrow goes in the one that is in front.
+        Kind::Head(Direction::Right) if place.width == 2 => {
+            [HEAVY[usize::from(tile.links.0 | 0b10)], arrow(Direction::Right)]
+        }
+        Kind::Food if theme.has_blocks() => ["•", " "],
+        _ => unicode(tile),
+    };
     let on_floor = Style::new().fg(tile.ink).bg(color(palette.floor));
     let style = match tile.kind {
         Kind::Body(_) | Kind::Head(_) if theme.has_blocks() => {
             Style::new().fg(color(palette.spine)).bg(tile.ink)
         }
+        Kind::Food if theme.has_blocks() => Style::new().fg(color(palette.floor)).bg(tile.ink),
         _ if tile.is_lit => on_floor.add_modifier(Modifier::REVERSED | Modifier::BOLD),
         Kind::Head(_) | Kind::Food | Kind::OpenExit if !theme.has_blocks() => on_floor.bold(),
         Kind::Street(_) | Kind::Route | Kind::Ghost if theme.palette.is_none() => on_floor.dim(),

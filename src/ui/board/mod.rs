@@ -16,7 +16,7 @@ use super::look::color;
 use crate::app::fit::Scale;
 use crate::game::{Board, Cell, Direction, Edges, Outcome};
 
-const SOLID: border::Set = border_of(["▗", "▖", "▝", "▘", "▐", "▌", "▄", "▀"]);
+const SOLID: border::Set = border_of(["▄", "▄", "▀", "▀", "█", "█", "▄", "▀"]);
 const OPEN: border::Set = border_of(["┌", "┐", "└", "┘", "╎", "╎", "╌", "╌"]);
 const ASCII_SOLID: border::Set = border_of(["*"; 8]);
 const ASCII_OPEN: border::Set = border_of([".", ".", ":", ":", ":", ":", ".", "."]);

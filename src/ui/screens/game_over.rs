@@ -16,7 +16,7 @@ use crate::ui::stage::{self, Staged};
 
 pub(super) fn draw(canvas: &mut Canvas<'_>, area: Rect, staged: &Staged, play: &Play) {
     let (look, cx, game) = (canvas.look, canvas.cx, &play.run.game);
-    let columns = area.width.min(if play.run.table.mode == Mode::Classic { 44 } else { 50 });
+    let columns = area.width.min(46);
     let width = columns - 4;
     let (verdict, is_good) =
         stage::verdict(game).unwrap_or(("The pilot gave up".to_owned(), false));

@@ -9,9 +9,9 @@ use crate::text::pad;
 use crate::ui::Canvas;
 use crate::ui::parts::span;
 
-const COLUMNS: u16 = 72;
+const COLUMNS: u16 = 80;
 const KEY_COLUMNS: usize = 15;
-const LABEL_COLUMNS: usize = 17;
+const LABEL_COLUMNS: usize = 20;
 
 pub(in crate::ui) fn draw(canvas: &mut Canvas<'_>, area: Rect, screen: &Screen) {
     let (look, cx) = (canvas.look, canvas.cx);
@@ -24,12 +24,12 @@ pub(in crate::ui) fn draw(canvas: &mut Canvas<'_>, area: Rect, screen: &Screen) 
             span(pad(command.label, LABEL_COLUMNS), look.text),
         ]
     };
-    let rows = commands.len().div_ceil(if area.width >= COLUMNS { 2 } else { 1 });
+    let rows = commands.len().div_ceil(if area.width >= COLUMNS - 2 { 2 } else { 1 });
     let row =
         |index: usize| Line::from_iter(commands.iter().skip(index).step_by(rows).flat_map(entry));
     let mut text = Text::from_iter((0..rows).map(row));
     for paragraph in about(screen) {
-        text.extend([Line::default(), Line::styled(paragraph, look.dim)]);
+        text.extend([Line::default(), Line::from(paragraph)]);
     }
     canvas.popup(area, "Help", look.accent, COLUMNS, text);
 }

@@ -94,7 +94,11 @@ fn status_line(canvas: &Canvas<'_>, board: &Leaderboard, columns: u16) -> Line<'
     if board.table.mode != Mode::Classic {
         facts.push(match cx.standings.season() {
             _ if cx.is_league_busy => "the rivals are playing...".to_owned(),
-            Some(season) => format!("season {} · (sim) is a simulated rival", thousands(season)),
+            Some(season) => format!(
+                "season {} ({} ends it) · sim: simulated rival",
+                thousands(season),
+                key_of(Action::Season, cx)
+            ),
             None => "the rivals could not be loaded".to_owned(),
         });
     }
@@ -108,7 +112,7 @@ fn draw_table(canvas: &mut Canvas<'_>, area: Rect, board: &Leaderboard) {
         format!("{rank:>9}  {} {score:>13} {top:>9}", pad(name, 20))
     };
     let last_column = if is_classic { "speed" } else { "moved" };
-    let heading = format!(" {} {last_column:>10}  date", cells("rank", "name", "score", "top %"));
+    let heading = format!(" {} {last_column:>9}  date", cells("rank", "name", "score", "top %"));
     let mut lines = vec![Line::styled(pad(&heading, area.width.into()), look.dim.underlined())];
     let first = first_shown(board.selected, board.len(cx), area.height.saturating_sub(1));
     for (index, row) in
@@ -135,7 +139,7 @@ fn draw_table(canvas: &mut Canvas<'_>, area: Rect, board: &Leaderboard) {
         let date = row.played_at.map(|time| time.date_naive().to_string()).unwrap_or_default();
         lines.push(Line::from(vec![
             span(format!("{}{main} ", if is_me { '►' } else { ' ' }), style),
-            span(format!("{movement:>10}"), if index == board.selected { style } else { colour }),
+            span(format!("{movement:>9}"), if index == board.selected { style } else { colour }),
             span(format!("  {date:10}"), style),
         ]));
     }

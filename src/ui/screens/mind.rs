@@ -43,13 +43,13 @@ fn lines(Thought { direction, mind }: &Thought, look: &Look<'_>) -> Vec<Line<'st
     if let Some(distances) = mind.distances {
         let way = |way: Direction, arrow: char| {
             span(
-                format!(" {arrow}{:>4} ", distances[way as usize]),
+                format!(" {arrow} {:<4} ", distances[way as usize]),
                 if way == *direction { look.selected } else { look.text },
             )
         };
         let across = vec![
             way(Direction::Left, '←'),
-            span("distance ", look.dim),
+            span(" to food ", look.dim),
             way(Direction::Right, '→'),
         ];
         let rows = [vec![way(Direction::Up, '↑')], across, vec![way(Direction::Down, '↓')]];

@@ -70,7 +70,7 @@ fn chase(canvas: &mut Canvas<'_>, staged: &mut Staged, run: &Run) {
     match ladder.next_to_beat(score) {
         Some(next) => facts.extend([
             Fact::new("To beat", thousands(next.score)).styled(look.accent),
-            Fact::new("by", clip(&next.label(), 22)).styled(look.text),
+            Fact::new("", clip(&next.label(), 22)).styled(look.text),
         ]),
         None => facts.push(Fact::new("To beat", "nobody").styled(look.good)),
     }

@@ -12,7 +12,7 @@ use crate::ui::board::{self, Scene};
 use crate::ui::parts::{first_shown, span, typed, window_of};
 
 const LIST_COLUMNS: u16 = 36;
-const LABEL_COLUMNS: usize = 16;
+const LABEL_COLUMNS: usize = 18;
 
 pub(super) fn draw(canvas: &mut Canvas<'_>, area: Rect, screen: &SettingsScreen) {
     let (look, cx, page) =
@@ -29,7 +29,7 @@ pub(super) fn draw(canvas: &mut Canvas<'_>, area: Rect, screen: &SettingsScreen)
             (format!(" {}", pad(&label, LABEL_COLUMNS)), index == screen.selected);
         match (&screen.text_field, is_selected) {
             (Some(field), true) => Line::from_iter(
-                [span(label, look.accent)].into_iter().chain(typed(field, 18, look)),
+                [span(label, look.accent)].into_iter().chain(typed(field, 17, look)),
             ),
             (None, true) if screen.awaits_key => {
                 Line::from(vec![span(label, look.accent), span(" press a key ", look.selected)])

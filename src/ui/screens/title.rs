@@ -13,7 +13,7 @@ use crate::ui::board::{self, Scene};
 use crate::ui::parts::{centred, span, spread, window_of};
 use crate::ui::{Canvas, big_text};
 
-const ITEM_COLUMNS: u16 = Title::MENU_COLUMNS - 4;
+const ITEM_COLUMNS: u16 = Title::MENU_COLUMNS - 2;
 
 pub(super) fn draw(canvas: &mut Canvas<'_>, area: Rect, title: &Title) {
     let (look, cx) = (canvas.look, canvas.cx);
@@ -43,10 +43,7 @@ pub(super) fn draw(canvas: &mut Canvas<'_>, area: Rect, title: &Title) {
     );
     let upper = Rect { height: all.height.saturating_sub(2), ..all };
     canvas.lines(
-        centred(
-            Rect { x: all.x + 1, width: ITEM_COLUMNS, ..upper },
-            Window::new(ITEM_COLUMNS, menu_rows),
-        ),
+        centred(Rect { width: ITEM_COLUMNS, ..upper }, Window::new(ITEM_COLUMNS, menu_rows)),
         lines,
     );
     board::framed(

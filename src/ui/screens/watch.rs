@@ -7,13 +7,11 @@ use ratatui::text::Text;
 use super::mind;
 use crate::app::Flight;
 use crate::app::screens::Watch;
-use crate::config::Action;
 use crate::game::{Mode, Outcome};
 use crate::text::{printable_lines, thousands};
 use crate::ui::Canvas;
 use crate::ui::board::Scene;
 use crate::ui::look::cycling;
-use crate::ui::parts::key_of;
 use crate::ui::stage::{self, Fact};
 
 pub(super) fn draw(canvas: &mut Canvas<'_>, area: Rect, watch: &Watch) {
@@ -34,16 +32,16 @@ pub(super) fn draw(canvas: &mut Canvas<'_>, area: Rect, watch: &Watch) {
         run.unranked_because().map(|reason| Fact::new("Not ranked", reason).styled(look.accent)),
     );
     staged.facts(canvas, facts);
-    let mean = if tally.mean() < 1000.0 {
-        format!("{:.1}", tally.mean())
-    } else {
-        thousands(tally.mean() as u64)
+    let (best, mean) = match tally.mean() {
+        _ if tally.games == 0 => ("-".to_owned(), "-".to_owned()),
+        mean @ ..1000.0 => (thousands(tally.best), format!("{mean:.1}")),
+        mean => (thousands(tally.best), thousands(mean as u64)),
     };
     staged.facts(
         canvas,
         [
             Fact::new("Games", thousands(tally.games)),
-            Fact::new("Best", thousands(tally.best)),
+            Fact::new("Best", best),
             Fact::new("Mean", mean),
         ],
     );
@@ -51,10 +49,7 @@ pub(super) fn draw(canvas: &mut Canvas<'_>, area: Rect, watch: &Watch) {
 
     match ending(canvas, flight) {
         Some((text, style)) => staged.banner(canvas, &text, style),
-        None if watch.is_paused => {
-            let (go_on, step) = (key_of(Action::Pause, cx), key_of(Action::Step, cx));
-            staged.banner(canvas, &format!("Paused: {go_on} goes on, {step} steps"), look.accent);
-        }
+        None if watch.is_paused => staged.banner(canvas, "Paused", look.accent),
         None => {}
     }
     if watch.is_paused {

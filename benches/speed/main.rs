@@ -1,0 +1,50 @@
+//! `cargo bench -- engine` and `cargo bench -- ranking` print the tables of `docs/performance.md`
+//! and `docs/ranking.md`. Every figure is a ratio against a baseline in the same run.
+
+mod containers;
+mod engine;
+mod index;
+mod redis;
+
+// The library's own sources, so that measuring them adds nothing to its public API.
+#[allow(unused)]
+#[path = "../../src"]
+mod library {
+    pub mod game;
+    pub mod league;
+    pub mod os;
+    pub mod pilot;
+    pub mod ranking;
+    pub mod replay;
+    pub mod testing;
+    pub mod text;
+}
+use library::*;
+
+use std::time::Instant;
+
+fn main() -> anyhow::Result<()> {
+    let wanted: Vec<String> =
+        std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    let is_wanted = |name: &str| wanted.is_empty() || wanted.iter().any(|word| word == name);
+    if is_wanted("engine") {
+        engine::run();
+    }
+    if is_wanted("ranking") {
+        index::run()?;
+    }
+    Ok(())
+}
+
+/// The median nanoseconds that `work` takes, over `rounds` fresh results of `prepare`.
+fn nanos<T>(rounds: usize, mut prepare: impl FnMut() -> T, mut work: impl FnMut(&mut T)) -> f64 {
+    let round = |_| {
+        let mut subject = prepare();
+        let began = Instant::now();
+        work(std::hint::black_box(&mut subject));
+        began.elapsed().as_nanos() as f64
+    };
+    let mut times: Vec<f64> = (0..rounds).map(round).collect();
+    times.sort_by(f64::total_cmp);
+    times[rounds / 2]
+}

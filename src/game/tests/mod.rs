@@ -1,0 +1,3 @@
+mod levels;
+mod modes;
+mod rules;

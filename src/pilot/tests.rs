@@ -1,0 +1,64 @@
+use super::*;
+use crate::game::Direction::{Down, Left, Right, Up};
+use crate::game::{Edges, Level, Setup};
+
+fn mean_score(kind: PilotKind, board: &Board, games: u64) -> f64 {
+    let score = |seed| {
+        let (mut game, mut pilot) = (Game::new(Setup::classic(board.clone(), seed)), kind.make());
+        while let Some(view) = View::of(&game) {
+            assert!(!has_stalled(&game), "{kind} stalls on seed {seed}");
+            game.step(pilot.steer(&view).unwrap());
+        }
+        f64::from(game.score().0)
+    };
+    (0..games).map(score).sum::<f64>() / games as f64
+}
+
+fn open(size: &str) -> Board {
+    Board::open(size.parse().unwrap())
+}
+
+#[test]
+fn the_idiot_takes_the_last_of_the_nearest_and_goes_down_when_boxed_in() {
+    let choice = |body: &[(u32, u32)], (x, y)| {
+        let snake = Snake::new(body.iter().map(|&(x, y)| Cell::new(x, y)), Right);
+        let view = View {
+            board: &open("5x5"),
+            snake: &snake,
+            food: Cell::new(x, y),
+            food_is_exit: false,
+            step: 0,
+        };
+        let mut pilot = PilotKind::GREEDY.make();
+        (pilot.steer(&view).unwrap(), pilot.mind().distances.unwrap())
+    };
+    assert_eq!(choice(&[(2, 2), (1, 2)], (4, 0)), (Up, [9999, 3, 3, 5]));
+    assert_eq!(choice(&[(2, 2), (1, 2)], (0, 2)), (Down, [9999, 3, 3, 3]));
+    assert_eq!(choice(&[(2, 2), (2, 1)], (0, 2)).0, Left);
+    assert_eq!(
+        choice(&[(0, 4), (0, 3), (1, 3), (1, 4)], (4, 4)),
+        (Down, [9999; 4]),
+        "the tail counts as body"
+    );
+}
+
+#[test]
+fn the_pilots_score_what_they_are_known_for() {
+    let idiot = mean_score(PilotKind::GREEDY, &open("23x10"), 4000);
+    let cautious = mean_score(PilotKind::CAUTIOUS, &open("23x10"), 40);
+    assert!((25.0..26.2).contains(&idiot) && cautious >= 220.0, "{idiot} and {cautious}");
+}
+
+#[test]
+fn in_a_maze_the_champion_plays_well_and_claims_no_guarantee() {
+    let level =
+        Level::parse("start\n########\n#  @   #\n#  ##  #\n#      #\n#      #\n########\nend", "")
+            .unwrap();
+    for edges in [Edges::Solid, Edges::Wrap] {
+        let board = Board::maze(level.clone(), edges).unwrap();
+        assert!(mean_score(PilotKind::CHAMPION, &board, 30) > 15.0);
+        let (game, mut pilot) = (Game::new(Setup::classic(board, 1)), PilotKind::CHAMPION.make());
+        pilot.steer(&View::of(&game).unwrap()).unwrap();
+        assert_eq!(pilot.mind().outlook, Some(Outlook::NoGuarantee));
+    }
+}

@@ -1,0 +1,81 @@
+use proptest::prelude::*;
+
+use super::*;
+use crate::game::{Board, Edges, Level, Mode, Size};
+use crate::pilot::PilotKind;
+use crate::testing::{mangled, played, seeded};
+
+fn in_maze() -> Replay {
+    let level = Level::parse("name=Đ\nstart\n#######\n#  @  #\n#  #  #\n#     #\n#######\nend", "")
+        .unwrap();
+    played(
+        "Đorđe",
+        Setup::classic(Board::maze(level, Edges::Wrap).unwrap(), u64::MAX),
+        PilotKind::CAUTIOUS,
+        5,
+    )
+}
+
+#[test]
+fn a_file_holds_the_whole_game() {
+    let in_mode = |mode| {
+        played("ana", Setup::new(mode, Board::open(Size::DEFAULT), 20_000), PilotKind::GREEDY, 99)
+    };
+    for replay in Mode::ALL.map(in_mode).into_iter().chain([in_maze()]) {
+        assert_eq!(Replay::from_json(&replay.to_json()).unwrap().verified().unwrap(), replay);
+    }
+}
+
+#[test]
+fn verifying_finds_the_true_score_and_refuses_turns_after_the_end() {
+    let honest = in_maze();
+    assert_eq!(Replay { score: Score(99), ..honest.clone() }.verified().unwrap(), honest);
+    let turns = Some(vec![Direction::Left; 2]);
+    assert!(
+        Replay { turns, ..honest }.verified().unwrap_err().to_string().contains("ends on step 1")
+    );
+}
+
+#[test]
+fn a_newer_or_endless_file_is_refused() {
+    let refusal = |json: String| format!("{:#}", Replay::from_json(&json).unwrap_err());
+    assert!(refusal(r#"{"version": 2}"#.to_owned()).contains("a newer Zmica"));
+    assert!(
+        refusal(in_maze().to_json().replace(r#""turns":""#, r#""turns":"R99999999999"#))
+            .contains("limit")
+    );
+}
+
+#[test]
+fn seeking_gives_the_game_that_playing_there_would() {
+    let replay = played(
+        "a",
+        Setup::classic(Board::open("14x14".parse().unwrap()), 1),
+        PilotKind::CAUTIOUS,
+        190,
+    );
+    let mut timeline = Timeline::new(replay.clone());
+    assert!(timeline.len() > 3000, "it spans several bookmarks");
+    for step in [2500, 2499, 0, 1024, 1023, 3000, usize::MAX, 7] {
+        timeline.seek(step);
+        let turns = replay.steps().iter().copied().take(step).collect();
+        let (found, expected) =
+            (timeline.game(), Replay { turns: Some(turns), ..replay.clone() }.play_out());
+        assert!(found.snake().cells().eq(expected.snake().cells()));
+        assert_eq!((found.food(), found.steps()), (expected.food(), expected.steps()));
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(2000))]
+
+    #[test]
+    fn any_text_is_refused_or_can_be_played_and_written_again(
+        text in mangled(in_maze().to_json(), &["\"", "[", "R", "U9", "#", "@", "\\n", "\\u001b", "null", "-", "e9"]),
+    ) {
+        if let Ok(replay) = Replay::from_json(&text).and_then(|replay| replay.verified()) {
+            assert!(!replay.name.as_str().contains('\x1b'));
+            assert_eq!(Replay::from_json(&replay.to_json()).unwrap().turns, replay.turns);
+        }
+    }
+}

@@ -1,0 +1,80 @@
+//! Random events, with a frame after each.
+
+use proptest::prelude::*;
+use proptest::sample::select;
+
+use super::bench::{Bench, plan};
+use crate::app::screens::Screen;
+use crate::app::{Event, Opening};
+use crate::config::Action;
+use crate::game::Mode;
+use crate::testing::seeded;
+
+const KEYS: &str = "Up Down Down Down Left Right Enter Enter Enter Esc Tab Space Home End PgUp PgDn Backspace \
+                    b r t ? - + + . , p v g n c / m f e y # 7 뱀";
+
+#[derive(Clone, Debug)]
+enum Step {
+    Key(&'static str),
+    Ticks(usize),
+    Resize(u16, u16),
+    Paste(String),
+    LoseFocus,
+    Suspend,
+    Fail(bool),
+}
+
+fn step() -> impl Strategy<Value = Step> {
+    let resize = |(columns, rows)| Step::Resize(columns, rows);
+    prop_oneof![
+        200 => select(KEYS.split_whitespace().collect::<Vec<_>>()).prop_map(Step::Key),
+        50 => (1..40usize).prop_map(Step::Ticks),
+        1 => (0..=500u16, 0..=200u16).prop_map(resize),
+        3 => (0..4u16, 0..4u16).prop_map(resize),
+        8 => (40..70u16, 12..24u16).prop_map(resize),
+        14 => (64..135u16, 20..45u16).prop_map(resize),
+        4 => "[a\x1b\n뱀 #1]{0,60}".prop_map(Step::Paste),
+        3 => Just(Step::LoseFocus),
+        2 => Just(Step::Suspend),
+        6 => proptest::bool::weighted(0.3).prop_map(Step::Fail),
+    ]
+}
+
+proptest! {
+    #![proptest_config(seeded(96))]
+
+    #[test]
+    fn nothing_panics_and_every_screen_has_a_way_out(
+        theme in select(&["default", "ascii", "mono"][..]),
+        menu_item in 0..10usize,
+        has_played: bool,
+        steps in prop::collection::vec(step(), 0..200),
+    ) {
+        let mut bench = Bench::themed(Opening::Play(plan(Mode::Classic)), theme);
+        if has_played {
+            bench.eat(2).crash();
+        }
+        bench.press("t").press(&"Down ".repeat(menu_item)).press("Enter");
+        for step in steps {
+            match step {
+                Step::Key(key) => bench.press(key),
+                Step::Ticks(ticks) => bench.wait(ticks),
+                Step::Resize(columns, rows) => bench.resize(columns, rows),
+                Step::Paste(text) => bench.send(Event::Paste(text)),
+                Step::LoseFocus => bench.send(Event::Distracted),
+                Step::Suspend => bench.send(Event::Suspended),
+                Step::Fail(fails) => {
+                    bench.is_failing = fails;
+                    continue;
+                }
+            };
+            assert!(!bench.screen().contains('\x1b'));
+        }
+        // The walk may have rebound any letter, but Esc is fixed, and so are the title's keys.
+        let title_key = bench.app.shared.settings.keys.keys(Action::Title).next().unwrap();
+        bench.resize(80, 24).press("Esc").send(Event::Key(title_key));
+        assert!(bench.app.has_quit() || matches!(bench.app.top(), Screen::Title(_)));
+        assert!(bench.pilots.len() <= 1, "only the title's pilot is left");
+        assert!(bench.press("End Enter").app.has_quit());
+    }
+}

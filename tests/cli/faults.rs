@@ -1,0 +1,162 @@
+//! Kills, races, full disks and damaged files.
+
+use std::fs;
+use std::process::{Command, Stdio};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use crate::common::{Home, assert_contains, replay_of};
+use crate::terminal::{DOWN, Terminal};
+
+const KILLS: u32 = 25;
+
+/// Runs a command, and kills it `share` of the way through the time that `whole` took.
+fn kill_during(home: &Home, line: &str, whole: Duration, share: f64) {
+    let mut child = home.command().args(line.split(' ')).stdout(Stdio::null()).spawn().unwrap();
+    thread::sleep(whole.mul_f64(share));
+    child.kill().unwrap();
+    child.wait().unwrap();
+}
+
+fn timed(home: &Home, line: &str) -> Duration {
+    let began = Instant::now();
+    home.run(line).ok();
+    began.elapsed()
+}
+
+fn season(home: &Home) -> u64 {
+    home.run("league --json").json()[0]["season"].as_u64().unwrap()
+}
+
+fn top(home: &Home) -> Vec<(String, String)> {
+    let rows = home.run("rank --mode breakout --top 500 --json").json();
+    rows.iter().map(|row| (row["name"].to_string(), row["score"].to_string())).collect()
+}
+
+#[test]
+fn a_killed_season_leaves_the_old_league_or_the_new() {
+    let (home, unharmed) = (Home::new(), Home::new());
+    for home in [&home, &unharmed] {
+        home.run("league new --players 30000 --seed 1").ok();
+    }
+    let whole = timed(&home, "season");
+    for kill in 0..KILLS {
+        let before = season(&home);
+        kill_during(&home, "season", whole, 1.3 * f64::from(kill) / f64::from(KILLS));
+        assert!([before, before + 1].contains(&season(&home)));
+    }
+    unharmed.run(&format!("season --count {}", season(&home) - 1)).ok();
+    assert_eq!(top(&home), top(&unharmed));
+}
+
+#[test]
+fn a_killed_submit_leaves_the_old_score_or_the_new() {
+    let home = Home::new();
+    let score = || home.run("rank ana --board 6x6 --json").json()[0]["score"].as_u64().unwrap();
+    home.write("game.json", replay_of("ana", 0, 1));
+    let whole = timed(&home, "replay import game.json");
+    for kill in 1..=KILLS {
+        let before = score();
+        home.write("game.json", replay_of("ana", kill.into(), kill + 1));
+        kill_during(&home, "replay import game.json", whole, f64::from(kill) / f64::from(KILLS));
+        assert!([before, u64::from(kill) + 1].contains(&score()));
+        home.run("replay export --best ana --board 6x6 best.json").ok();
+        assert_contains(&home.run("replay verify best.json").ok(), &format!("score {} ", score()));
+    }
+}
+
+#[test]
+fn two_programs_at_once_lose_nothing() {
+    let home = Home::new();
+    thread::scope(|scope| {
+        for side in 0..2 {
+            let home = &home;
+            scope.spawn(move || {
+                for id in side * 10..side * 10 + 10 {
+                    home.write(&format!("{id}.json"), replay_of(&format!("p{id}"), id, 2));
+                    home.run(&format!("replay import {id}.json")).ok();
+                    home.run("season").ok();
+                }
+            });
+        }
+    });
+    assert_eq!(
+        (season(&home), home.run("rank --board 6x6 --top 99 --json").json().len()),
+        (21, 20)
+    );
+}
+
+/// A limit on the size of files fails a write as a full disk does.
+const FULL_DISK: &str = "trap '' XFSZ; ulimit -f 1;";
+
+#[test]
+fn a_full_disk_gives_a_message_and_keeps_the_old_data() {
+    let home = Home::new();
+    home.write("old.json", replay_of("ana", 1, 2));
+    home.write("new.json", replay_of("ana", 2, 9));
+    home.run("replay import old.json").ok();
+    home.run("league new --players 1000").ok();
+    let files = || {
+        ["scores.sqlite", "league.bin"].map(|name| fs::read(home.path("data").join(name)).unwrap())
+    };
+    let before = files();
+    for line in ["season", "league new --yes", "replay import new.json"] {
+        let mut shell = Command::new("sh");
+        let script = format!(r#"{FULL_DISK} exec "$0" --data-dir data {line}"#);
+        let ran = shell
+            .current_dir(home.path(""))
+            .args(["-c", &script, env!("CARGO_BIN_EXE_zmica")])
+            .output()
+            .unwrap();
+        assert_eq!(ran.status.code(), Some(1));
+        assert_contains(&String::from_utf8_lossy(&ran.stderr), "cannot write");
+    }
+    let mut terminal =
+        Terminal::shell(&home, &format!(r#"{FULL_DISK} exec "$ZMICA" play --speed 10"#));
+    terminal.shows("Press an arrow key").type_in(DOWN).shows("not saved yet").type_in("q");
+    assert_eq!(terminal.ends(), 1);
+    assert_contains(&terminal.text(), "a score could not be saved");
+    assert!(files() == before);
+}
+
+#[test]
+fn a_damaged_league_never_takes_peoples_scores_with_it() {
+    let home = Home::new();
+    home.write("game.json", replay_of("ana", 1, 2));
+    home.run("replay import game.json").ok();
+    home.write("data/league.bin", "scribble");
+    let ran = home.run("rank ana");
+    assert_contains(&ran.stdout, "Classic 6x6: 1st of 1");
+    assert_contains(&ran.failed(1), "league.bin: it is damaged");
+    Terminal::open(&home, "").shows("damaged").type_in("b").shows("Classic 6x6");
+    assert_eq!(fs::read(home.path("data/league.bin")).unwrap(), b"scribble");
+    home.run("league new --yes").ok();
+    assert_contains(&home.run("rank ana").ok(), "Classic 6x6: 1st of 1");
+}
+
+#[test]
+fn a_newer_league_is_not_even_replaced() {
+    let home = Home::new();
+    let newer = [b"ZMICALGE", &2u64.to_le_bytes()[..]].concat();
+    home.write("data/league.bin", &newer);
+    for line in ["league", "season", "league new --yes"] {
+        assert_contains(&home.run(line).failed(1), "a newer Zmica");
+    }
+    assert_eq!(fs::read(home.path("data/league.bin")).unwrap(), newer);
+}
+
+#[test]
+fn with_damaged_scores_the_game_says_so_and_can_be_played() {
+    let home = Home::new();
+    let path = home.write("data/scores.sqlite", "these are not scores at all");
+    let mut terminal = Terminal::open(&home, "play --speed 10");
+    terminal
+        .shows("untouched")
+        .type_in(DOWN)
+        .shows("1st of 1")
+        .shows("not being saved")
+        .type_in("q");
+    assert_eq!(terminal.ends(), 0);
+    assert_contains(&home.run("rank").failed(1), "scores.sqlite");
+    assert_eq!(fs::read_to_string(path).unwrap(), "these are not scores at all");
+}

@@ -1,0 +1,109 @@
+//! `zmica rank`, `season` and `league`.
+
+use serde_json::{Value, json};
+
+use crate::common::{Home, assert_contains, replay_of};
+
+fn with_league(players: u32) -> (Home, Vec<Value>) {
+    let home = Home::new();
+    home.run(&format!("league new --players {players} --seed 7")).ok();
+    let rows = home.run(&format!("rank --mode breakout --top {players} --json")).json();
+    (home, rows)
+}
+
+fn name(row: &Value) -> &str {
+    row["name"].as_str().unwrap()
+}
+
+#[test]
+fn the_first_visit_makes_a_league_that_stays() {
+    let home = Home::new();
+    let top = home.run("rank --mode champions --json").json();
+    assert_eq!(
+        (top.len(), &top[0]["of"], &top[0]["simulated"]),
+        (10, &json!(100_000), &json!(true))
+    );
+    assert_eq!(home.run("rank --mode champions --json").json(), top);
+    assert_contains(&home.run("rank --mode champions").ok(), "(simulated)");
+}
+
+#[test]
+fn a_standing_has_its_neighbours_and_the_earlier_of_equals_is_above() {
+    let home = Home::new();
+    for (id, (name, apples)) in (1..).zip([("Ana", 5), ("뱀", 7), ("bob", 5)]) {
+        home.write("game.json", replay_of(name, id, apples));
+        home.run("replay import game.json").ok();
+    }
+    let expected = json!({
+        "name": "Ana", "mode": "classic", "table": "6x6", "rank": 2, "of": 3,
+        "top_percent": 2.0 / 3.0 * 100.0, "score": 5, "simulated": false, "bot": false,
+        "above": {"name": "뱀", "rank": 1, "score": 7, "simulated": false},
+        "below": {"name": "bob", "rank": 3, "score": 5, "simulated": false},
+    });
+    assert_eq!(home.run("rank ' aNA' --json").json(), [expected]);
+    assert_eq!(home.run("rank 뱀 --board 6x6 --json").json()[0].get("above"), Some(&Value::Null));
+    assert_eq!(
+        home.run("rank --board 6x6 --top 2 --json").json().iter().map(name).collect::<Vec<_>>(),
+        ["뱀", "Ana"]
+    );
+    assert_contains(
+        &home.run("rank ana --mode breakout").failed(1),
+        "nobody called `ana` has a score in Breakout",
+    );
+    assert_contains(&home.run("rank").ok(), "Nobody has a score in Classic 24x18");
+}
+
+#[test]
+fn names_from_standard_input_go_on_past_an_unknown_one() {
+    let (home, rows) = with_league(50);
+    let input = format!(
+        "\u{feff}{}\r\n\nno\x1b[2Jone\n{}\n {} ",
+        name(&rows[0]),
+        "x".repeat(99_999),
+        name(&rows[49])
+    );
+    let ran = home.feed("rank - --mode breakout", input);
+    assert_eq!(ran.stdout.matches("Looked up in").count(), 2);
+    assert_contains(&ran.stdout, "50th of 50, top 100%");
+    let complaints = ran.failed(1);
+    assert_eq!((complaints.lines().count(), complaints.contains('\x1b')), (2, false));
+}
+
+#[test]
+fn seasons_report_moves_and_repeat_with_the_seed() {
+    let ((home, rows), (other, _)) = (with_league(500), with_league(500));
+    let last = name(&rows[499]);
+    let after = home.run(&format!("season --count 3 {last} --json")).json();
+    assert_eq!(after[0]["moved"].as_u64().unwrap(), 500 - after[0]["rank"].as_u64().unwrap());
+    let one_by_one = other.feed("season - --json", format!("{last}\n").repeat(3)).json();
+    assert_eq!(
+        (&one_by_one[4]["rank"], &one_by_one[5]["score"]),
+        (&after[0]["rank"], &after[1]["score"])
+    );
+    assert_eq!(
+        other.run("league --json").json(),
+        [json!({"players": 500, "season": 4, "seed": 7})]
+    );
+}
+
+#[test]
+fn a_person_takes_a_rivals_name_and_outlasts_a_new_league() {
+    let (home, rows) = with_league(50);
+    home.write("game.json", replay_of(name(&rows[0]), 1, 3));
+    home.run("replay import game.json").ok();
+    let person = home.run(&format!("rank {} --json", name(&rows[0]))).json();
+    assert_eq!((person.len(), &person[0]["simulated"]), (1, &json!(false)));
+    let rival = home.run("rank --mode breakout --top 1 --json").json().remove(0);
+    assert!(rival["name"] != rows[0]["name"] && rival["score"] == rows[0]["score"]);
+
+    assert_contains(&home.feed("league new --players 9", "n\n").failed(1), "unchanged");
+    assert_contains(&home.run("league new --players 9").failed(1), "--yes");
+    assert_contains(
+        &home.feed("league new --players 9", "Y\n").ok(),
+        "9 simulated rivals, season 1",
+    );
+    assert_eq!(home.run(&format!("rank {} --json", name(&rows[0]))).json(), person);
+    for players in [1, 5_000_001] {
+        home.run(&format!("league new --yes --players {players}")).failed(2);
+    }
+}

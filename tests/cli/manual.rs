@@ -1,0 +1,33 @@
+//! Help, completions and the manual page.
+
+use crate::common::{Home, assert_contains};
+
+/// Checks the help of `command` and of every command under it, and counts them.
+fn check_help(home: &Home, command: &str, manual: &str) -> usize {
+    let help = home.run(&format!("{command} --help")).ok();
+    let examples =
+        help.split_once("\nExample").unwrap_or_else(|| panic!("no example in:\n{help}")).1;
+    assert_contains(examples, format!("zmica{command}").as_str());
+    assert_contains(manual, &format!("zmica{command}").to_uppercase());
+    let listed = help
+        .lines()
+        .skip_while(|line| *line != "Commands:")
+        .skip(1)
+        .take_while(|line| !line.is_empty());
+    let names = listed.filter_map(|line| line.strip_prefix("  ")?.split(' ').next());
+    let below = names.filter(|name| !["", "help"].contains(name));
+    1 + below.map(|name| check_help(home, &format!("{command} {name}"), manual)).sum::<usize>()
+}
+
+#[test]
+fn every_command_has_an_example_and_a_section_in_the_manual() {
+    let home = Home::new();
+    assert_eq!(check_help(&home, "", &home.run("man").ok()), 16);
+}
+
+#[test]
+fn completions_know_the_flags() {
+    for shell in ["bash", "zsh", "fish"] {
+        assert_contains(&Home::new().run(&format!("completions {shell}")).ok(), "screensaver");
+    }
+}
