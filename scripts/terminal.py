@@ -62,4 +62,5 @@ class Terminal:
     def text(self):
         self.stream.feed(self.unshown)
         self.unshown = b""
-        return "\n".join(self.screen.display)
+        rows, columns = range(self.screen.lines), range(self.screen.columns)
+        return "\n".join("".join(self.screen.buffer[row][column].data for column in columns) for row in rows)

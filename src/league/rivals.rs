@@ -56,7 +56,7 @@ impl League {
             let mut entries: Vec<Entry> = everyone(players).map(draw).collect();
             entries.sort_unstable_by_key(|entry| (Reverse(entry.score), entry.player));
             let mut table = Table::builder(players);
-            entries.into_iter().for_each(|entry| _ = table.push(entry));
+            entries.into_iter().for_each(|entry| table.push(entry));
             Division { table: table.finish(), before: None }
         });
         League { seed, season: 1, since: DateTime::UNIX_EPOCH, names, divisions }

@@ -15,10 +15,11 @@ const SPARE_PLAYERS: usize = 1024;
 
 /// Smaller is better: the score inverted, then the order in which scores were reached.
 type Key = u64;
-const ABSENT: Key = Key::MAX;
+/// The order starts at 1. Zeroed memory costs nothing until it is used.
+const ABSENT: Key = 0;
 
 fn key(score: u32, order: u32) -> Key {
-    u64::from(!score) << 32 | u64::from(order)
+    u64::from(!score) << 32 | (u64::from(order) + 1)
 }
 
 fn score(key: Key) -> u32 {
@@ -43,13 +44,15 @@ pub(crate) struct Place {
 /// A run of neighbouring ranks. Never empty.
 #[derive(Clone, Debug)]
 struct Chunk {
+    /// The players just above it who were left out of the table, and only count.
+    skipped: usize,
     keys: Vec<Key>,
     players: Vec<PlayerId>,
 }
 
 impl Chunk {
     fn new() -> Chunk {
-        Chunk { keys: Vec::with_capacity(CHUNK), players: Vec::with_capacity(CHUNK) }
+        Chunk { skipped: 0, keys: Vec::with_capacity(CHUNK), players: Vec::with_capacity(CHUNK) }
     }
 
     #[inline]
@@ -78,7 +81,7 @@ pub(crate) struct Table {
     next_order: u32,
 }
 
-/// Makes a table from entries that come best first.
+/// Makes a table from entries that come best first, each player once.
 #[derive(Debug)]
 pub(crate) struct Builder {
     table: Table,
@@ -86,17 +89,35 @@ pub(crate) struct Builder {
 }
 
 impl Builder {
-    /// Tells whether the player was new. If not, the table is of no use.
+    fn reusing(keys_by_player: Vec<Key>) -> Builder {
+        Builder { table: Table { keys_by_player, ..Table::default() }, chunk: Chunk::new() }
+    }
+
     #[inline]
-    pub(crate) fn push(&mut self, entry: Entry) -> bool {
+    pub(crate) fn push(&mut self, entry: Entry) {
         if self.chunk.keys.len() == FILL {
-            self.table.chunks.push(std::mem::replace(&mut self.chunk, Chunk::new()));
+            self.close_chunk();
         }
         let key = key(entry.score, self.table.len as u32);
         self.table.len += 1;
         self.chunk.keys.push(key);
         self.chunk.players.push(entry.player);
-        std::mem::replace(&mut self.table.keys_by_player[entry.player.index()], key) == ABSENT
+        self.table.keys_by_player[entry.player.index()] = key;
+    }
+
+    /// Counts a player without keeping them. Nobody may be looked up or submitted next to them, and
+    /// the last player must be kept.
+    #[inline]
+    pub(crate) fn skip(&mut self) {
+        if !self.chunk.keys.is_empty() {
+            self.close_chunk();
+        }
+        self.chunk.skipped += 1;
+        self.table.len += 1;
+    }
+
+    fn close_chunk(&mut self) {
+        self.table.chunks.push(std::mem::replace(&mut self.chunk, Chunk::new()));
     }
 
     pub(crate) fn finish(self) -> Table {
@@ -112,9 +133,7 @@ impl Builder {
 impl Table {
     /// For players whose numbers are below `players`.
     pub(crate) fn builder(players: usize) -> Builder {
-        let mut keys_by_player = Vec::with_capacity(players + SPARE_PLAYERS);
-        keys_by_player.resize(players, ABSENT);
-        Builder { table: Table { keys_by_player, ..Table::default() }, chunk: Chunk::new() }
+        Builder::reusing(vec![ABSENT; players + SPARE_PLAYERS])
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -142,17 +161,20 @@ impl Table {
         entries.retain(|entry| self.score_of(entry.player).is_some_and(|best| best < entry.score));
         let mut has_risen = vec![false; self.keys_by_player.len()];
         entries.iter().for_each(|entry| has_risen[entry.player.index()] = true);
-        let mut risen: Vec<Key> = (0..).zip(&entries).map(|(at, new)| key(new.score, at)).collect();
-        risen.sort_unstable();
-        let mut risen = risen.into_iter().map(|key| entries[key as u32 as usize]).peekable();
-        let mut merged = Table::builder(has_risen.len());
-        self.entries().filter(|old| !has_risen[old.player.index()]).for_each(|old| {
+        entries.sort_by_key(|entry| std::cmp::Reverse(entry.score));
+        let mut risen = entries.into_iter().peekable();
+        // The new table moves into the old one's memory as that is given up.
+        let Table { keys_by_player, chunks, .. } = std::mem::take(self);
+        let mut merged = Builder::reusing(keys_by_player);
+        let old = chunks.into_iter().flat_map(|chunk| chunk.players.into_iter().zip(chunk.keys));
+        old.filter(|(player, _)| !has_risen[player.index()]).for_each(|(player, key)| {
+            let old = Entry { player, score: score(key) };
             while let Some(new) = risen.next_if(|new| new.score > old.score) {
                 merged.push(new);
             }
             merged.push(old);
         });
-        risen.for_each(|new| _ = merged.push(new));
+        risen.for_each(|new| merged.push(new));
         *self = merged.finish();
     }
 
@@ -199,7 +221,7 @@ impl Table {
     }
 
     fn recount(&mut self) {
-        self.counts = Counts::new(self.chunks.iter().map(|chunk| chunk.keys.len()));
+        self.counts = Counts::new(self.chunks.iter().map(|chunk| chunk.skipped + chunk.keys.len()));
     }
 
     #[inline]
@@ -217,7 +239,7 @@ impl Table {
     #[inline]
     fn count_below(&self, key: Key) -> usize {
         let (index, offset) = self.locate(key);
-        self.counts.before(index) + offset
+        self.counts.before(index) + self.chunks.get(index).map_or(0, |chunk| chunk.skipped) + offset
     }
 
     #[inline]
@@ -234,7 +256,8 @@ impl Table {
     pub(crate) fn place_of(&self, player: PlayerId) -> Option<Place> {
         let key = self.key_of(player)?;
         let (index, offset) = self.locate(key);
-        let (chunk, rank) = (&self.chunks[index], self.counts.before(index) + offset + 1);
+        let chunk = &self.chunks[index];
+        let rank = self.counts.before(index) + chunk.skipped + offset + 1;
         Some(Place {
             rank,
             score: score(key),
@@ -251,12 +274,13 @@ impl Table {
 
     pub(crate) fn at(&self, rank: Rank) -> Option<Entry> {
         let (index, offset) = self.counts.locate(rank.checked_sub(1)?);
-        self.chunks.get(index)?.entry(offset)
+        let chunk = self.chunks.get(index)?;
+        chunk.entry(offset.checked_sub(chunk.skipped)?)
     }
 
     /// How many players have `score` or more.
     pub(crate) fn count_at_least(&self, score: u32) -> usize {
-        self.count_below(key(score, u32::MAX))
+        self.count_below(key(score, u32::MAX - 1))
     }
 
     /// Everyone, best first.
