@@ -16,7 +16,7 @@ from pathlib import Path
 
 from terminal import Terminal
 
-ROUNDS = 15
+ROUNDS = 21
 IDLE_SECONDS = 2
 ZMICA = str(Path(__file__).resolve().parent.parent / "target/release/zmica")
 DOWN, RIGHT = "\x1b[B", "\x1b[C"
@@ -106,7 +106,7 @@ def main():
                 measure(game, home, figures[name], with_idle=number < 3)
         print(f"| median | {' | '.join(games)} |\n|---|{'---|' * len(games)}")
         for label in figures["Zmica"]:
-            print(f"| {label} |", *(f"{statistics.median(figures[name][label]):.1f} |" for name in games))
+            print(f"| {label} |", *(f"{statistics.median(figures[name][label]):.2f} |" for name in games))
         print()
         zmica_alone(home)
 

@@ -11,6 +11,7 @@ use super::args::{Places, mode_parser};
 use crate::app::{GamePlan, Ground, Opening, Start};
 use crate::config::{BoardChoice, Settings, levels, settings_file, themes};
 use crate::game::{Edges, Mode, Speed};
+use crate::os;
 use crate::ranking::Name;
 use crate::term::{self, Folders};
 use crate::text::clip;
@@ -93,7 +94,7 @@ pub(super) fn prepare(places: &Places) -> Result<Start> {
         is_name_saved: settings.name.is_some(),
         login: login.context("there is no name to play under")?,
         bot: None,
-        entropy: rand::random(),
+        entropy: os::random()?,
         settings,
         theme,
     })

@@ -53,10 +53,7 @@ pub(super) fn run(args: &LeagueArgs, places: &Places) -> Result<ExitCode> {
                 yes || !file.exists() || confirmed()?,
                 "the league is unchanged; --yes replaces it without asking"
             );
-            file.replace(League::new(
-                players,
-                seed.unwrap_or_else(|| rand::random::<u32>().into()),
-            ))?
+            file.replace(League::new(players, seed.map_or_else(LeagueFile::random_seed, Ok)?))?
         }
     };
     let (players, season, seed) = (league.players(), league.season, league.seed);

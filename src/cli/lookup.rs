@@ -7,8 +7,9 @@ use std::time::Instant;
 use anyhow::{Result, anyhow};
 use serde::Serialize;
 
-use crate::game::Mode;
+use crate::game::{Dice, Mode};
 use crate::league::{League, PlayerKind, Row, Standing, Standings, TableId};
+use crate::os;
 use crate::text::{clip, ordinal, pad, percent, printable, thousands};
 
 /// The name that stands for "read names from standard input".
@@ -91,7 +92,7 @@ impl Lookup {
 
     fn suggestion(&self) -> String {
         let ladder = self.standings.ladder(&TableId::league(League::MODES[0]));
-        let row = ladder.row(rand::random_range(0..=ladder.len()).max(1));
+        let row = ladder.row(1 + Dice::new(os::random().unwrap_or(0)).below(ladder.len()));
         row.map(|row| format!(" (try {})", row.name)).unwrap_or_default()
     }
 

@@ -6,7 +6,14 @@ mod files;
 mod platform;
 
 pub(crate) use files::{read_text, replace_file};
-pub(crate) use platform::{give_own_group, kill_group, on_hang_up, on_signal, suspend};
+pub(crate) use platform::{
+    give_own_group, impatient_terminal, kill_group, on_hang_up, on_signal, suspend,
+};
+
+/// A number that differs from run to run.
+pub(crate) fn random() -> anyhow::Result<u64> {
+    Ok(rand::TryRng::try_next_u64(&mut rand::rngs::SysRng)?)
+}
 
 /// What the system can ask of a running program.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,5 +1,6 @@
 //! Systems without Unix's signals, job control and process groups.
 
+use std::fs::File;
 use std::io;
 use std::process::Command;
 
@@ -10,6 +11,10 @@ pub(crate) fn on_signal(_handle: impl Fn(Signal) + Send + 'static) -> io::Result
 }
 
 pub(crate) fn on_hang_up(_handle: impl FnOnce() + Send + 'static) {}
+
+pub(crate) fn impatient_terminal() -> Option<File> {
+    None
+}
 
 pub(crate) fn suspend() -> io::Result<()> {
     Ok(())

@@ -1,11 +1,13 @@
 //! Signals, job control and process groups on Unix.
 
+use std::fs::File;
 use std::io;
 use std::os::unix::process::CommandExt;
 use std::process::Command;
 use std::thread;
 
 use rustix::event::{PollFd, PollFlags, poll};
+use rustix::fs::{Mode, OFlags};
 use rustix::io::retry_on_intr;
 use rustix::process::{self, Pid};
 use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP};
@@ -38,6 +40,14 @@ pub(crate) fn on_hang_up(handle: impl FnOnce() + Send + 'static) {
             handle();
         }
     });
+}
+
+/// Standard output's terminal, opened so that a write never waits. Setting that on standard output
+/// itself would set it for the shell too.
+pub(crate) fn impatient_terminal() -> Option<File> {
+    let name = rustix::termios::ttyname(rustix::stdio::stdout(), Vec::new()).ok()?;
+    let flags = OFlags::WRONLY | OFlags::NONBLOCK | OFlags::NOCTTY | OFlags::CLOEXEC;
+    rustix::fs::open(name, flags, Mode::empty()).ok().map(File::from)
 }
 
 /// Stops this job, as Ctrl-Z does, and returns when it is continued.

@@ -23,6 +23,11 @@ impl LeagueFile {
         LeagueFile { path: folder.join("league.bin"), known: None }
     }
 
+    /// Short enough to type, and to survive a JSON reader that rounds.
+    pub(crate) fn random_seed() -> Result<u64> {
+        Ok(os::random()? >> 32)
+    }
+
     pub(crate) fn exists(&self) -> bool {
         self.path.exists()
     }
@@ -38,7 +43,7 @@ impl LeagueFile {
             return Ok(league);
         }
         let _lock = self.lock()?;
-        self.read(None)?.map_or_else(|| self.write(first_league()), Ok)
+        self.read(None)?.map_or_else(|| self.write(first_league()?), Ok)
     }
 
     /// Whether another window has saved a league other than the one that this one knows.
@@ -49,7 +54,7 @@ impl LeagueFile {
     /// Plays and saves all of the seasons, or none.
     pub(crate) fn play_seasons(&mut self, count: u32) -> Result<League> {
         let _lock = self.lock()?;
-        let mut league = self.read(None)?.unwrap_or_else(first_league);
+        let mut league = self.read(None)?.map_or_else(first_league, Ok)?;
         league.play_seasons(count, Utc::now());
         self.write(league)
     }
@@ -98,6 +103,6 @@ impl LeagueFile {
     }
 }
 
-fn first_league() -> League {
-    League::new(League::DEFAULT_PLAYERS, rand::random::<u32>().into())
+fn first_league() -> Result<League> {
+    Ok(League::new(League::DEFAULT_PLAYERS, LeagueFile::random_seed()?))
 }

@@ -16,7 +16,12 @@ use crate::app::Window;
 
 /// A frame of more bytes than this could tear, and is sent as one synchronized update.
 const SMALL_FRAME: usize = 512;
-const ATTRIBUTES: [(Modifier, u8); 4] =
+const ATTRIBUTES_OFF: [(Modifier, u8); 3] = [
+    (Modifier::BOLD.union(Modifier::DIM), 22),
+    (Modifier::UNDERLINED, 24),
+    (Modifier::REVERSED, 27),
+];
+const ATTRIBUTES_ON: [(Modifier, u8); 4] =
     [(Modifier::BOLD, 1), (Modifier::DIM, 2), (Modifier::UNDERLINED, 4), (Modifier::REVERSED, 7)];
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -60,6 +65,10 @@ impl Painter {
             Some(from) if from.y == to.y && from.x < to.x => {
                 write!(self.bytes, "\x1b[{}C", to.x - from.x)
             }
+            // In raw mode a line feed keeps its column.
+            Some(from) if from.y + 1 == to.y && (to.x..to.x + 6).contains(&from.x) => {
+                write!(self.bytes, "\n{}", "\x08".repeat((from.x - to.x).into()))
+            }
             _ => write!(self.bytes, "\x1b[{};{}H", to.y + 1, to.x + 1),
         };
     }
@@ -75,14 +84,14 @@ impl Painter {
             return;
         }
         self.bytes.push_str("\x1b[");
-        if !wanted.modifier.contains(self.pen.modifier) {
-            self.bytes.push_str("0;");
-            self.pen = Pen::default();
-        }
-        for (_, code) in ATTRIBUTES
-            .iter()
-            .filter(|(flag, _)| (wanted.modifier - self.pen.modifier).contains(*flag))
+        let lost = self.pen.modifier - wanted.modifier;
+        for (flags, code) in ATTRIBUTES_OFF.into_iter().filter(|&(flags, _)| lost.intersects(flags))
         {
+            self.pen.modifier -= flags;
+            _ = write!(self.bytes, "{code};");
+        }
+        let gained = wanted.modifier - self.pen.modifier;
+        for (_, code) in ATTRIBUTES_ON.into_iter().filter(|&(flag, _)| gained.contains(flag)) {
             _ = write!(self.bytes, "{code};");
         }
         for (layer, old, new) in [(3, self.pen.fg, wanted.fg), (4, self.pen.bg, wanted.bg)] {
@@ -157,5 +166,64 @@ impl Backend for Painter {
 
     fn flush(&mut self) -> Result<(), Infallible> {
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::num::NonZero;
+
+    use ratatui::Terminal;
+
+    use super::*;
+    use crate::game::Dice;
+
+    #[test]
+    fn a_terminal_shows_what_was_drawn_and_nothing_is_sent_twice() {
+        let mut terminal = Terminal::new(Painter::new(Window::new(12, 5))).unwrap();
+        let mut shown = vt100::Parser::new(NonZero::new(5).unwrap(), NonZero::new(12).unwrap(), 0);
+        let (mut dice, mut cells) = (Dice::new(1), vec![Cell::EMPTY; 60]);
+        for _ in 0..500 {
+            for _ in 0..6 {
+                let cell = &mut cells[dice.below(60)];
+                [cell.fg, cell.bg] = [(); 2].map(|()| {
+                    [Color::Reset, Color::Indexed(40), Color::Indexed(41)][dice.below(3)]
+                });
+                cell.modifier = ATTRIBUTES_ON[dice.below(4)].0
+                    | [Modifier::empty(), Modifier::REVERSED][dice.below(2)];
+                cell.set_symbol([" ", "a", "█"][dice.below(3)]);
+            }
+            let mut bytes = || {
+                terminal.draw(|frame| frame.buffer_mut().content.clone_from(&cells)).unwrap();
+                terminal.backend_mut().take_bytes()
+            };
+            shown.process(&bytes());
+            assert!(bytes().is_empty());
+            let colour = |colour| {
+                if let Color::Indexed(index) = colour {
+                    vt100::Color::Idx(index)
+                } else {
+                    vt100::Color::Default
+                }
+            };
+            for (index, drawn) in (0..).zip(&cells) {
+                let seen = shown.screen().cell(index / 12, index % 12).unwrap();
+                let has = |flag| drawn.modifier.contains(flag);
+                assert_eq!(
+                    (seen.contents().trim(), seen.bgcolor()),
+                    (drawn.symbol().trim(), colour(drawn.bg))
+                );
+                assert_eq!(
+                    [seen.inverse(), seen.underline()],
+                    [Modifier::REVERSED, Modifier::UNDERLINED].map(has)
+                );
+                if drawn.symbol() != " " || seen.inverse() {
+                    assert_eq!(
+                        (seen.fgcolor(), seen.bold()),
+                        (colour(drawn.fg), has(Modifier::BOLD))
+                    );
+                }
+            }
+        }
     }
 }

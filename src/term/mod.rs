@@ -53,8 +53,7 @@ pub(crate) fn run(start: Start, opening: Opening, folders: Folders) -> Result<u8
     let app = App::new(start, opening, window, Utc::now());
     let mut terminal = Terminal::new(Painter::new(window))?;
     terminal.draw(|frame| ui::draw(&app, frame))?;
-    let mut output = Output::start();
-    output.send(terminal.backend_mut().take_bytes());
+    let output = Output::start(terminal.backend_mut().take_bytes());
 
     os::on_hang_up(move || _ = hang_up.send(Signal::HANG_UP));
     let (report, reports) = mpsc::unbounded_channel();

@@ -1,5 +1,7 @@
-//! Writing frames on a thread, so that a terminal that stops reading cannot stop the loop.
+//! Writing frames. What the terminal does not take at once goes to a thread, so that a terminal
+//! that stops reading cannot stop the loop.
 
+use std::fs::File;
 use std::io::{self, Write};
 use std::sync::mpsc;
 use std::thread;
@@ -9,6 +11,7 @@ use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
 use tokio::time::{Instant, sleep_until};
 
 use super::Modes;
+use crate::os;
 
 /// A frame that takes longer than this to be accepted means that the player is steering blind.
 const PATIENCE: Duration = Duration::from_millis(250);
@@ -28,6 +31,7 @@ enum Job {
 }
 
 pub(super) struct Output {
+    direct: Option<File>,
     jobs: mpsc::Sender<Job>,
     written: UnboundedReceiver<io::Result<()>>,
     /// When the frame that is being written counts as stalled.
@@ -35,7 +39,10 @@ pub(super) struct Output {
 }
 
 impl Output {
-    pub(super) fn start() -> Output {
+    /// The first frame goes out before the thread is started.
+    pub(super) fn start(mut first_frame: Vec<u8>) -> Output {
+        let mut direct = os::impatient_terminal();
+        write_what_fits(&mut direct, &mut first_frame);
         let (jobs, to_do) = mpsc::channel();
         let (done, written) = unbounded_channel();
         thread::spawn(move || {
@@ -49,7 +56,9 @@ impl Output {
                 }
             }
         });
-        Output { jobs, written, deadline: None }
+        let mut output = Output { direct, jobs, written, deadline: None };
+        output.send(first_frame);
+        output
     }
 
     /// Whether the last frame is out.
@@ -57,7 +66,9 @@ impl Output {
         self.deadline.is_none()
     }
 
-    pub(super) fn send(&mut self, frame: Vec<u8>) {
+    /// Only when it [is ready](Output::is_ready).
+    pub(super) fn send(&mut self, mut frame: Vec<u8>) {
+        write_what_fits(&mut self.direct, &mut frame);
         if !frame.is_empty() && self.jobs.send(Job::Frame(frame)).is_ok() {
             self.deadline = Some(Instant::now() + PATIENCE);
         }
@@ -88,5 +99,13 @@ impl Output {
     /// Restores the terminal after the last frame.
     pub(super) fn finish(self, modes: Modes) {
         if self.drain() { drop(modes) } else { modes.abandon() }
+    }
+}
+
+/// Leaves in `frame` what is still to be written. An error will meet the thread too.
+fn write_what_fits(direct: &mut Option<File>, frame: &mut Vec<u8>) {
+    if let Some(terminal) = direct.as_mut().filter(|_| !frame.is_empty()) {
+        let written = terminal.write(frame).unwrap_or(0);
+        frame.drain(..written);
     }
 }

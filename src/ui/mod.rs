@@ -12,7 +12,7 @@ mod stage;
 
 use ratatui::Frame;
 use ratatui::buffer::Buffer;
-use ratatui::layout::{Constraint, Layout};
+use ratatui::layout::Rect;
 
 use crate::app::screens::Screen;
 use crate::app::{App, Shared};
@@ -30,8 +30,8 @@ pub(crate) fn draw(app: &App, frame: &mut Frame<'_>) {
     let canvas = &mut Canvas { buffer: frame.buffer_mut(), look: &look, cx: &app.shared };
     canvas.buffer.set_style(window, look.text);
     let footer_rows = u16::from(!matches!(app.top(), Screen::Screensaver(_)));
-    let [body, footer] =
-        window.layout(&Layout::vertical([Constraint::Fill(1), Constraint::Length(footer_rows)]));
+    let body = Rect { height: window.height.saturating_sub(footer_rows), ..window };
+    let footer = Rect { y: body.bottom(), height: footer_rows, ..window };
     match app.lacking_room() {
         Some(needs) => chrome::too_small(canvas, window, needs),
         None => {

@@ -58,8 +58,15 @@ pub(super) fn first_shown(selected: usize, count: usize, height: u16) -> usize {
     selected.saturating_sub(usize::from(height) / 2).min(count.saturating_sub(height.into()))
 }
 
+/// `Rect::centered` without the layout solver, which would be felt in the first frame.
 pub(super) fn centred(area: Rect, size: Window) -> Rect {
-    area.centered(Constraint::Length(size.columns), Constraint::Length(size.rows))
+    let (width, height) = (size.columns.min(area.width), size.rows.min(area.height));
+    Rect::new(
+        area.x + (area.width - width).div_ceil(2),
+        area.y + (area.height - height).div_ceil(2),
+        width,
+        height,
+    )
 }
 
 pub(super) fn window_of(area: Rect) -> Window {

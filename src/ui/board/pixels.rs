@@ -39,7 +39,7 @@ pub(super) fn paint_zoomed(canvas: &mut Canvas<'_>, place: Rect, tile: &Tile) {
     let mut write = |x: u16, y: u16, glyph: &str, style: Style| {
         canvas.buffer[(place.x + x, place.y + y)].set_symbol(glyph).set_style(style);
     };
-    let marking = Style::new().fg(color(palette.spine)).bg(tile.ink);
+    let marking = style.reversed();
     match tile.kind {
         Kind::Head(way) => write(1, 0, glyphs::arrow(way), marking),
         Kind::Crash if tile.is_lit => {
