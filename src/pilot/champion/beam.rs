@@ -5,8 +5,15 @@ use super::flood;
 use super::streets::Lane;
 use super::timetable::Timetable;
 use super::traffic::Traffic;
-use super::weights::{self, Weights};
+use super::weights::Weights;
 use crate::pilot::position::Time;
+
+/// The routes that grow side by side. More find nothing better.
+const WIDTH: usize = 64;
+/// The routes to the apple that are also judged by the position after them.
+const FINALISTS: usize = 12;
+/// How much later than the earliest meal a route may eat, in sides of the board.
+const DETOUR: f32 = 8.0;
 
 /// The end of a route.
 #[derive(Clone, Copy, Debug)]
@@ -24,7 +31,7 @@ struct Tip {
 pub(super) fn best_route(traffic: &Traffic<'_>) -> Option<Vec<Lane>> {
     let fill = traffic.body.len() as f32 / traffic.streets.capacity() as f32;
     let weights = Weights::at(traffic.side(), fill);
-    let detour = (weights::detour() * traffic.side()) as Time;
+    let detour = (DETOUR * traffic.side()) as Time;
     let search =
         |detour: Time| Beam::new(traffic, weights).search(&Timetable::new(traffic, detour));
     let detours = [detour, detour + 2 * traffic.body.len() as Time];
@@ -67,7 +74,6 @@ impl<'a> Beam<'a> {
     /// The cheapest few routes that eat, with their costs.
     fn search(mut self, timetable: &Timetable) -> Vec<(f32, Vec<Lane>)> {
         let streets = self.traffic.streets;
-        let width = weights::width(streets.capacity());
         let words = Marks::words(streets);
         let (mut marks, mut next_marks) = (vec![0; words], Vec::new());
         for step in 1..=timetable.horizon {
@@ -76,13 +82,13 @@ impl<'a> Beam<'a> {
             for (parent, marked) in marks.chunks_exact(words).enumerate() {
                 self.grow(self.tips[parents + parent], parent, Marks(marked), step, timetable);
             }
-            if self.tips.len() - first > width {
+            if self.tips.len() - first > WIDTH {
                 let layer = &mut self.tips[first..];
-                // The lane breaks ties, so that the choice never rests on the library's algorithm.
-                layer.select_nth_unstable_by_key(width, |tip| {
+                // Costs are positive, so their bits sort as they do.
+                layer.select_nth_unstable_by_key(WIDTH, |tip| {
                     u64::from(tip.promise.to_bits()) << 32 | u64::from(tip.lane)
                 });
-                self.tips.truncate(first + width);
+                self.tips.truncate(first + WIDTH);
             }
             next_marks.clear();
             for tip in &self.tips[first..] {
@@ -96,7 +102,7 @@ impl<'a> Beam<'a> {
             }
         }
         self.fed.sort_by(|a, b| a.0.cost.total_cmp(&b.0.cost));
-        let finalists = self.fed.iter().take(weights::finalists());
+        let finalists = self.fed.iter().take(FINALISTS);
         finalists.map(|&(tip, steps)| (tip.cost, self.route(tip, steps))).collect()
     }
 

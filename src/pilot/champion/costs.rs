@@ -2,8 +2,11 @@
 
 use super::streets::{Block, Lane, Streets, sibling, start_of};
 use super::traffic::Traffic;
-use super::weights::{self, Weights};
+use super::weights::Weights;
 use crate::pilot::position::Time;
+
+/// A hole is measured up to so many lanes.
+const LARGEST_HOLE: usize = 64;
 
 /// One bit for each lane that a route covers, then one for each block that it touches.
 #[derive(Clone, Copy)]
@@ -122,8 +125,7 @@ impl<'a> Costs<'a> {
         self.hole.clear();
         self.hole.push(entry);
         let mut next = 0;
-        let limit = weights::hole_limit();
-        while next < self.hole.len() && self.hole.len() < limit {
+        while next < self.hole.len() && self.hole.len() < LARGEST_HOLE {
             let exits = self.traffic.streets.after(self.hole[next]);
             next += 1;
             let seen =

@@ -3,6 +3,7 @@
 
 mod beam;
 mod costs;
+mod endgame;
 mod flood;
 mod rescue;
 mod streets;
@@ -17,6 +18,7 @@ use super::cautious::Cautious;
 use super::plan::Plan;
 use super::{Forfeit, Mind, Outlook, Pilot, View, Watchable};
 use crate::game::Direction;
+use endgame::Lap;
 use streets::Streets;
 use traffic::Traffic;
 
@@ -28,12 +30,20 @@ pub(super) struct Champion {
     way: usize,
     /// `None` while the understudy steers.
     plan: Option<Plan>,
+    /// In the endgame, the loop as it will be at the next step.
+    lap: Option<Lap>,
     outlook: Option<Outlook>,
     understudy: Cautious,
 }
 
 impl Pilot for Champion {
     fn steer(&mut self, view: &View<'_>) -> Result<Direction, Forfeit> {
+        let known = self.lap.take().filter(|_| self.expects(view));
+        if let Some(lap) = Lap::find(view, known) {
+            let plan = self.plan.insert(Plan::new(view, &lap.route(view), "closing the loop"));
+            (self.lap, self.outlook) = (Some(lap.after_step(view)), Some(Outlook::Certain));
+            return Ok(plan.direction(view));
+        }
         if !self.plan.as_mut().is_some_and(|plan| plan.advance(view)) {
             let outlook;
             (self.plan, outlook) = self.think(view);
@@ -47,6 +57,13 @@ impl Pilot for Champion {
 }
 
 impl Champion {
+    /// Whether the head is where the last choice put it.
+    fn expects(&self, view: &View<'_>) -> bool {
+        self.plan
+            .as_ref()
+            .is_some_and(|plan| plan.route.cells().first() == Some(&view.snake.head()))
+    }
+
     fn think(&mut self, view: &View<'_>) -> (Option<Plan>, Outlook) {
         let size = view.board.size();
         self.maps.take_if(|maps| maps[0].size != size);
@@ -81,7 +98,10 @@ impl Watchable for Champion {
             Some(plan) => Mind { route: plan.route.clone(), doing: plan.doing, ..Mind::default() },
             None => self.understudy.mind(),
         };
-        let maps = self.maps.as_ref().filter(|_| self.outlook != Some(Outlook::NoGuarantee));
+        let maps = self
+            .maps
+            .as_ref()
+            .filter(|_| self.lap.is_none() && self.outlook != Some(Outlook::NoGuarantee));
         Mind {
             outlook: self.outlook,
             streets: maps.map(|maps| maps[self.way].signs.clone()),

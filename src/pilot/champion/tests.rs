@@ -1,5 +1,5 @@
 use super::*;
-use crate::game::{Board, Dice, Edges, Game, Outcome, Setup, Size};
+use crate::game::{Board, Cell, Dice, Edges, Game, Outcome, Setup, Size};
 use crate::pilot::greedy::Greedy;
 use crate::pilot::grid::Grid;
 use crate::pilot::has_stalled;
@@ -20,22 +20,46 @@ fn wins(mut game: Game, mut check: impl FnMut(&View<'_>, &Champion)) -> bool {
     game.outcome() == Some(Outcome::Won)
 }
 
+/// The invariant on the streets: a tour of every lane, each free by the time that it is entered.
+fn assert_has_tour(view: &View<'_>, streets: &Streets) {
+    let traffic = Traffic::of(streets, view).expect("the snake obeys the streets");
+    let mut tour = tour::whole(&traffic);
+    let mut from = traffic.head();
+    for (step, &lane) in (1..).zip(&tour) {
+        assert!(streets.after(from).contains(&lane) && traffic.opens[lane] <= step);
+        from = lane;
+    }
+    tour.sort_unstable();
+    tour.dedup();
+    assert_eq!(tour.len(), streets.capacity(), "the tour passes every lane");
+}
+
+/// The invariant of the endgame: a loop through all cells but one, which can stand in for another.
+fn assert_is_loop(view: &View<'_>, lap: &Lap) {
+    let size = view.board.size();
+    let mut cells: Vec<Cell> =
+        view.snake.cells().rev().chain(lap.path.iter().map(|&spot| size.cell(spot))).collect();
+    let (spare, at) = (size.cell(lap.spare), |index: usize| cells[index % cells.len()]);
+    assert!((0..cells.len()).all(|index| at(index).distance(at(index + 1)) == 1));
+    assert!(
+        (0..cells.len())
+            .any(|index| [index, index + 2].map(|index| at(index).distance(spare)) == [1, 1])
+    );
+    cells.push(spare);
+    cells.sort_by_key(|&cell| size.index(cell));
+    assert!(cells.into_iter().eq(size.cells()));
+}
+
 #[test]
-fn it_wins_on_every_small_board_and_always_has_a_tour_behind_its_tail() {
+fn it_wins_on_every_small_board_and_always_has_a_way_round() {
     for (width, height) in (2..=9).flat_map(|width| (2..=9).map(move |height| (width, height))) {
-        for seed in 0..8 {
+        for seed in 0..20 {
+            let mut promised = None;
             let invariant = |view: &View<'_>, champion: &Champion| {
-                let streets = &champion.maps.as_ref().unwrap()[champion.way];
-                let traffic = Traffic::of(streets, view).expect("the snake obeys the streets");
-                let mut tour = tour::whole(&traffic);
-                let mut from = traffic.head();
-                for (step, &lane) in (1..).zip(&tour) {
-                    assert!(streets.after(from).contains(&lane) && traffic.opens[lane] <= step);
-                    from = lane;
+                match std::mem::replace(&mut promised, champion.lap.clone()) {
+                    Some(lap) => assert_is_loop(view, &lap),
+                    None => assert_has_tour(view, &champion.maps.as_ref().unwrap()[champion.way]),
                 }
-                tour.sort_unstable();
-                tour.dedup();
-                assert_eq!(tour.len(), streets.capacity(), "the tour passes every lane");
                 assert_eq!(champion.mind().outlook, Some(Outlook::Certain));
             };
             let game = new_game(width, height, Edges::Solid, seed);
@@ -63,7 +87,7 @@ fn the_tour_alone_wins_and_reaches_each_apple_within_two_laps() {
 
 #[test]
 fn wrapping_edges_keep_the_guarantee() {
-    for (width, height) in [(2, 2), (2, 5), (5, 2), (7, 7), (10, 6)] {
+    for (width, height) in [(2, 2), (2, 5), (5, 2), (3, 3), (7, 7), (10, 6)] {
         assert!(wins(new_game(width, height, Edges::Wrap, 3), |_, _| ()), "{width}x{height}");
     }
 }
