@@ -67,7 +67,8 @@ pub(crate) fn ordinal(number: usize) -> String {
 
 /// A percentage to three significant digits, such as `31.3%` or `0.001%`.
 pub(crate) fn percent(value: f64) -> String {
-    let decimals = (2.0 - value.log10().floor()).clamp(0.0, 7.0) as usize;
+    // 99.99 has three digits before its point once it is rounded.
+    let decimals = (2.0 - (value * 1.0005).log10().floor()).clamp(0.0, 7.0) as usize;
     let digits = format!("{value:.decimals$}");
     // Zeros past the third decimal would only be noise.
     let kept = digits.trim_end_matches('0').len().max(digits.len() - decimals.saturating_sub(3));
@@ -89,7 +90,7 @@ mod tests {
             ["1st", "2nd", "3rd", "11th", "112th", "31,337th"]
         );
         assert_eq!(
-            [100.0, 5.0, 31.337, 0.01, 0.00002].map(percent),
+            [99.99, 5.0, 31.337, 0.01, 0.00002].map(percent),
             ["100%", "5.00%", "31.3%", "0.010%", "0.00002%"]
         );
     }

@@ -8,7 +8,8 @@ use anyhow::{Context, Result, ensure};
 
 use crate::text::thousands;
 
-/// The text of a file of at most `limit` bytes: UTF-8, or what its byte order mark says.
+/// The text of a file of at most `limit` bytes: UTF-8, or what its byte order mark says. Every
+/// kind of line ending becomes a line feed.
 pub(crate) fn read_text(path: &Path, limit: u64) -> Result<String> {
     let mut bytes = Vec::new();
     File::open(path)
@@ -20,7 +21,7 @@ pub(crate) fn read_text(path: &Path, limit: u64) -> Result<String> {
         path.display(),
         thousands(limit)
     );
-    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+    Ok(encoding_rs::UTF_8.decode(&bytes).0.replace("\r\n", "\n").replace('\r', "\n"))
 }
 
 /// Gives `path` the content that `write` writes, or leaves it as it was. A link is followed.

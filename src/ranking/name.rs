@@ -4,6 +4,7 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::str::FromStr;
 
+use unicode_normalization::UnicodeNormalization;
 use unicode_width::UnicodeWidthStr;
 
 use crate::text::is_printable;
@@ -35,9 +36,10 @@ impl Name {
     }
 }
 
-/// Going through upper case makes `ß` equal `SS`, and a final `ς` equal `σ`.
+/// Going through upper case makes `ß` equal `SS`, and a final `ς` equal `σ`. An accent
+/// is the same whether it was saved with its letter or after it.
 pub(super) fn fold(text: &str) -> String {
-    text.to_lowercase().to_uppercase().chars().flat_map(char::to_lowercase).collect()
+    text.to_lowercase().to_uppercase().chars().flat_map(char::to_lowercase).nfc().collect()
 }
 
 impl FromStr for Name {
@@ -52,7 +54,7 @@ impl FromStr for Name {
         } else if text.width() == 0 {
             Err(NameError::Empty)
         } else {
-            Ok(Name(text.to_owned()))
+            Ok(Name(text.nfc().collect()))
         }
     }
 }

@@ -118,6 +118,16 @@ fn a_player_of_the_crowd_can_be_renamed_any_number_of_times() {
 }
 
 #[test]
+fn an_accent_is_the_same_however_it_was_saved() {
+    let mut names = Names::default();
+    let zoe = names.add(&"Zoe\u{308}".parse().unwrap());
+    assert_eq!(
+        [names.find("ZOË"), names.find("zoe\u{308}"), names.find("zoe")],
+        [Some(zoe), Some(zoe), None]
+    );
+}
+
+#[test]
 fn a_name_is_one_to_sixteen_printable_columns() {
     let is_name = |text: &str| text.parse::<Name>().is_ok();
     assert!(

@@ -4,7 +4,8 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use chrono::{DateTime, Datelike, Utc};
-use serde::{Deserialize, Serialize};
+use serde::de::value::StringDeserializer;
+use serde::{Deserialize, Deserializer, Serialize};
 
 use super::{Ending, GameId, Replay, Steering, turns};
 use crate::game::{Board, Edges, Level, Mode, RULES_VERSION, Score, Setup, Size, Speed};
@@ -27,9 +28,9 @@ struct File {
     name: String,
     score: u32,
     apples: u32,
-    #[serde(with = "EndingWord")]
+    #[serde(serialize_with = "EndingWord::serialize", deserialize_with = "ending")]
     ending: Ending,
-    #[serde(with = "SteeringWord")]
+    #[serde(serialize_with = "SteeringWord::serialize", deserialize_with = "steering")]
     steering: Steering,
     ranked: bool,
     played_at: DateTime<Utc>,
@@ -74,6 +75,19 @@ enum SteeringWord {
     Person,
     Bot,
     Assisted,
+}
+
+/// A word without its letter case and stray spaces.
+fn word<'de, D: Deserializer<'de>>(input: D) -> Result<StringDeserializer<D::Error>, D::Error> {
+    Ok(StringDeserializer::new(String::deserialize(input)?.trim().to_lowercase()))
+}
+
+fn ending<'de, D: Deserializer<'de>>(input: D) -> Result<Ending, D::Error> {
+    EndingWord::deserialize(word(input)?)
+}
+
+fn steering<'de, D: Deserializer<'de>>(input: D) -> Result<Steering, D::Error> {
+    SteeringWord::deserialize(word(input)?)
 }
 
 impl Replay {

@@ -16,7 +16,7 @@ use ratatui::layout::Rect;
 
 use crate::app::screens::Screen;
 use crate::app::{App, Shared};
-use look::Look;
+use look::{Look, color};
 
 /// What every drawing function needs: where to draw, in what styles, and what the screens share.
 struct Canvas<'a> {
@@ -28,7 +28,8 @@ struct Canvas<'a> {
 pub(crate) fn draw(app: &App, frame: &mut Frame<'_>) {
     let (window, look) = (frame.area(), Look::of(&app.shared.theme));
     let canvas = &mut Canvas { buffer: frame.buffer_mut(), look: &look, cx: &app.shared };
-    canvas.buffer.set_style(window, look.text);
+    let (ink, paper) = (color(look.palette.text), color(look.palette.background));
+    canvas.buffer.content.iter_mut().for_each(|cell| (cell.fg, cell.bg) = (ink, paper));
     let footer_rows = u16::from(!matches!(app.top(), Screen::Screensaver(_)));
     let body = Rect { height: window.height.saturating_sub(footer_rows), ..window };
     let footer = Rect { y: body.bottom(), height: footer_rows, ..window };

@@ -54,6 +54,21 @@ fn levels_are_listed_checked_and_played_by_name() {
 }
 
 #[test]
+fn a_file_reads_the_same_however_it_was_saved() {
+    let home = Home::new();
+    let utf16 = format!("\u{feff}{LEVEL}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for bytes in [LEVEL.replace('\n', "").into_bytes(), utf16] {
+        home.write("level", bytes);
+        assert_contains(&home.run("levels level").ok(), "9 reachable");
+    }
+    home.write(
+        "game.json",
+        replay_of("ana", 1, 4).replace("person", " Person ").replace("unfinished", "UNFINISHED"),
+    );
+    assert_contains(&home.run("replay verify game.json").ok(), "score 4 by ana");
+}
+
+#[test]
 fn a_file_past_its_limit_is_refused() {
     let home = Home::new();
     std::fs::File::create(home.path("huge")).unwrap().set_len(1 << 32).unwrap();

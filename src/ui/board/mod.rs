@@ -15,6 +15,7 @@ use super::Canvas;
 use super::look::color;
 use crate::app::fit::Scale;
 use crate::game::{Board, Cell, Direction, Edges, Outcome};
+use tiles::{Kind, Tile};
 
 const SOLID: border::Set = border_of(["▄", "▄", "▀", "▀", "█", "█", "▄", "▀"]);
 const OPEN: border::Set = border_of(["┌", "┐", "└", "┘", "╎", "╎", "╌", "╌"]);
@@ -77,7 +78,13 @@ pub(super) fn framed(canvas: &mut Canvas<'_>, area: Rect, scene: &Scene<'_>, sca
 /// Draws a board without a border. `area` is the size that [`Scale::bare`] gives.
 pub(super) fn bare(canvas: &mut Canvas<'_>, area: Rect, scene: &Scene<'_>, scale: Scale) {
     let (size, tiles) = (scene.game.board().size(), scene.tiles(canvas.look));
-    for (cell, tile) in size.cells().zip(&tiles) {
+    // Most of a board is floor, and one pass over the area paints that quickest.
+    let floor = color(canvas.look.palette.floor);
+    for position in area.intersection(canvas.buffer.area).positions() {
+        canvas.buffer[position].bg = floor;
+    }
+    let shows = |(_, tile): &(Cell, &Tile)| tile.kind != Kind::Floor || scale == Scale::Half;
+    for (cell, tile) in size.cells().zip(&tiles).filter(shows) {
         let place = place_of(cell, area, scale);
         if place.intersection(canvas.buffer.area) != place {
             continue;

@@ -71,6 +71,7 @@ fn chase(canvas: &mut Canvas<'_>, staged: &mut Staged, run: &Run) {
         Some(next) => facts.extend([
             Fact::new("To beat", thousands(next.score)).styled(look.accent),
             Fact::new("", clip(&next.label(), 22)).styled(look.text),
+            Fact::new("Behind by", thousands(next.score.0 - score.0)),
         ]),
         None => facts.push(Fact::new("To beat", "nobody").styled(look.good)),
     }
