@@ -13,6 +13,7 @@
 //! ```
 
 mod board;
+mod cell_set;
 mod dice;
 mod exercise;
 mod field;

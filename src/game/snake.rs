@@ -2,28 +2,24 @@
 
 use std::collections::VecDeque;
 
-use rustc_hash::FxHashSet;
-
+use super::cell_set::CellSet;
 use super::{Cell, Direction};
 
 /// A snake: its cells in order, and the same cells as a set, so that every question is O(1).
 #[derive(Clone, Debug)]
 pub struct Snake {
     body: VecDeque<Cell>,
-    covered: FxHashSet<u64>,
+    covered: CellSet,
     heading: Direction,
-}
-
-#[inline]
-fn key(cell: Cell) -> u64 {
-    u64::from(cell.y) << 32 | u64::from(cell.x)
 }
 
 impl Snake {
     /// `body` starts at the head, and is not empty.
     pub(crate) fn new(body: impl IntoIterator<Item = Cell>, heading: Direction) -> Snake {
         let body: VecDeque<Cell> = body.into_iter().collect();
-        Snake { covered: body.iter().copied().map(key).collect(), body, heading }
+        let mut covered = CellSet::default();
+        body.iter().for_each(|&cell| _ = covered.insert(cell));
+        Snake { body, covered, heading }
     }
 
     /// The first cell.
@@ -62,7 +58,7 @@ impl Snake {
     /// Whether any part of the snake lies on `cell`.
     #[inline]
     pub fn covers(&self, cell: Cell) -> bool {
-        self.covered.contains(&key(cell))
+        self.covered.contains(cell)
     }
 
     /// Moves the head to `to`; the tail follows unless the snake `grows`. Returns `false`, and
@@ -71,13 +67,13 @@ impl Snake {
     pub(super) fn advance(&mut self, heading: Direction, to: Cell, grows: bool) -> bool {
         let tail = self.tail();
         let follows_tail = to == tail && !grows;
-        if !follows_tail && !self.covered.insert(key(to)) {
+        if !follows_tail && !self.covered.insert(to) {
             return false;
         }
         if !grows {
             self.body.pop_back();
             if !follows_tail {
-                self.covered.remove(&key(tail));
+                self.covered.remove(tail);
             }
         }
         self.body.push_front(to);
