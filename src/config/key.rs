@@ -22,6 +22,8 @@ pub(crate) enum Key {
     PageUp,
     PageDown,
     Function(u8),
+    /// One that has no name here. It cannot be bound, but counts where any key does.
+    Other,
 }
 
 const NAMED: [(Key, &str); 14] = [

@@ -20,6 +20,10 @@ pub(crate) fn suspend() -> io::Result<()> {
     Ok(())
 }
 
+pub(crate) fn is_in_background() -> bool {
+    false
+}
+
 pub(crate) fn give_own_group(_command: &mut Command) {}
 
 pub(crate) fn kill_group(_leader: u32) {}

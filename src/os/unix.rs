@@ -56,6 +56,12 @@ pub(crate) fn suspend() -> io::Result<()> {
     Ok(process::kill_current_process_group(process::Signal::STOP)?)
 }
 
+/// Whether the terminal is another job's. Setting its modes would then stop this one again.
+pub(crate) fn is_in_background() -> bool {
+    rustix::termios::tcgetpgrp(rustix::stdio::stdin())
+        .is_ok_and(|group| group != process::getpgrp())
+}
+
 /// Makes the command's process the leader of a new group, which its children join.
 pub(crate) fn give_own_group(command: &mut Command) {
     command.process_group(0);

@@ -70,7 +70,7 @@ impl Split {
                     'l' => return Some(Input::Repaint),
                     'h' => Key::Backspace,
                     'j' => Key::Enter,
-                    _ => return None,
+                    _ => Key::Other,
                 }
             }
             (KeyCode::Char('['), Split::Esc(at)) if at.elapsed() < SPLIT_SEQUENCE => {
@@ -95,7 +95,7 @@ impl Split {
             (KeyCode::PageUp, _) => Key::PageUp,
             (KeyCode::PageDown, _) => Key::PageDown,
             (KeyCode::F(number), _) => Key::Function(number),
-            _ => return None,
+            _ => Key::Other,
         };
         Some(Input::Event(Event::Key(key)))
     }

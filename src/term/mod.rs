@@ -168,7 +168,7 @@ impl Arcade {
     fn suspend(&mut self) -> Result<()> {
         self.update(Event::Suspended);
         self.output.drain();
-        self.modes.while_left(os::suspend).context("cannot suspend")?;
+        self.modes.suspend(|| !self.signals.is_empty()).context("cannot suspend")?;
         self.repaint()
     }
 

@@ -2,6 +2,8 @@
 
 use std::io::{self, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::thread;
+use std::time::Duration;
 
 use crossterm::cursor::{Hide, Show};
 use crossterm::event::{
@@ -12,7 +14,11 @@ use crossterm::terminal::{
     self, EndSynchronizedUpdate, EnterAlternateScreen, LeaveAlternateScreen,
 };
 
+use crate::os;
 use crate::pilot::end_all_bots;
+
+/// Time for a signal to pass through the thread that receives it.
+const SIGNAL_DELAY: Duration = Duration::from_millis(300);
 
 static IS_ENTERED: AtomicBool = AtomicBool::new(false);
 
@@ -35,10 +41,18 @@ impl Modes {
         Ok(modes)
     }
 
-    /// Runs `work` with the terminal as the shell had it.
-    pub(super) fn while_left(&self, work: impl FnOnce() -> io::Result<()>) -> io::Result<()> {
+    /// Stops this job, with the terminal as the shell had it, until it is in the foreground again.
+    /// A job that is woken in the background to be ended, as `is_ending` tells, stays out of it.
+    pub(super) fn suspend(&self, is_ending: impl Fn() -> bool) -> io::Result<()> {
         leave();
-        work()?;
+        os::suspend()?;
+        while os::is_in_background() {
+            thread::sleep(SIGNAL_DELAY);
+            if is_ending() {
+                return Ok(());
+            }
+            os::suspend()?;
+        }
         enter()
     }
 

@@ -91,6 +91,16 @@ fn ctrl_z_gives_the_terminal_back_and_fg_repaints_paused() {
 }
 
 #[test]
+fn a_suspended_game_can_be_ended_from_the_shell() {
+    let home = Home::new();
+    let script = format!(r#"set -m; "$ZMICA" {ENDLESS}; kill %1; bg; wait %1"#);
+    let mut terminal = Terminal::shell(&home, &script);
+    terminal.shows("Press an arrow key").type_in(DOWN).shows("Hv").type_in("\x1a");
+    assert_eq!(terminal.ends(), 143);
+    assert_recorded(&home);
+}
+
+#[test]
 fn lost_focus_a_small_window_and_esc_only_pause() {
     let home = Home::new();
     let mut terminal = running(&home);
@@ -174,7 +184,10 @@ fn the_champion_wins_a_watched_game_and_the_screensaver_ends_at_any_key() {
         .ends();
     assert_eq!(home.run("rank champion --json").json()[0]["score"], 62);
     assert_eq!(
-        Terminal::open(&home, "watch --screensaver --theme ascii").shows("$").type_in("x").ends(),
+        Terminal::open(&home, "watch --screensaver --theme ascii")
+            .shows("$")
+            .type_in("\x18")
+            .ends(),
         0
     );
 }

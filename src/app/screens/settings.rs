@@ -143,9 +143,8 @@ impl Behaviour for SettingsScreen {
     fn capture(&mut self, key: Key, cx: &mut Shared) -> Nav {
         self.awaits_key = false;
         let setting = match self.field() {
-            Field::Keys(action) => {
-                (key != Key::Esc).then(|| Setting::Keys(action, vec![key.folded()]))
-            }
+            Field::Keys(action) => (!matches!(key, Key::Esc | Key::Other))
+                .then(|| Setting::Keys(action, vec![key.folded()])),
             Field::Board => {
                 TextField::edit(&mut self.text_field, key, str::parse).map(Setting::Board)
             }
