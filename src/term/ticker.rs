@@ -27,3 +27,21 @@ impl Ticker {
         *began = if now - due < *period / 2 { due } else { now };
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[tokio::test(start_paused = true)]
+    async fn a_little_lateness_is_made_up_for_and_a_stall_is_not() {
+        let (mut ticker, began) = (Ticker::default(), Instant::now());
+        ticker.set_period(Some(Duration::from_millis(100)));
+        let mut times = Vec::new();
+        for busy in [0, 120, 0, 5000, 0, 0] {
+            tokio::time::advance(Duration::from_millis(busy)).await;
+            ticker.tick().await;
+            times.push(began.elapsed().as_millis());
+        }
+        assert_eq!(times, [100, 220, 300, 5300, 5400, 5500]);
+    }
+}

@@ -3,7 +3,7 @@
 use insta::assert_snapshot;
 
 use super::bench::{Bench, plan};
-use crate::app::{Driver, GamePlan, Ground, Opening};
+use crate::app::{Driver, Event, GamePlan, Ground, Opening};
 use crate::game::{Board, Edges, Level, Mode};
 use crate::pilot::PilotKind;
 
@@ -65,4 +65,17 @@ fn in_the_ascii_theme() {
 #[test]
 fn a_large_window_zooms_in() {
     assert_snapshot!(Bench::playing(Mode::Classic).resize(130, 42).eat(12).screen());
+}
+
+#[test]
+fn a_pasted_megabyte_changes_no_screen_but_a_text_field() {
+    let paste = |bench: &mut Bench| bench.send(Event::Paste("q\r\x1b[A".repeat(200_000))).screen();
+    for menu_item in 0..10 {
+        let mut bench = Bench::new(Opening::Title);
+        let before = bench.press(&"Down ".repeat(menu_item)).press("Enter").screen();
+        assert_eq!(paste(&mut bench), before);
+    }
+    let mut bench = Bench::playing(Mode::Classic);
+    assert!(paste(bench.eat(1).crash().press("n")).contains("anaq[Aq[A"));
+    bench.press("Enter").shows("at most 16 columns");
 }
