@@ -16,6 +16,8 @@ pub(crate) fn impatient_terminal() -> Option<File> {
     None
 }
 
+pub(crate) fn discard_output() {}
+
 pub(crate) fn suspend() -> io::Result<()> {
     Ok(())
 }

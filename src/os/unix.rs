@@ -10,6 +10,7 @@ use rustix::event::{PollFd, PollFlags, poll};
 use rustix::fs::{Mode, OFlags};
 use rustix::io::retry_on_intr;
 use rustix::process::{self, Pid};
+use rustix::termios::{self, OptionalActions, QueueSelector};
 use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP};
 use signal_hook::iterator::Signals;
 
@@ -45,9 +46,18 @@ pub(crate) fn on_hang_up(handle: impl FnOnce() + Send + 'static) {
 /// Standard output's terminal, opened so that a write never waits. Setting that on standard output
 /// itself would set it for the shell too.
 pub(crate) fn impatient_terminal() -> Option<File> {
-    let name = rustix::termios::ttyname(rustix::stdio::stdout(), Vec::new()).ok()?;
+    let name = termios::ttyname(rustix::stdio::stdout(), Vec::new()).ok()?;
     let flags = OFlags::WRONLY | OFlags::NONBLOCK | OFlags::NOCTTY | OFlags::CLOEXEC;
     rustix::fs::open(name, flags, Mode::empty()).ok().map(File::from)
+}
+
+/// Throws away what has been written to the terminal and has not reached it yet.
+pub(crate) fn discard_output() {
+    let terminal = rustix::stdio::stdout();
+    // Linux wakes a writer that waits for room only when the modes are set, even to what they were.
+    let _terminal_is_gone = termios::tcflush(terminal, QueueSelector::OFlush)
+        .and_then(|()| termios::tcgetattr(terminal))
+        .and_then(|modes| termios::tcsetattr(terminal, OptionalActions::Now, &modes));
 }
 
 /// Stops this job, as Ctrl-Z does, and returns when it is continued.
@@ -58,8 +68,7 @@ pub(crate) fn suspend() -> io::Result<()> {
 
 /// Whether the terminal is another job's. Setting its modes would then stop this one again.
 pub(crate) fn is_in_background() -> bool {
-    rustix::termios::tcgetpgrp(rustix::stdio::stdin())
-        .is_ok_and(|group| group != process::getpgrp())
+    termios::tcgetpgrp(rustix::stdio::stdin()).is_ok_and(|group| group != process::getpgrp())
 }
 
 /// Makes the command's process the leader of a new group, which its children join.

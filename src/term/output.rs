@@ -15,8 +15,8 @@ use crate::os;
 
 /// A frame that takes longer than this to be accepted means that the player is steering blind.
 const PATIENCE: Duration = Duration::from_millis(250);
-/// How long the end of the program waits for a terminal that does not read.
-const LAST_PATIENCE: Duration = Duration::from_secs(3);
+/// How often the end of the program makes room in a terminal that does not read, before it gives up.
+const LAST_TRIES: usize = 12;
 
 pub(super) enum Progress {
     Written,
@@ -90,10 +90,18 @@ impl Output {
         }
     }
 
-    /// Blocks until the last frame is out, and tells whether it came to that in time.
+    /// Blocks until the last frame is out of the way, and tells whether it came to that. Frames that
+    /// a slow terminal has not taken are thrown away, to make room for the codes that restore it.
     pub(super) fn drain(&self) -> bool {
         let (answer, answered) = mpsc::channel();
-        self.jobs.send(Job::Drain(answer)).is_ok() && answered.recv_timeout(LAST_PATIENCE).is_ok()
+        let _thread_has_ended = self.jobs.send(Job::Drain(answer));
+        (0..LAST_TRIES).any(|tries| {
+            let is_out = answered.recv_timeout(PATIENCE).is_ok();
+            if tries > 0 || !is_out {
+                os::discard_output();
+            }
+            is_out
+        })
     }
 
     /// Restores the terminal after the last frame.

@@ -138,6 +138,17 @@ fn a_terminal_that_stops_reading_stops_neither_keys_nor_saving() {
 }
 
 #[test]
+fn a_terminal_that_reads_again_only_after_the_end_is_restored() {
+    let home = Home::new();
+    let mut terminal = Terminal::open(&home, "");
+    // Once the start of this repaint shows, the rest of it is waiting to be read.
+    let so_far = terminal.shows("quit").bytes.len();
+    terminal.resize(500, 300).until_bytes(so_far + 20_000);
+    assert_eq!(terminal.type_in("q").child.exit_code(), 0);
+    assert_eq!(terminal.ends(), 0);
+}
+
+#[test]
 fn without_a_terminal_or_with_bad_flags_it_says_so() {
     let home = Home::new();
     for command in ["", "play", "watch"] {

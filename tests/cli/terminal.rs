@@ -24,7 +24,7 @@ pub struct Terminal {
     keyboard: Box<dyn Write + Send>,
     /// The terminal reads only while a test waits on it.
     output: Receiver<Vec<u8>>,
-    child: Program,
+    pub child: Program,
     modes_before: String,
 }
 
@@ -148,6 +148,13 @@ impl Terminal {
             );
         }
         self
+    }
+
+    #[track_caller]
+    pub fn until_bytes(&mut self, count: usize) {
+        while self.bytes.len() < count {
+            assert!(self.read(Instant::now() + PATIENCE), "the output has stopped");
+        }
     }
 
     #[track_caller]
