@@ -77,7 +77,7 @@ fn draw_tabs(canvas: &mut Canvas<'_>, area: Rect, board: &Leaderboard) {
         ),
     );
     if has_right {
-        canvas.put(area, Line::styled(" ►", look.accent).right_aligned());
+        canvas.put(area, Line::from(span(" ►", look.accent)).right_aligned());
     }
 }
 
