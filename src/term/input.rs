@@ -19,6 +19,7 @@ const BACKLOG: usize = 4096;
 pub(super) enum Input {
     Event(Event),
     Suspend,
+    /// The window may have lost its contents, even if it is back at the size that it had.
     Repaint,
 }
 
@@ -36,17 +37,20 @@ pub(super) fn window() -> io::Result<Window> {
 
 /// Reads the terminal on a thread. crossterm's `EventStream` would hand over one key at a time,
 /// with a frame between any two, and take minutes over a megabyte.
-pub(super) fn start() -> Receiver<Input> {
+pub(super) fn start(first_window: Window) -> Receiver<Input> {
     let (deliver, inputs) = channel(BACKLOG);
     thread::spawn(move || {
+        // crossterm hears of resizes only from its first poll on, which is after the first frame.
+        let _is_listening = crossterm::event::poll(Duration::ZERO);
+        if window().is_ok_and(|window| window != first_window) {
+            _ = deliver.blocking_send(Input::Repaint);
+        }
         let mut split = Split::Nothing;
         while let Ok(raw) = crossterm::event::read() {
             let input = match raw {
                 Raw::Key(key) if key.kind != KeyEventKind::Release => split.translate(key),
                 Raw::Paste(text) => Some(Input::Event(Event::Paste(text))),
-                Raw::Resize(columns, rows) => {
-                    Some(Input::Event(Event::Resized(Window::new(columns, rows))))
-                }
+                Raw::Resize(..) => Some(Input::Repaint),
                 Raw::FocusLost => Some(Input::Event(Event::Distracted)),
                 _ => None,
             };

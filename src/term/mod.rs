@@ -59,7 +59,7 @@ pub(crate) fn run(start: Start, opening: Opening, folders: Folders) -> Result<u8
     let (report, reports) = mpsc::unbounded_channel();
     let workers = Workers::start(folders, report);
     let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build()?;
-    let (inputs, ticker) = (input::start(), Ticker::default());
+    let (inputs, ticker) = (input::start(window), Ticker::default());
     let mut arcade = Arcade {
         app,
         terminal,
@@ -156,9 +156,6 @@ impl Arcade {
     }
 
     fn update(&mut self, event: Event) {
-        if let Event::Resized(window) = event {
-            self.terminal.backend_mut().resize(window);
-        }
         for effect in self.app.update(event, Utc::now()) {
             self.workers.run(effect);
         }
@@ -175,6 +172,7 @@ impl Arcade {
     fn repaint(&mut self) -> Result<()> {
         // A terminal that has gone reports no size, and the hang-up is on its way.
         let window: Window = input::window().unwrap_or(self.app.shared.window);
+        self.terminal.backend_mut().resize(window);
         self.update(Event::Resized(window));
         Ok(self.terminal.resize(self.terminal.size()?.into())?)
     }

@@ -15,8 +15,10 @@ use crate::os;
 
 /// A frame that takes longer than this to be accepted means that the player is steering blind.
 const PATIENCE: Duration = Duration::from_millis(250);
-/// How often the end of the program makes room in a terminal that does not read, before it gives up.
-const LAST_TRIES: usize = 12;
+/// How often the end of the program makes room in a terminal that does not read, before it gives
+/// up. Each time frees only some kilobytes, and a large window's frame is hundreds.
+const LAST_TRIES: usize = 600;
+const TRY_PERIOD: Duration = Duration::from_millis(5);
 
 pub(super) enum Progress {
     Written,
@@ -95,11 +97,12 @@ impl Output {
     pub(super) fn drain(&self) -> bool {
         let (answer, answered) = mpsc::channel();
         let _thread_has_ended = self.jobs.send(Job::Drain(answer));
-        (0..LAST_TRIES).any(|tries| {
-            let is_out = answered.recv_timeout(PATIENCE).is_ok();
-            if tries > 0 || !is_out {
-                os::discard_output();
-            }
+        if answered.recv_timeout(PATIENCE).is_ok() {
+            return true;
+        }
+        (0..LAST_TRIES).any(|_| {
+            let is_out = answered.recv_timeout(TRY_PERIOD).is_ok();
+            os::discard_output();
             is_out
         })
     }

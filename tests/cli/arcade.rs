@@ -110,6 +110,22 @@ fn lost_focus_a_small_window_and_esc_only_pause() {
 }
 
 #[test]
+fn a_window_that_is_back_at_its_old_size_is_repainted() {
+    let home = Home::new();
+    let mut terminal = Terminal::open(&home, "play");
+    terminal
+        .shows("quit")
+        .type_in(" ")
+        .shows("Paused")
+        .shows("restart  Tab")
+        .signal("STOP")
+        .resize(10, 3)
+        .resize(80, 24);
+    assert!(!terminal.text().contains("Paused"));
+    terminal.signal("CONT").shows("Paused");
+}
+
+#[test]
 fn a_pasted_megabyte_is_text_and_not_keys() {
     let home = Home::new();
     let paste = format!("\x1b[200~{}\x1b[201~", "quit\r\t".repeat(175_000));
