@@ -170,7 +170,7 @@ impl App {
         }
         let leaderboard = Leaderboard::new(self.backdrop().table(), &mut self.shared);
         if matches!(self.top(), Screen::Help(_)) {
-            Nav::Become(Box::new(leaderboard.into()))
+            Nav::turn_into(leaderboard)
         } else {
             Nav::push(leaderboard)
         }

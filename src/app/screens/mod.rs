@@ -77,7 +77,7 @@ impl Nav {
         Nav::Start(Box::new(screen.into()))
     }
 
-    fn turn_into(screen: impl Into<Screen>) -> Nav {
+    pub(super) fn turn_into(screen: impl Into<Screen>) -> Nav {
         Nav::Become(Box::new(screen.into()))
     }
 }

@@ -45,7 +45,8 @@ fn spread(traffic: &Traffic<'_>, trail: &[Lane], opens: &[Time], start: Time) ->
         step += 1;
         let front = done..reached.len();
         done = front.end;
-        // A lane that opens just now is entered by a head that has been waiting for it.
+        // A lane that opens just now is entered by a head that has been waiting for it. At
+        // length 2 the tail opens a step late, so it is looked at too.
         let vacated = [step as usize - 1, 0].into_iter().filter_map(|index| trail.get(index));
         let awaited = vacated.copied().find(|&lane| {
             opens[lane] == step
