@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
+use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use clap::{Args, Parser};
 use etcetera::BaseStrategy;
 
 use crate::config::{ConfigPaths, levels};
@@ -15,7 +15,7 @@ use crate::pilot::PilotKind;
 const SETTINGS_FILE: &str = "settings.toml";
 
 /// Where the user's files are.
-#[derive(Debug, Parser)]
+#[derive(Debug, Args)]
 #[command(next_help_heading = "Files")]
 pub(super) struct Places {
     /// The folder for scores, replays and the league

@@ -76,21 +76,13 @@ enum Command {
 
 /// Runs the `zmica` command with this process's arguments.
 pub fn run() -> ExitCode {
-    match dispatch(parse()) {
+    match dispatch(Cli::parse()) {
         Ok(code) => code,
         Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
             complain(&error);
             ExitCode::FAILURE
         }
-    }
-}
-
-/// Describing every command to clap would be a tenth of the time to the title's first frame.
-fn parse() -> Cli {
-    match std::env::args_os().len() {
-        1 => Cli { command: None, places: Places::parse() },
-        _ => Cli::parse(),
     }
 }
 
