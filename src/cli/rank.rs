@@ -7,9 +7,9 @@ use anyhow::Result;
 use clap::Args;
 
 use super::args::{Places, TableArgs};
-use super::lookup::{FROM_INPUT, Lookup, Scope, write_json};
+use super::lookup::{Lookup, Scope, write_json};
 use crate::game::Mode;
-use crate::league::{Excerpt, Standings, TableId};
+use crate::league::{Standings, TableId};
 use crate::store::{LeagueFile, Store};
 use crate::text::{pad, percent, thousands};
 
@@ -45,15 +45,11 @@ pub(super) fn run(args: &RankArgs, places: &Places) -> Result<ExitCode> {
     let folder = places.data_dir()?;
     let mut bests = Store::open(&folder)?.bests()?;
     let mut league_file = LeagueFile::new(&folder);
-    let are_all_named = !args.names.is_empty() && !args.names.iter().any(|name| name == FROM_INPUT);
-    let excerpt = are_all_named.then_some(Excerpt { names: &args.names, bests: &bests });
     let mut has_failed = false;
     let league = match scope {
-        Scope::Everywhere => {
-            league_file.load_for(excerpt).map_err(|error| super::complain(&error)).ok()
-        }
+        Scope::Everywhere => league_file.load().map_err(|error| super::complain(&error)).ok(),
         _ if table.mode == Mode::Classic => None,
-        _ => Some(league_file.load_for(excerpt)?),
+        _ => Some(league_file.load()?),
     };
     if league.is_none() {
         // Classic is still worth showing, but a rank in a league without its rivals would mislead.

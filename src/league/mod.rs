@@ -1,6 +1,5 @@
 //! The simulated rivals, their seasons, and the tables that people share with them.
 
-mod excerpt;
 mod ladder;
 mod rivals;
 mod standings;
@@ -8,7 +7,6 @@ mod table_id;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use excerpt::{Excerpt, Sieve};
 pub(crate) use ladder::{Ladder, PlayerKind, Row, Standing};
 pub(crate) use rivals::{Before, Division, League};
 pub(crate) use standings::{Best, Standings};

@@ -14,7 +14,7 @@ mod tests;
 pub(crate) use name::Name;
 pub(crate) use names::Names;
 pub(crate) use short_id::ShortId;
-pub(crate) use table::{Builder, Entry, Table};
+pub(crate) use table::{Entry, Table};
 
 /// A player's number among their [`Names`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]

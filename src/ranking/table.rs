@@ -44,15 +44,13 @@ pub(crate) struct Place {
 /// A run of neighbouring ranks. Never empty.
 #[derive(Clone, Debug)]
 struct Chunk {
-    /// The players just above it who were left out of the table, and only count.
-    skipped: usize,
     keys: Vec<Key>,
     players: Vec<PlayerId>,
 }
 
 impl Chunk {
     fn new() -> Chunk {
-        Chunk { skipped: 0, keys: Vec::with_capacity(CHUNK), players: Vec::with_capacity(CHUNK) }
+        Chunk { keys: Vec::with_capacity(CHUNK), players: Vec::with_capacity(CHUNK) }
     }
 
     #[inline]
@@ -96,28 +94,13 @@ impl Builder {
     #[inline]
     pub(crate) fn push(&mut self, entry: Entry) {
         if self.chunk.keys.len() == FILL {
-            self.close_chunk();
+            self.table.chunks.push(std::mem::replace(&mut self.chunk, Chunk::new()));
         }
         let key = key(entry.score, self.table.len as u32);
         self.table.len += 1;
         self.chunk.keys.push(key);
         self.chunk.players.push(entry.player);
         self.table.keys_by_player[entry.player.index()] = key;
-    }
-
-    /// Counts a player without keeping them. Nobody may be looked up or submitted next to them, and
-    /// the last player must be kept.
-    #[inline]
-    pub(crate) fn skip(&mut self) {
-        if !self.chunk.keys.is_empty() {
-            self.close_chunk();
-        }
-        self.chunk.skipped += 1;
-        self.table.len += 1;
-    }
-
-    fn close_chunk(&mut self) {
-        self.table.chunks.push(std::mem::replace(&mut self.chunk, Chunk::new()));
     }
 
     pub(crate) fn finish(self) -> Table {
@@ -221,7 +204,7 @@ impl Table {
     }
 
     fn recount(&mut self) {
-        self.counts = Counts::new(self.chunks.iter().map(|chunk| chunk.skipped + chunk.keys.len()));
+        self.counts = Counts::new(self.chunks.iter().map(|chunk| chunk.keys.len()));
     }
 
     #[inline]
@@ -239,7 +222,7 @@ impl Table {
     #[inline]
     fn count_below(&self, key: Key) -> usize {
         let (index, offset) = self.locate(key);
-        self.counts.before(index) + self.chunks.get(index).map_or(0, |chunk| chunk.skipped) + offset
+        self.counts.before(index) + offset
     }
 
     #[inline]
@@ -257,7 +240,7 @@ impl Table {
         let key = self.key_of(player)?;
         let (index, offset) = self.locate(key);
         let chunk = &self.chunks[index];
-        let rank = self.counts.before(index) + chunk.skipped + offset + 1;
+        let rank = self.counts.before(index) + offset + 1;
         Some(Place {
             rank,
             score: score(key),
@@ -274,8 +257,7 @@ impl Table {
 
     pub(crate) fn at(&self, rank: Rank) -> Option<Entry> {
         let (index, offset) = self.counts.locate(rank.checked_sub(1)?);
-        let chunk = self.chunks.get(index)?;
-        chunk.entry(offset.checked_sub(chunk.skipped)?)
+        self.chunks.get(index)?.entry(offset)
     }
 
     /// How many players have `score` or more.

@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use chrono::Utc;
 
 use super::league_format::{self, FormatError, Header, Reader};
-use crate::league::{Excerpt, League};
+use crate::league::League;
 use crate::os;
 
 #[derive(Debug)]
@@ -34,16 +34,11 @@ impl LeagueFile {
 
     /// The saved league. If there is none, one is made and saved.
     pub(crate) fn load(&mut self) -> Result<League> {
-        self.load_for(None)
-    }
-
-    /// As [`LeagueFile::load`]. With an excerpt, the league serves only for its look-ups.
-    pub(crate) fn load_for(&mut self, excerpt: Option<Excerpt<'_>>) -> Result<League> {
-        if let Some(league) = self.read(excerpt)? {
+        if let Some(league) = self.read()? {
             return Ok(league);
         }
         let _lock = self.lock()?;
-        self.read(None)?.map_or_else(|| self.write(first_league()?), Ok)
+        self.read()?.map_or_else(|| self.write(first_league()?), Ok)
     }
 
     /// Whether another window has saved a league other than the one that this one knows.
@@ -54,7 +49,7 @@ impl LeagueFile {
     /// Plays and saves all of the seasons, or none.
     pub(crate) fn play_seasons(&mut self, count: u32) -> Result<League> {
         let _lock = self.lock()?;
-        let mut league = self.read(None)?.map_or_else(first_league, Ok)?;
+        let mut league = self.read()?.map_or_else(first_league, Ok)?;
         league.play_seasons(count, Utc::now());
         self.write(league)
     }
@@ -72,14 +67,14 @@ impl LeagueFile {
         Reader::new(File::open(&self.path)?).header()
     }
 
-    fn read(&mut self, excerpt: Option<Excerpt<'_>>) -> Result<Option<League>> {
+    fn read(&mut self) -> Result<Option<League>> {
         // Even a league that cannot be read is known, so that it is not tried again and again.
         self.known = self.header().ok();
         let file = match File::open(&self.path) {
             Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
             file => file.context(self.cannot("read"))?,
         };
-        Reader::new(file).league(excerpt).map(Some).context(self.cannot("read"))
+        Reader::new(file).league().map(Some).context(self.cannot("read"))
     }
 
     fn write(&mut self, league: League) -> Result<League> {

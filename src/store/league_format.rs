@@ -4,7 +4,7 @@ use std::io::{self, Read, Write};
 
 use chrono::DateTime;
 
-use crate::league::{Before, Division, Excerpt, League, Sieve};
+use crate::league::{Before, Division, League};
 use crate::ranking::{Entry, Names, PlayerId, ShortId, Table};
 
 const MAGIC: [u8; 8] = *b"ZMICALGE";
@@ -130,7 +130,7 @@ impl<R: Read> Reader<R> {
         Ok(Header { players, seed, season: self.number()?, since_millis: self.number()? })
     }
 
-    pub(super) fn league(mut self, excerpt: Option<Excerpt<'_>>) -> Result<League, FormatError> {
+    pub(super) fn league(mut self) -> Result<League, FormatError> {
         let Header { players, seed, season, since_millis } = self.header()?;
         let players = usize::try_from(players).ok().filter(|count| League::PLAYERS.contains(count));
         let since = DateTime::from_timestamp_millis(since_millis.cast_signed());
@@ -139,20 +139,13 @@ impl<R: Read> Reader<R> {
         self.words(players, |ids| {
             ids.iter().all(|&id| names.add_to_crowd(ShortId::from_bytes(id)))
         })?;
-        let mut division =
-            || self.division(players, season, excerpt.map(|excerpt| excerpt.sieve(&names)));
-        let divisions = [division()?, division()?];
+        let divisions = [self.division(players, season)?, self.division(players, season)?];
         let expected = self.checksum.clone().finalize();
         check(self.number()? == u64::from(expected))?;
         Ok(League { seed, season, since, names, divisions })
     }
 
-    fn division(
-        &mut self,
-        players: usize,
-        season: u64,
-        mut sieve: Option<Sieve>,
-    ) -> Result<Division, FormatError> {
+    fn division(&mut self, players: usize, season: u64) -> Result<Division, FormatError> {
         let (mut table, mut lowest) = (Table::builder(players), u32::MAX);
         let mut seen = vec![0u64; players.div_ceil(64)];
         self.words(players, |words| {
@@ -166,14 +159,10 @@ impl<R: Read> Reader<R> {
                 }
                 seen[number as usize / 64] |= bit;
                 lowest = score;
-                match &mut sieve {
-                    Some(sieve) => sieve.push(entry, &mut table),
-                    None => table.push(entry),
-                }
+                table.push(entry);
                 true
             })
         })?;
-        sieve.into_iter().for_each(|sieve| sieve.finish(&mut table));
         let mut before = None;
         if season > 1 {
             let (mut places, mut scores) =

@@ -4,8 +4,8 @@ use tempfile::TempDir;
 
 use super::league_format::{self, Reader};
 use super::*;
-use crate::game::{Board, Dice, Mode, Score, Setup, Size, Speed};
-use crate::league::{Best, Excerpt, League, Standings, TableId};
+use crate::game::{Board, Mode, Score, Setup, Size};
+use crate::league::{League, TableId};
 use crate::pilot::PilotKind;
 use crate::replay::{Ending, Replay, Steering};
 use crate::testing::played;
@@ -153,12 +153,12 @@ fn any_harm_to_the_leagues_file_is_noticed() {
         bytes
     };
     let bytes = bytes_of(&league);
-    assert_eq!(bytes_of(&Reader::new(&bytes[..]).league(None).unwrap()), bytes);
+    assert_eq!(bytes_of(&Reader::new(&bytes[..]).league().unwrap()), bytes);
     for index in 0..bytes.len() {
         let mut flipped = bytes.clone();
         flipped[index] ^= 0x12;
-        assert!(Reader::new(&flipped[..]).league(None).is_err(), "byte {index} was changed");
-        assert!(Reader::new(&bytes[..index]).league(None).is_err(), "cut at {index}");
+        assert!(Reader::new(&flipped[..]).league().is_err(), "byte {index} was changed");
+        assert!(Reader::new(&bytes[..index]).league().is_err(), "cut at {index}");
     }
 }
 
@@ -171,40 +171,4 @@ fn a_window_notices_another_windows_season() {
     there.play_seasons(2).unwrap();
     assert!(here.has_changed());
     assert_eq!((here.load().unwrap().season, here.has_changed()), (3, false));
-}
-
-#[test]
-fn an_excerpt_gives_the_same_standings_as_the_whole_league() {
-    let (folder, mut dice) = (TempDir::new().unwrap(), Dice::new(1));
-    let mut file = LeagueFile::new(folder.path());
-    file.replace(League::new(700, 1)).unwrap();
-    let league = file.play_seasons(1).unwrap();
-    let tables = League::MODES.map(TableId::league);
-    for _ in 0..200 {
-        let mut rival = || league.divisions[0].table.at(dice.below(710).clamp(5, 704) - 4).unwrap();
-        let (taken, tied) = (league.names.spelling(rival().player), rival().score);
-        let person = |(name, score): (&str, u32)| Best {
-            table: tables[0].clone(),
-            name: name.parse().unwrap(),
-            is_bot: false,
-            score: Score(score),
-            speed: Speed::DEFAULT,
-            played_at: chrono::DateTime::UNIX_EPOCH,
-        };
-        let bests =
-            [(&*taken, tied), ("a b", rival().score + 1), ("first one", u32::MAX), ("last one", 0)]
-                .map(person);
-        let whole = Standings::new(Some(league.clone()), bests.to_vec());
-        let names =
-            [(); 3].map(|()| whole.ladder(&tables[0]).row(1 + dice.below(704)).unwrap().name);
-        let part = file.load_for(Some(Excerpt { names: &names, bests: &bests })).unwrap();
-        let part = Standings::new(Some(part), bests.to_vec());
-        for name in
-            names.iter().map(String::as_str).chain(bests.iter().map(|best| best.name.as_str()))
-        {
-            for table in &tables {
-                assert_eq!(part.ladder(table).standing(name), whole.ladder(table).standing(name));
-            }
-        }
-    }
 }
