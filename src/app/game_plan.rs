@@ -5,7 +5,7 @@ use chrono::NaiveDate;
 use super::fit::Stage;
 use super::{Run, Shared};
 use crate::config::{BoardChoice, Settings};
-use crate::game::{Board, Edges, Mode, Setup, Size, Speed};
+use crate::game::{Board, Edges, Mode, SeedRule, Setup, Size, Speed};
 
 /// Where Classic is played.
 #[derive(Clone, Debug)]
@@ -65,14 +65,11 @@ impl GamePlan {
     pub(super) fn start_fitting(&self, fitting: Size, cx: &mut Shared) -> Run {
         let today = cx.now.date_naive();
         let day = self.day.unwrap_or(today);
-        let setup = match self.mode {
-            Mode::Champions => Setup::champions(day),
-            mode => Setup::new(
-                mode,
-                self.ground.board(fitting),
-                self.seed.unwrap_or_else(|| cx.random()),
-            ),
+        let seed = match self.mode.seed() {
+            SeedRule::Daily => Setup::seed_of(day),
+            SeedRule::Random => self.seed.unwrap_or_else(|| cx.random()),
         };
+        let setup = Setup::new(self.mode, self.ground.board(fitting), seed);
         Run::new(
             setup,
             self.seed.is_none() && day == today,

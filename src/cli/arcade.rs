@@ -10,7 +10,7 @@ use clap::Args;
 use super::args::{Places, mode_parser};
 use crate::app::{GamePlan, Ground, Opening, Start};
 use crate::config::{BoardChoice, Settings, levels, settings_file, themes};
-use crate::game::{Edges, Mode, Speed};
+use crate::game::{BoardRule, Edges, Mode, SeedRule, Speed};
 use crate::os;
 use crate::ranking::Name;
 use crate::term::{self, Folders};
@@ -53,18 +53,23 @@ impl GameArgs {
         settings: &Settings,
         places: &Places,
     ) -> Result<GamePlan> {
-        let (mode, chooses_board) =
-            (self.mode, self.board.is_some() || self.level.is_some() || self.wrap);
+        let mode = self.mode;
+        let chooses_board = self.board.is_some() || self.level.is_some() || self.wrap;
         ensure!(
-            mode == Mode::Classic || !chooses_board,
+            mode.board() == BoardRule::Chosen || !chooses_board,
             "{} is played at fixed settings; --board, --level and --wrap are for Classic",
             mode.title()
         );
-        ensure!(mode == Mode::Champions || self.date.is_none(), "--date is for --mode champions");
-        ensure!(
-            mode != Mode::Champions || self.seed.is_none(),
-            "the day decides the apples of Champions League; use --date"
-        );
+        match mode.seed() {
+            SeedRule::Random => {
+                ensure!(self.date.is_none(), "--date is for --mode {}", Mode::DAILY.id());
+            }
+            SeedRule::Daily => ensure!(
+                self.seed.is_none(),
+                "the day decides the apples of {}; use --date",
+                mode.title()
+            ),
+        }
         let edges = Edges::wrapping(self.wrap || settings.edges == Edges::Wrap && !self.no_wrap);
         let ground = match &self.level {
             Some(level) => Ground::Board(levels::board(level, &places.config()?.levels(), edges)?),

@@ -8,7 +8,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use etcetera::BaseStrategy;
 
 use crate::config::{ConfigPaths, levels};
-use crate::game::{Board, Edges, Mode, Size};
+use crate::game::{Board, BoardRule, Edges, Mode, Size};
 use crate::league::TableId;
 use crate::pilot::PilotKind;
 
@@ -97,9 +97,9 @@ impl TableArgs {
     }
 
     pub(super) fn table(&self, places: &Places) -> Result<TableId> {
-        let mode = self.mode.unwrap_or(Mode::Classic);
+        let mode = self.mode.unwrap_or_default();
         ensure!(
-            mode == Mode::Classic || !self.board.is_given(),
+            mode.board() == BoardRule::Chosen || !self.board.is_given(),
             "{} has one table; --board, --level and --wrap choose among Classic's",
             mode.title()
         );

@@ -9,7 +9,7 @@ use super::arcade::{self, GameArgs};
 use super::args::{Places, pilot_parser};
 use crate::app::Opening;
 use crate::config::Settings;
-use crate::game::Mode;
+use crate::game::SpeedRule;
 use crate::pilot::PilotKind;
 use crate::ranking::Name;
 
@@ -34,7 +34,7 @@ pub(super) fn run(args: PlayArgs, places: &Places) -> Result<ExitCode> {
     let mut start = arcade::prepare(places)?;
     let plan = args.game.plan(start.settings.board, &start.settings, places)?;
     ensure!(
-        plan.mode == Mode::Classic || plan.speed.is_none(),
+        plan.mode.speed() == SpeedRule::Chosen || plan.speed.is_none(),
         "{} is played at a fixed speed, so that scores compare",
         plan.mode.title()
     );

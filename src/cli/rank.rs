@@ -8,7 +8,7 @@ use clap::Args;
 
 use super::args::{Places, TableArgs};
 use super::lookup::{Lookup, Scope, write_json};
-use crate::game::Mode;
+use crate::game::SpeedRule;
 use crate::league::{Standings, TableId};
 use crate::store::{LeagueFile, Store};
 use crate::text::{pad, percent, thousands};
@@ -48,13 +48,13 @@ pub(super) fn run(args: &RankArgs, places: &Places) -> Result<ExitCode> {
     let mut has_failed = false;
     let league = match scope {
         Scope::Everywhere => league_file.load().map_err(|error| super::complain(&error)).ok(),
-        _ if table.mode == Mode::Classic => None,
+        _ if !table.mode.has_rivals() => None,
         _ => Some(league_file.load()?),
     };
     if league.is_none() {
-        // Classic is still worth showing, but a rank in a league without its rivals would mislead.
+        // The other tables are still worth showing, but a rank in a league without its rivals would mislead.
         has_failed = matches!(scope, Scope::Everywhere);
-        bests.retain(|best| best.table.mode == Mode::Classic);
+        bests.retain(|best| !best.table.mode.has_rivals());
     }
     let standings = Standings::new(league, bests);
     if args.names.is_empty() {
@@ -89,7 +89,7 @@ fn list(standings: &Standings, table: &TableId, args: &RankArgs) -> Result<()> {
             let (score, top) = (thousands(row.score), percent(row.top_percent()));
             write!(out, "{rank:>9}  {name} {score:>13} {top:>9}")?;
             row.played_at.map(|time| write!(out, "  {}", time.date_naive())).transpose()?;
-            let speed = row.speed.filter(|_| table.mode == Mode::Classic);
+            let speed = row.speed.filter(|_| table.mode.speed() == SpeedRule::Chosen);
             speed.map(|speed| write!(out, "  speed {speed}")).transpose()?;
             writeln!(out)?;
         }

@@ -4,8 +4,8 @@ use std::fmt;
 use std::time::Duration;
 
 use super::field::{Field, Move};
-use super::mode::{Rules, Verdict};
-use super::{Board, Cell, Crash, Direction, Exit, Gauge, Setup, Snake};
+use super::rules::{Rules, Verdict};
+use super::{Board, Cell, Crash, Direction, Exit, Reading, Setup, Snake};
 
 /// Apples in Classic; points in the league's modes; the length in [`Zmica`](super::Zmica).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -168,7 +168,7 @@ impl Game {
     }
 
     /// What the mode shows beside the score.
-    pub(crate) fn gauges(&self) -> Vec<Gauge> {
-        self.rules.gauges(self.apples, self.steps)
+    pub(crate) fn readings(&self) -> Vec<Reading> {
+        self.rules.readings(self.apples, self.steps)
     }
 }

@@ -2,7 +2,7 @@
 
 use chrono::NaiveDate;
 
-use super::{Board, Mode, Size};
+use super::{Board, Mode, SeedRule};
 
 /// Stored with every game. A change that makes the same setup and turns play differently, a
 /// redrawn Breakout room included, needs a new number and the old rules kept for old games.
@@ -19,19 +19,17 @@ pub struct Setup {
 impl Setup {
     /// A game of Classic.
     pub fn classic(board: Board, seed: u64) -> Setup {
-        Setup { mode: Mode::Classic, board, seed }
+        Setup { mode: Mode::CLASSIC, board, seed }
     }
 
-    /// A game of `mode`. Only Classic is played on `board`: the others bring their own.
+    /// A game of `mode`, on `board` unless the mode brings its own.
     pub(crate) fn new(mode: Mode, board: Board, seed: u64) -> Setup {
-        let board = if mode == Mode::Classic { board } else { Board::open(Size::DEFAULT) };
-        Setup { mode, board, seed }
+        Setup { mode, board: mode.board_given(board), seed }
     }
 
-    /// The Champions League of one UTC day. Its seed is the day's number.
-    pub(crate) fn champions(day: NaiveDate) -> Setup {
-        let seed = i64::from(day.to_epoch_days()).cast_unsigned();
-        Setup::new(Mode::Champions, Board::open(Size::DEFAULT), seed)
+    /// The seed that a daily mode has on `day`.
+    pub(crate) fn seed_of(day: NaiveDate) -> u64 {
+        i64::from(day.to_epoch_days()).cast_unsigned()
     }
 
     pub(crate) fn mode(&self) -> Mode {
@@ -46,9 +44,9 @@ impl Setup {
         self.seed
     }
 
-    /// The day whose apples a Champions League game has.
+    /// The day whose apples a game of a daily mode has.
     pub(crate) fn day(&self) -> Option<NaiveDate> {
         let days = i32::try_from(self.seed.cast_signed()).ok()?;
-        NaiveDate::from_epoch_days(days).filter(|_| self.mode == Mode::Champions)
+        NaiveDate::from_epoch_days(days).filter(|_| self.mode.seed() == SeedRule::Daily)
     }
 }

@@ -41,7 +41,8 @@ pub(crate) struct Before {
 }
 
 impl League {
-    pub(crate) const MODES: [Mode; 2] = [Mode::Breakout, Mode::Champions];
+    /// The modes that have rivals, in the order of the league's file.
+    pub(crate) const MODES: [Mode; 2] = [Mode::BREAKOUT, Mode::CHAMPIONS];
     pub(crate) const DEFAULT_PLAYERS: usize = 100_000;
     pub(crate) const PLAYERS: RangeInclusive<usize> = 2..=5_000_000;
 

@@ -31,8 +31,8 @@ pub(super) struct Seating {
 pub(crate) struct Standings {
     /// The rivals, and after them whoever has a score in the league's modes.
     league_names: Names,
-    /// Apart from the league's, so that a Classic table takes no room for rivals.
-    classic_names: Names,
+    /// Apart from the league's, so that a table without rivals takes no room for them.
+    other_names: Names,
     tables: BTreeMap<TableId, Seating>,
     /// The season and when it began, once the league is here.
     season: Option<(u64, DateTime<Utc>)>,
@@ -52,7 +52,7 @@ impl Standings {
         let seatings = divisions.map(|division| Seating { division, bests: BTreeMap::new() });
         let mut standings = Standings {
             league_names,
-            classic_names: Names::default(),
+            other_names: Names::default(),
             tables: League::MODES.map(TableId::league).into_iter().zip(seatings).collect(),
             season,
             bests: Vec::new(),
@@ -85,20 +85,20 @@ impl Standings {
     }
 
     fn unseat(&mut self) {
-        self.tables.retain(|id, _| id.mode != Mode::Classic);
+        self.tables.retain(|id, _| id.mode.has_rivals());
         for Seating { division, bests } in self.tables.values_mut() {
             let table: &mut Table = &mut division.table;
             std::mem::take(bests).into_keys().for_each(|player| table.remove(player));
         }
         self.league_names.clear_named();
-        self.classic_names.clear_named();
+        self.other_names.clear_named();
         for (rival, id) in self.renamed.drain(..).rev() {
             self.league_names.rename(rival, id);
         }
     }
 
     fn names_of(&mut self, mode: Mode) -> &mut Names {
-        if mode == Mode::Classic { &mut self.classic_names } else { &mut self.league_names }
+        if mode.has_rivals() { &mut self.league_names } else { &mut self.other_names }
     }
 
     /// Gives the rival who holds `name` a new ID. It follows from the rival's number, so every
@@ -108,7 +108,7 @@ impl Standings {
         let Some(rival) = id.and_then(|id| self.league_names.find_in_crowd(id)) else { return };
         let mut dice = Dice::new(rival.0.into());
         let is_free = |id: &ShortId| {
-            let everyone = [&self.league_names, &self.classic_names];
+            let everyone = [&self.league_names, &self.other_names];
             everyone.iter().all(|names| names.find(&id.to_string()).is_none())
         };
         if let Some(new) = std::iter::repeat_with(|| draw_id(&mut dice)).find(is_free) {
@@ -119,13 +119,13 @@ impl Standings {
     /// The table `id`, which is empty if nobody has a score in it.
     pub(crate) fn ladder(&self, id: &TableId) -> Ladder<'_> {
         Ladder {
-            names: if id.mode == Mode::Classic { &self.classic_names } else { &self.league_names },
+            names: if id.mode.has_rivals() { &self.league_names } else { &self.other_names },
             seating: self.tables.get(id).unwrap_or(&self.nobody),
             season_began: self.season.map(|(_, since)| since),
         }
     }
 
-    /// The league's tables, then every Classic table with a score in it.
+    /// The league's tables, then every other table with a score in it.
     pub(crate) fn tables(&self) -> impl Iterator<Item = &TableId> {
         self.tables.keys()
     }

@@ -2,9 +2,9 @@
 
 use std::cmp::Ordering;
 
-use crate::game::{Board, Edges, Mode, Setup};
+use crate::game::{Board, Edges, Mode, Setup, TableRule};
 
-/// The league's modes have one table each. Classic has one for each size, maze and kind of edges.
+/// The league's modes have one table each. The others have one for each size, maze and kind of edges.
 #[derive(Clone, Debug)]
 pub(crate) struct TableId {
     pub(crate) mode: Mode,
@@ -19,11 +19,12 @@ impl TableId {
         TableId::new(setup.mode(), setup.board())
     }
 
-    /// Only Classic's tables depend on `board`.
+    /// The table of a game of `mode` whose player has picked `board`.
     pub(crate) fn new(mode: Mode, board: &Board) -> TableId {
-        if mode != Mode::Classic {
+        let TableRule::PerBoard { key_prefix } = mode.table() else {
             return TableId::league(mode);
-        }
+        };
+        let board = mode.board_given(board.clone());
         let (size, wrap) = (board.size(), if board.edges() == Edges::Wrap { " wrap" } else { "" });
         let (key, label) = match board.level() {
             None => (size.to_string(), size.to_string()),
@@ -35,7 +36,7 @@ impl TableId {
                 )
             }
         };
-        TableId { mode, key: key + wrap, label: label + wrap }
+        TableId { mode, key: format!("{key_prefix}{key}{wrap}"), label: label + wrap }
     }
 
     pub(crate) fn league(mode: Mode) -> TableId {
@@ -44,15 +45,15 @@ impl TableId {
 
     /// Such as `Breakout` or `Classic 24x18`.
     pub(crate) fn title(&self) -> String {
-        match self.mode {
-            Mode::Classic => format!("{} {}", self.mode.title(), self.label),
-            mode => mode.title().to_owned(),
+        match self.mode.table() {
+            TableRule::PerBoard { .. } => format!("{} {}", self.mode.title(), self.label),
+            TableRule::League { .. } => self.mode.title().to_owned(),
         }
     }
 
     /// The league's tables come first, then open boards, then mazes.
     fn order(&self) -> impl Ord {
-        (self.mode == Mode::Classic, self.mode, self.key.contains('#'), &self.key)
+        (!self.mode.has_rivals(), self.mode, self.key.contains('#'), &self.key)
     }
 }
 

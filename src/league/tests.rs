@@ -48,7 +48,7 @@ fn a_seed_gives_the_same_league_and_seasons_in_every_version() {
     at_once.play_seasons(3, DateTime::UNIX_EPOCH);
     (0..3).for_each(|_| one_by_one.play_seasons(1, DateTime::UNIX_EPOCH));
     let [at_once, one_by_one] = [at_once, one_by_one].map(|league| {
-        let rows = rows(&Standings::new(Some(league), Vec::new()), Mode::Champions);
+        let rows = rows(&Standings::new(Some(league), Vec::new()), Mode::CHAMPIONS);
         rows.into_iter().map(|row| (row.name, row.score.0)).collect::<Vec<_>>()
     });
     assert_eq!(at_once, one_by_one);
@@ -85,12 +85,12 @@ fn in_a_season_exactly_half_play_each_mode_and_keep_their_best() {
 fn rows_show_how_far_a_season_moved_them() {
     let mut league = League::new(300, 2);
     let bests = vec![
-        best("Ana M", Mode::Breakout, 1_500_000_000),
-        best("greedy", Mode::Breakout, 1_500_000_000),
+        best("Ana M", Mode::BREAKOUT, 1_500_000_000),
+        best("greedy", Mode::BREAKOUT, 1_500_000_000),
     ];
-    let before = rows(&Standings::new(Some(league.clone()), bests.clone()), Mode::Breakout);
+    let before = rows(&Standings::new(Some(league.clone()), bests.clone()), Mode::BREAKOUT);
     league.play_seasons(2, DateTime::UNIX_EPOCH + TimeDelta::days(1));
-    for row in rows(&Standings::new(Some(league), bests), Mode::Breakout) {
+    for row in rows(&Standings::new(Some(league), bests), Mode::BREAKOUT) {
         let old = before.iter().find(|old| old.name == row.name).unwrap();
         assert_eq!((old.moved, row.moved), (None, Some(old.rank as i64 - row.rank as i64)));
     }
@@ -99,21 +99,21 @@ fn rows_show_how_far_a_season_moved_them() {
 #[test]
 fn a_person_may_take_a_rivals_id() {
     let mut standings = Standings::new(Some(League::new(100, 3)), Vec::new());
-    let before = rows(&standings, Mode::Breakout);
+    let before = rows(&standings, Mode::BREAKOUT);
     let taken = before[0].name.to_uppercase();
-    standings.set_bests(vec![best(&taken, Mode::Classic, 4)]);
-    let ladder = standings.ladder(&TableId::league(Mode::Breakout));
+    standings.set_bests(vec![best(&taken, Mode::CLASSIC, 4)]);
+    let ladder = standings.ladder(&TableId::league(Mode::BREAKOUT));
     let rival = ladder.row(1).unwrap();
     assert_eq!((ladder.standing(&taken), rival.score, ladder.len()), (None, before[0].score, 100));
     assert_eq!(ladder.standing(&rival.name).unwrap().row, rival);
     standings.set_bests(Vec::new());
-    assert_eq!(rows(&standings, Mode::Breakout), before);
+    assert_eq!(rows(&standings, Mode::BREAKOUT), before);
 }
 
 #[test]
 fn the_next_to_beat_is_never_a_bot() {
     let bests = [("ana", 9), ("greedy", 7), ("bob", 5), ("cid", 5)]
-        .map(|(name, score)| best(name, Mode::Classic, score));
+        .map(|(name, score)| best(name, Mode::CLASSIC, score));
     let standings = Standings::new(None, bests.to_vec());
     let ladder = standings.ladder(&bests[0].table);
     let next = |score| ladder.next_to_beat(Score(score)).map(|row| row.name);
@@ -141,9 +141,9 @@ fn median_placing(mode: Mode, mut scores: Vec<Score>) -> f64 {
 #[test]
 fn champions_league_parts_the_idiot_from_good_routing() {
     let placing = |pilot| {
-        let day = |seed| Setup::new(Mode::Champions, Board::open(Size::DEFAULT), seed);
+        let day = |seed| Setup::new(Mode::CHAMPIONS, Board::open(Size::DEFAULT), seed);
         median_placing(
-            Mode::Champions,
+            Mode::CHAMPIONS,
             (20_000..20_041).map(|seed| played("a", day(seed), pilot, 999).score).collect(),
         )
     };
@@ -157,12 +157,21 @@ fn three_or_four_rooms_of_breakout_land_mid_table() {
         let run = |seed| {
             played(
                 "a",
-                Setup::new(Mode::Breakout, Board::open(Size::DEFAULT), seed),
+                Setup::new(Mode::BREAKOUT, Board::open(Size::DEFAULT), seed),
                 PilotKind::CAUTIOUS,
                 apples,
             )
         };
-        let placing = median_placing(Mode::Breakout, (0..9).map(|seed| run(seed).score).collect());
+        let placing = median_placing(Mode::BREAKOUT, (0..9).map(|seed| run(seed).score).collect());
         assert!((25.0..75.0).contains(&placing), "{apples} apples are top {placing}%");
+    }
+}
+
+#[test]
+fn every_mode_has_tables_of_its_own_and_rivals_if_it_says_so() {
+    let keys = Mode::ALL.map(|mode| TableId::new(mode, &Board::open(Size::DEFAULT)).key);
+    assert_eq!(HashSet::from(keys).len(), Mode::ALL.len());
+    for mode in Mode::ALL {
+        assert_eq!(mode.has_rivals(), League::MODES.contains(&mode), "{mode:?}");
     }
 }

@@ -8,7 +8,7 @@ use serde::de::value::StringDeserializer;
 use serde::{Deserialize, Deserializer, Serialize};
 
 use super::{Ending, GameId, Replay, Steering, turns};
-use crate::game::{Board, Edges, Level, Mode, RULES_VERSION, Score, Setup, Size, Speed};
+use crate::game::{Board, Edges, Level, Mode, RULES_VERSION, Score, SeedRule, Setup, Size, Speed};
 
 const VERSION: u64 = 1;
 /// Room for the longest game on the largest maze.
@@ -174,7 +174,7 @@ impl File {
         let setup = Setup::new(mode, board.clone(), self.seed.parse().context("`seed`")?);
         ensure!(*setup.board() == board, "`board`: {} is not played on this one", mode.title());
         ensure!(
-            mode != Mode::Champions || setup.day().is_some(),
+            mode.seed() != SeedRule::Daily || setup.day().is_some(),
             "`seed`: in {} it is the number of a day",
             mode.title()
         );

@@ -15,7 +15,7 @@ fn game(name: &str, seed: u64, apples: u32) -> Replay {
 }
 
 fn table() -> TableId {
-    TableId::new(Mode::Classic, &Board::open(Size::DEFAULT))
+    TableId::new(Mode::CLASSIC, &Board::open(Size::DEFAULT))
 }
 
 fn bests(store: &Store) -> Vec<(String, u32)> {

@@ -35,8 +35,8 @@ impl Fact {
 
     /// The score, and what the game's mode shows beside it.
     pub(super) fn of_game(game: &Game) -> Vec<Fact> {
-        let gauges = game.gauges().into_iter().map(|gauge| Fact::new(gauge.label, gauge.value));
-        [Fact::new("Score", thousands(game.score()))].into_iter().chain(gauges).collect()
+        let readings = game.readings().into_iter().map(|gauge| Fact::new(gauge.label, gauge.value));
+        [Fact::new("Score", thousands(game.score()))].into_iter().chain(readings).collect()
     }
 }
 
@@ -158,8 +158,7 @@ pub(super) fn banner(canvas: &mut Canvas<'_>, board: Rect, y: u16, text: &str, s
 /// How a game ended, and whether that is good news.
 pub(super) fn verdict(game: &Game) -> Option<(String, bool)> {
     Some(match game.outcome()? {
-        Outcome::Won if game.exit().is_some() => ("Escaped all ten rooms!".to_owned(), true),
-        Outcome::Won => (format!("Board full in {} steps!", thousands(game.steps())), true),
+        Outcome::Won => (game.setup().mode().victory(game.steps()), true),
         Outcome::TimeUp => ("Time is up".to_owned(), true),
         Outcome::Died(crash) if crash.obstacle == Obstacle::Wall => {
             ("Hit the wall".to_owned(), false)

@@ -55,8 +55,8 @@ impl Leaderboard {
             people: None,
             following: None,
             home: table
-                .filter(|id| id.mode == Mode::Classic)
-                .unwrap_or_else(|| Title::table_of(Mode::Classic, cx)),
+                .filter(|id| !id.mode.has_rivals())
+                .unwrap_or_else(|| Title::table_of(Mode::default(), cx)),
         };
         leaderboard.refresh(cx);
         leaderboard.tick(cx);

@@ -39,7 +39,7 @@ impl Behaviour for Mazes {
     fn act(&mut self, action: Action, cx: &mut Shared) -> Nav {
         let plan = self
             .game()
-            .map(|game| GamePlan::on(Mode::Classic, Ground::Board(game.board().clone())));
+            .map(|game| GamePlan::on(Mode::default(), Ground::Board(game.board().clone())));
         match (action, plan) {
             (Action::Back, _) => return Nav::Pop,
             (Action::Confirm, Some(plan)) => return Nav::start(Play::new(plan, cx)),

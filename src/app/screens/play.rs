@@ -6,7 +6,7 @@ use super::{Behaviour, Nav, Watch};
 use crate::app::turn_queue::TurnQueue;
 use crate::app::{Command, FileJob, Finale, GamePlan, Run, SavedGame, Shared, TextField};
 use crate::config::{Action, Key, Setting, Settings};
-use crate::game::{Direction, Game, Mode, Step};
+use crate::game::{Direction, Game, Mode, SeedRule, Step};
 use crate::league::Row;
 use crate::ranking::Name;
 use crate::replay::{Replay, Timeline};
@@ -144,7 +144,7 @@ impl Play {
             Action::Restart => *self = Play::new(self.plan.clone(), cx),
             Action::Confirm if finale.is_over() => *self = Play::new(self.plan.clone(), cx),
             Action::Champions if finale.is_over() => {
-                *self = Play::new(GamePlan::new(Mode::Champions, &cx.settings), cx);
+                *self = Play::new(GamePlan::new(Mode::DAILY, &cx.settings), cx);
             }
             Action::Rename => {
                 self.phase = Phase::Over(Finale::STILL);
@@ -174,11 +174,11 @@ impl Behaviour for Play {
             ],
         };
         commands.extend([Command::LEADERBOARD, Command::TITLE]);
-        match (self.plan.mode, self.phase) {
-            (Mode::Classic, Phase::Over(_)) => {
+        match (self.plan.mode.seed(), self.phase) {
+            (SeedRule::Random, Phase::Over(_)) => {
                 commands.push(Command::new(&[Action::Champions], "Champions League"))
             }
-            (Mode::Champions, Phase::Ready | Phase::Running | Phase::Paused) => {
+            (SeedRule::Daily, Phase::Ready | Phase::Running | Phase::Paused) => {
                 commands.push(Command::new(&[Action::Ghost], "ghost"));
             }
             _ => {}
@@ -207,7 +207,7 @@ impl Behaviour for Play {
                     self.run.speed.shifted(if action == Action::Faster { 1 } else { -1 });
                 self.plan.speed = Some(self.run.speed);
             }
-            (Action::Ghost, _) if self.plan.mode == Mode::Champions => {
+            (Action::Ghost, _) if self.plan.mode.seed() == SeedRule::Daily => {
                 cx.change(Setting::Ghost(!cx.settings.ghost))
             }
             _ => action.direction().into_iter().for_each(|turn| self.steer(turn, cx)),

@@ -91,7 +91,7 @@ impl SettingsScreen {
 }
 
 fn preview(cx: &mut Shared) -> Demo {
-    let plan = GamePlan::on(Mode::Classic, Ground::Fit(cx.settings.edges));
+    let plan = GamePlan::on(Mode::default(), Ground::Fit(cx.settings.edges));
     Demo::new(plan, Size::clamped(12, 10), Driver::BuiltIn(cx.settings.pilot), cx)
 }
 

@@ -40,10 +40,10 @@ impl Title {
     pub(crate) const MENU_COLUMNS: u16 = 40;
 
     pub(crate) fn new(cx: &mut Shared) -> Title {
-        let plan = GamePlan::on(Mode::Classic, Ground::Fit(Edges::Solid));
+        let plan = GamePlan::on(Mode::default(), Ground::Fit(Edges::Solid));
         let attract =
             Demo::new(plan, attract_size(cx.window), Driver::BuiltIn(PilotKind::CHAMPION), cx);
-        Title { selected: MenuItem::Play(Mode::Classic), attract }
+        Title { selected: MenuItem::Play(Mode::default()), attract }
     }
 
     pub(crate) fn menu(cx: &Shared) -> Vec<MenuItem> {
@@ -61,7 +61,7 @@ impl Title {
     }
 
     fn open(&self, cx: &mut Shared) -> Nav {
-        let classic = GamePlan::new(Mode::Classic, &cx.settings);
+        let classic = GamePlan::new(Mode::default(), &cx.settings);
         match self.selected {
             MenuItem::Continue => {
                 cx.saved.take().map_or(Nav::Stay, |saved| Nav::start(Play::continued(saved, cx)))
@@ -137,7 +137,7 @@ impl Behaviour for Title {
 
     fn refresh(&mut self, cx: &Shared) {
         if !Title::menu(cx).contains(&self.selected) {
-            self.selected = MenuItem::Play(Mode::Classic);
+            self.selected = MenuItem::Play(Mode::default());
         }
     }
 

@@ -3,8 +3,9 @@
 use std::sync::LazyLock;
 use std::time::Duration;
 
-use super::{About, Cell, Exit, Field, Gauge, Rules, Score, Setup, Verdict};
-use crate::game::{Board, Dice, Edges, Level};
+use super::{About, Exit, Field, Reading, Rules, Score, Setup, Verdict};
+use super::{BoardRule, SeedRule, SpeedRule, TableRule};
+use crate::game::{Board, Cell, Dice, Edges, Level, Size};
 use crate::text::thousands;
 
 const MAX_POINTS: u32 = 2_905_887_026;
@@ -28,7 +29,11 @@ pub(super) const ABOUT: About = About {
              A death keeps your points."
         )
     },
-    max_points: Some(Score(MAX_POINTS)),
+    victory: |_| "Escaped all ten rooms!".to_owned(),
+    board: BoardRule::Fixed(Size::DEFAULT),
+    seed: SeedRule::Random,
+    speed: SpeedRule::Fixed,
+    table: TableRule::League { max_points: Score(MAX_POINTS) },
     start,
 };
 
@@ -146,16 +151,19 @@ impl Rules for Breakout {
         Some(Exit { cell: self.room().exit, open: self.exit_is_open() })
     }
 
-    fn gauges(&self, _apples: u32, steps: u64) -> Vec<Gauge> {
+    fn readings(&self, _apples: u32, steps: u64) -> Vec<Reading> {
         let goal = if self.exit_is_open() {
-            Gauge { label: "Exit", value: "open!".to_owned() }
+            Reading { label: "Exit", value: "open!".to_owned() }
         } else {
-            Gauge { label: "Apples", value: format!("{}/{}", self.eaten_here, self.room().apples) }
+            Reading {
+                label: "Apples",
+                value: format!("{}/{}", self.eaten_here, self.room().apples),
+            }
         };
         vec![
-            Gauge { label: "Room", value: format!("{}/{}", self.room + 1, ROOMS.len()) },
+            Reading { label: "Room", value: format!("{}/{}", self.room + 1, ROOMS.len()) },
             goal,
-            Gauge { label: "Bonus", value: format!("+{}", self.speed_marks(steps)) },
+            Reading { label: "Bonus", value: format!("+{}", self.speed_marks(steps)) },
         ]
     }
 }

@@ -2,8 +2,9 @@
 
 use std::time::Duration;
 
-use super::{About, Field, Gauge, Rules, Score, Setup, Verdict};
-use crate::game::Dice;
+use super::{About, Field, Reading, Rules, Score, Setup, Verdict};
+use super::{BoardRule, SeedRule, SpeedRule, TableRule};
+use crate::game::{Dice, Size};
 use crate::text::thousands;
 
 const MAX_POINTS: u32 = 1_112_670_384;
@@ -24,7 +25,11 @@ pub(super) const ABOUT: About = About {
              {PAR_APPLES} apples. A death keeps your points."
         )
     },
-    max_points: Some(Score(MAX_POINTS)),
+    victory: super::board_full,
+    board: BoardRule::Fixed(Size::DEFAULT),
+    seed: SeedRule::Daily,
+    speed: SpeedRule::Fixed,
+    table: TableRule::League { max_points: Score(MAX_POINTS) },
     start,
 };
 
@@ -70,11 +75,11 @@ impl Rules for Champions {
         Some(Duration::from_millis(STEP_MILLIS))
     }
 
-    fn gauges(&self, apples: u32, steps: u64) -> Vec<Gauge> {
+    fn readings(&self, apples: u32, steps: u64) -> Vec<Reading> {
         let seconds = (STEPS.saturating_sub(steps) * STEP_MILLIS).div_ceil(1000);
         vec![
-            Gauge { label: "Time", value: format!("{}:{:02}", seconds / 60, seconds % 60) },
-            Gauge { label: "Apples", value: format!("{apples}/{PAR_APPLES}") },
+            Reading { label: "Time", value: format!("{}:{:02}", seconds / 60, seconds % 60) },
+            Reading { label: "Apples", value: format!("{apples}/{PAR_APPLES}") },
         ]
     }
 }

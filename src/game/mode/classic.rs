@@ -1,6 +1,7 @@
 //! Classic: one apple at a time, until the board is full.
 
 use super::{About, Field, Rules, Score, Setup, Verdict};
+use super::{BoardRule, SeedRule, SpeedRule, TableRule};
 use crate::game::Dice;
 
 pub(super) const ABOUT: About = About {
@@ -8,7 +9,11 @@ pub(super) const ABOUT: About = About {
     title: "Classic",
     pitch: "Eat, grow, and fill the board if you can.",
     scoring: || "An apple scores 1. Filling the board wins.".to_owned(),
-    max_points: None,
+    victory: super::board_full,
+    board: BoardRule::Chosen,
+    seed: SeedRule::Random,
+    speed: SpeedRule::Chosen,
+    table: TableRule::PerBoard { key_prefix: "" },
     start,
 };
 

@@ -4,64 +4,17 @@ mod breakout;
 mod champions;
 mod classic;
 
-use std::fmt::Debug;
-use std::time::Duration;
-
-use dyn_clone::DynClone;
+use std::cmp::Ordering;
+use std::fmt::{self, Debug};
 
 use super::field::Field;
-use super::{Cell, Score, Setup};
+use super::rules::{Rules, Verdict};
+use super::{Board, Exit, Reading, Score, Setup, Size};
+use crate::text::thousands;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) enum Mode {
-    Classic,
-    Breakout,
-    Champions,
-}
-
-impl Mode {
-    pub(crate) const ALL: [Mode; 3] = [Mode::Classic, Mode::Breakout, Mode::Champions];
-
-    fn about(self) -> &'static About {
-        match self {
-            Mode::Classic => &classic::ABOUT,
-            Mode::Breakout => &breakout::ABOUT,
-            Mode::Champions => &champions::ABOUT,
-        }
-    }
-
-    /// The word for the mode in flags and files.
-    pub(crate) fn id(self) -> &'static str {
-        self.about().id
-    }
-
-    pub(crate) fn from_id(id: &str) -> Option<Mode> {
-        Mode::ALL.into_iter().find(|mode| mode.id().eq_ignore_ascii_case(id.trim()))
-    }
-
-    pub(crate) fn title(self) -> &'static str {
-        self.about().title
-    }
-
-    /// One line that says what the player is in for.
-    pub(crate) fn pitch(self) -> &'static str {
-        self.about().pitch
-    }
-
-    /// How the score comes about, for the help screen.
-    pub(crate) fn scoring(self) -> String {
-        (self.about().scoring)()
-    }
-
-    /// The top of the scale, for a mode of the league.
-    pub(crate) fn max_points(self) -> Option<Score> {
-        self.about().max_points
-    }
-
-    pub(super) fn start(self, setup: &Setup) -> (Box<dyn Rules>, Field) {
-        (self.about().start)(setup)
-    }
-}
+/// A way to play. Other modules ask it for its facts, and never which mode it is.
+#[derive(Clone, Copy)]
+pub(crate) struct Mode(&'static About);
 
 /// The facts about a mode that hold for every game of it.
 struct About {
@@ -69,59 +22,168 @@ struct About {
     title: &'static str,
     pitch: &'static str,
     scoring: fn() -> String,
-    max_points: Option<Score>,
+    victory: fn(steps: u64) -> String,
+    board: BoardRule,
+    seed: SeedRule,
+    speed: SpeedRule,
+    table: TableRule,
     start: fn(&Setup) -> (Box<dyn Rules>, Field),
 }
 
-/// What a mode adds to the shared step: where food comes from, what it is worth, when it ends.
-pub(super) trait Rules: Debug + DynClone + Send + Sync {
-    /// Places the next food, or moves the game on. `steps` includes the step that ate.
-    fn after_eating(&mut self, field: &mut Field, steps: u64) -> Verdict;
-
-    fn score(&self, apples: u32) -> Score;
-
-    fn step_limit(&self) -> Option<u64> {
-        None
-    }
-
-    fn step_time(&self) -> Option<Duration> {
-        None
-    }
-
-    fn exit(&self) -> Option<Exit> {
-        None
-    }
-
-    fn gauges(&self, _apples: u32, _steps: u64) -> Vec<Gauge> {
-        Vec::new()
-    }
-}
-
-dyn_clone::clone_trait_object!(Rules);
-
-pub(super) enum Verdict {
-    GoOn,
-    NewRoom,
-    Won,
-}
-
-impl Verdict {
-    /// The game is won when there is no place left for food.
-    fn unless_full(field: &Field) -> Verdict {
-        if field.food.is_some() { Verdict::GoOn } else { Verdict::Won }
-    }
-}
-
-/// The way out of a room: a wall while it is shut, and the game's food once it is open.
+/// Where a mode is played.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Exit {
-    pub(crate) cell: Cell,
-    pub(crate) open: bool,
+pub(crate) enum BoardRule {
+    /// On the size, maze and edges that the player picks.
+    Chosen,
+    /// On a board of this size, whatever the player has picked.
+    Fixed(Size),
 }
 
-/// A labelled reading, such as "Room" and "3/10".
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Gauge {
-    pub(crate) label: &'static str,
-    pub(crate) value: String,
+/// Where a mode's food comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum SeedRule {
+    /// Each game has its own seed.
+    Random,
+    /// The seed is the number of the UTC day, so everyone has the same food that day.
+    Daily,
+}
+
+/// Who sets the time between steps.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum SpeedRule {
+    Chosen,
+    /// The mode does, in [`Rules::step_time`].
+    Fixed,
+}
+
+/// How a mode's games are ranked.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum TableRule {
+    /// In a table for each board, of people and pilots. The prefix keeps the stored keys of this
+    /// mode's tables apart from every other mode's.
+    PerBoard { key_prefix: &'static str },
+    /// In one table, among the simulated rivals, on a scale from 0 to `max_points`.
+    League { max_points: Score },
+}
+
+impl Mode {
+    pub(crate) const CLASSIC: Mode = Mode(&classic::ABOUT);
+    pub(crate) const BREAKOUT: Mode = Mode(&breakout::ABOUT);
+    pub(crate) const CHAMPIONS: Mode = Mode(&champions::ABOUT);
+
+    /// In the order of menus and tables.
+    pub(crate) const ALL: [Mode; 3] = [Mode::CLASSIC, Mode::BREAKOUT, Mode::CHAMPIONS];
+
+    /// The challenge of the day.
+    pub(crate) const DAILY: Mode = Mode::CHAMPIONS;
+
+    /// The word for the mode in flags and files.
+    pub(crate) fn id(self) -> &'static str {
+        self.0.id
+    }
+
+    pub(crate) fn from_id(id: &str) -> Option<Mode> {
+        Mode::ALL.into_iter().find(|mode| mode.id().eq_ignore_ascii_case(id.trim()))
+    }
+
+    pub(crate) fn title(self) -> &'static str {
+        self.0.title
+    }
+
+    /// One line that says what the player is in for.
+    pub(crate) fn pitch(self) -> &'static str {
+        self.0.pitch
+    }
+
+    /// How the score comes about, for the help screen.
+    pub(crate) fn scoring(self) -> String {
+        (self.0.scoring)()
+    }
+
+    /// What to say of a game that was won in `steps`.
+    pub(crate) fn victory(self, steps: u64) -> String {
+        (self.0.victory)(steps)
+    }
+
+    pub(crate) fn board(self) -> BoardRule {
+        self.0.board
+    }
+
+    pub(crate) fn seed(self) -> SeedRule {
+        self.0.seed
+    }
+
+    pub(crate) fn speed(self) -> SpeedRule {
+        self.0.speed
+    }
+
+    pub(crate) fn table(self) -> TableRule {
+        self.0.table
+    }
+
+    /// The board of a game whose player has picked `chosen`.
+    pub(crate) fn board_given(self, chosen: Board) -> Board {
+        match self.board() {
+            BoardRule::Chosen => chosen,
+            BoardRule::Fixed(size) => Board::open(size),
+        }
+    }
+
+    /// The top of the scale, for a mode of the league.
+    pub(crate) fn max_points(self) -> Option<Score> {
+        match self.table() {
+            TableRule::League { max_points } => Some(max_points),
+            TableRule::PerBoard { .. } => None,
+        }
+    }
+
+    /// Whether its games are ranked among the simulated rivals.
+    pub(crate) fn has_rivals(self) -> bool {
+        self.max_points().is_some()
+    }
+
+    pub(super) fn start(self, setup: &Setup) -> (Box<dyn Rules>, Field) {
+        (self.0.start)(setup)
+    }
+
+    fn place_in_menus(self) -> Option<usize> {
+        Mode::ALL.iter().position(|&mode| mode == self)
+    }
+}
+
+impl Default for Mode {
+    fn default() -> Mode {
+        Mode::CLASSIC
+    }
+}
+
+impl Debug for Mode {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.id())
+    }
+}
+
+impl PartialEq for Mode {
+    fn eq(&self, other: &Mode) -> bool {
+        self.id() == other.id()
+    }
+}
+
+impl Eq for Mode {}
+
+impl PartialOrd for Mode {
+    fn partial_cmp(&self, other: &Mode) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl Ord for Mode {
+    fn cmp(&self, other: &Mode) -> Ordering {
+        self.place_in_menus().cmp(&other.place_in_menus())
+    }
+}
+
+/// The victory of a mode that is won by filling the board.
+fn board_full(steps: u64) -> String {
+    format!("Board full in {} steps!", thousands(steps))
 }

@@ -183,7 +183,7 @@ impl Bench {
 
     /// The names and scores in Classic 24x18, best first.
     pub(super) fn classic_table(&self) -> Vec<(String, u32)> {
-        let table = TableId::new(Mode::Classic, &Board::open(Size::DEFAULT));
+        let table = TableId::new(Mode::CLASSIC, &Board::open(Size::DEFAULT));
         let ladder = self.app.shared.standings.ladder(&table);
         (1..).map_while(|rank| ladder.row(rank)).map(|row| (row.label(), row.score.0)).collect()
     }

@@ -11,7 +11,7 @@ fn table(rows: &[(&str, u32)]) -> Vec<(String, u32)> {
 
 #[test]
 fn a_score_is_ranked_and_can_be_moved_to_another_name() {
-    let mut bench = Bench::playing(Mode::Classic);
+    let mut bench = Bench::playing(Mode::CLASSIC);
     bench.eat(2).crash().press("r").eat(3).crash().shows("New best!");
     assert_eq!(bench.classic_table(), table(&[("ana", 3)]));
     bench.press("n Backspace Backspace Backspace G r e e d y Enter").shows("is a pilot's name");
@@ -21,7 +21,7 @@ fn a_score_is_ranked_and_can_be_moved_to_another_name() {
 
 #[test]
 fn tab_ranks_what_was_scored_alone_and_nothing_after_it() {
-    let mut bench = Bench::playing(Mode::Classic);
+    let mut bench = Bench::playing(Mode::CLASSIC);
     bench
         .eat(2)
         .press("Tab")
@@ -37,7 +37,7 @@ fn tab_ranks_what_was_scored_alone_and_nothing_after_it() {
 
 #[test]
 fn a_pilots_whole_game_is_ranked_as_a_bot_and_a_shared_one_is_not() {
-    let mut bench = Bench::new(Opening::Watch(plan(Mode::Classic)));
+    let mut bench = Bench::new(Opening::Watch(plan(Mode::CLASSIC)));
     assert_eq!(bench.app.tick_period().unwrap().as_millis(), 30);
     bench.wait(2000);
     let Screen::Watch(watch) = bench.app.top() else { panic!("watching goes on") };
@@ -50,31 +50,31 @@ fn a_pilots_whole_game_is_ranked_as_a_bot_and_a_shared_one_is_not() {
 
 #[test]
 fn a_paused_pilot_steps_once() {
-    let mut bench = Bench::new(Opening::Watch(plan(Mode::Classic)));
+    let mut bench = Bench::new(Opening::Watch(plan(Mode::CLASSIC)));
     assert_eq!(bench.press(". Space . .").wait(9).game().steps(), 2);
 }
 
 #[test]
 fn a_chosen_seed_another_day_and_the_shows_rank_nothing() {
-    let seeded = GamePlan { seed: Some(1), ..plan(Mode::Classic) };
+    let seeded = GamePlan { seed: Some(1), ..plan(Mode::CLASSIC) };
     let mut benches = [
         Opening::Play(seeded.clone()),
         Opening::Watch(seeded),
         Opening::Title,
-        Opening::Screensaver(plan(Mode::Classic)),
+        Opening::Screensaver(plan(Mode::CLASSIC)),
     ]
     .map(Bench::new);
     benches[0].eat(1).crash().shows("Not ranked: chosen seed");
     for bench in &mut benches {
         assert_eq!(bench.wait(1000).press("t").classic_table(), []);
     }
-    let day = GamePlan { day: Some("2020-02-02".parse().unwrap()), ..plan(Mode::Champions) };
+    let day = GamePlan { day: Some("2020-02-02".parse().unwrap()), ..plan(Mode::CHAMPIONS) };
     Bench::new(Opening::Play(day)).eat(1).crash().shows("Not ranked: another day");
 }
 
 #[test]
 fn a_game_that_is_left_is_ranked_and_continues_once_as_it_was() {
-    let mut bench = Bench::playing(Mode::Classic);
+    let mut bench = Bench::playing(Mode::CLASSIC);
     let before = format!("{:?}", bench.eat(3).game().snake().cells().collect::<Vec<_>>());
     let food = bench.game().food();
     assert_eq!(bench.press("t").shows("Continue").classic_table(), table(&[("ana", 3)]));
@@ -93,7 +93,7 @@ fn a_game_that_is_left_is_ranked_and_continues_once_as_it_was() {
 
 #[test]
 fn the_leaderboard_pauses_the_game_and_esc_returns_to_it() {
-    let mut bench = Bench::playing(Mode::Classic);
+    let mut bench = Bench::playing(Mode::CLASSIC);
     bench
         .eat(1)
         .press("b")
@@ -105,7 +105,7 @@ fn the_leaderboard_pauses_the_game_and_esc_returns_to_it() {
 
 #[test]
 fn the_leaderboard_finds_filters_and_asks_before_a_season() {
-    let mut bench = Bench::playing(Mode::Breakout);
+    let mut bench = Bench::playing(Mode::BREAKOUT);
     bench
         .eat(6)
         .crash()
@@ -124,7 +124,7 @@ fn the_leaderboard_finds_filters_and_asks_before_a_season() {
 
 #[test]
 fn a_replay_steps_seeks_and_is_taken_over_unranked() {
-    let mut bench = Bench::playing(Mode::Classic);
+    let mut bench = Bench::playing(Mode::CLASSIC);
     let steps = bench.eat(3).crash().game().steps();
     bench
         .press("b Enter Space . . . ,")
@@ -138,7 +138,7 @@ fn a_replay_steps_seeks_and_is_taken_over_unranked() {
 
 #[test]
 fn todays_best_runs_beside_you_as_a_ghost() {
-    let mut bench = Bench::playing(Mode::Classic);
+    let mut bench = Bench::playing(Mode::CLASSIC);
     assert!(!bench.eat(1).crash().press("c").shows("Champions League").screen().contains('░'));
     bench.eat(3).crash().press("r Down Right").wait(3).shows("░░");
     assert!(!bench.press("g").screen().contains('░'));

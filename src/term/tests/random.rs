@@ -50,7 +50,7 @@ proptest! {
         has_played: bool,
         steps in prop::collection::vec(step(), 0..200),
     ) {
-        let mut bench = Bench::themed(Opening::Play(plan(Mode::Classic)), theme);
+        let mut bench = Bench::themed(Opening::Play(plan(Mode::CLASSIC)), theme);
         if has_played {
             bench.eat(2).crash();
         }

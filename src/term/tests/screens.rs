@@ -27,9 +27,9 @@ fn tour(theme: &str, mut look: impl FnMut(&str, String)) {
     look("settings", bench.press("Esc Down Enter").screen());
 
     let drivers = [PilotKind::GREEDY, PilotKind::CAUTIOUS].map(Driver::BuiltIn);
-    let fitted = GamePlan { ground: Ground::Fit(Edges::Solid), ..plan(Mode::Classic) };
+    let fitted = GamePlan { ground: Ground::Fit(Edges::Solid), ..plan(Mode::CLASSIC) };
     look("race", Bench::themed(Opening::Race(fitted, drivers), theme).wait(600).screen());
-    let mut bench = Bench::themed(Opening::Watch(plan(Mode::Classic)), theme);
+    let mut bench = Bench::themed(Opening::Watch(plan(Mode::CLASSIC)), theme);
     look("watch_champion", bench.press("p p v + + + + +").wait(150).screen());
 
     let rows = ["#".repeat(78), format!("#{:40}@{:35}#", "", "")].into_iter().chain(vec![
@@ -42,7 +42,7 @@ fn tour(theme: &str, mut look: impl FnMut(&str, String)) {
     let level = Level::from_rows(&rows.collect::<Vec<_>>().join("\n"), "Wide", None).unwrap();
     let wide = GamePlan {
         ground: Ground::Board(Board::maze(level, Edges::Solid).unwrap()),
-        ..plan(Mode::Classic)
+        ..plan(Mode::CLASSIC)
     };
     look("wide_maze", Bench::themed(Opening::Play(wide), theme).eat(4).screen());
 }
@@ -64,7 +64,7 @@ fn in_the_ascii_theme() {
 
 #[test]
 fn a_large_window_zooms_in() {
-    assert_snapshot!(Bench::playing(Mode::Classic).resize(130, 42).eat(12).screen());
+    assert_snapshot!(Bench::playing(Mode::CLASSIC).resize(130, 42).eat(12).screen());
 }
 
 #[test]
@@ -75,7 +75,7 @@ fn a_pasted_megabyte_changes_no_screen_but_a_text_field() {
         let before = bench.press(&"Down ".repeat(menu_item)).press("Enter").screen();
         assert_eq!(paste(&mut bench), before);
     }
-    let mut bench = Bench::playing(Mode::Classic);
+    let mut bench = Bench::playing(Mode::CLASSIC);
     assert!(paste(bench.eat(1).crash().press("n")).contains("anaq[Aq[A"));
     bench.press("Enter").shows("at most 16 columns");
 }

@@ -9,7 +9,7 @@ use crate::game::{Cell, Edges, Mode};
 
 /// A snake in the top row, heading right, with its head on `4,0`.
 fn running() -> Bench {
-    let mut bench = Bench::playing(Mode::Classic);
+    let mut bench = Bench::playing(Mode::CLASSIC);
     bench.press("Right").wait(2);
     bench
 }
@@ -20,7 +20,7 @@ fn head(bench: &Bench) -> Cell {
 
 #[test]
 fn a_game_waits_for_a_key_that_does_not_kill() {
-    let mut bench = Bench::playing(Mode::Classic);
+    let mut bench = Bench::playing(Mode::CLASSIC);
     bench.press("Up Left Enter").wait(5).shows("Press an arrow key");
     assert_eq!((bench.game().steps(), bench.app.tick_period()), (0, None));
     assert_eq!(head(bench.press("Down")), Cell::new(1, 1));
@@ -62,7 +62,7 @@ fn letters_steer_in_either_case() {
 
 #[test]
 fn cells_are_square() {
-    let mut bench = Bench::themed(Opening::Play(plan(Mode::Classic)), "ascii");
+    let mut bench = Bench::themed(Opening::Play(plan(Mode::CLASSIC)), "ascii");
     let place = |bench: &Bench| {
         bench.screen().lines().enumerate().find_map(|(y, line)| Some((line.find('H')?, y))).unwrap()
     };
@@ -88,7 +88,7 @@ fn a_shrunk_window_pauses_says_what_it_needs_and_waits_to_be_asked() {
 
 #[test]
 fn a_huge_window_has_the_board_in_its_middle() {
-    let mut bench = Bench::themed(Opening::Play(plan(Mode::Classic)), "ascii");
+    let mut bench = Bench::themed(Opening::Play(plan(Mode::CLASSIC)), "ascii");
     let screen = bench.resize(467, 145).screen();
     let (y, line) = screen.lines().enumerate().find(|(_, line)| line.contains('*')).unwrap();
     assert!(
@@ -100,7 +100,7 @@ fn a_huge_window_has_the_board_in_its_middle() {
 fn a_fitted_board_fills_the_window() {
     let mut bench = Bench::new(Opening::Play(GamePlan {
         ground: Ground::Fit(Edges::Solid),
-        ..plan(Mode::Classic)
+        ..plan(Mode::CLASSIC)
     }));
     bench.shows("Classic 25x21").resize(467, 145).press("Space r").shows("Classic 218x142");
 }

@@ -7,7 +7,7 @@ use super::player_card::neighbourhood;
 use crate::app::Window;
 use crate::app::screens::Play;
 use crate::config::Action;
-use crate::game::{Mode, Outcome};
+use crate::game::Outcome;
 use crate::league::{PlayerKind, Row};
 use crate::text::{ordinal, thousands};
 use crate::ui::Canvas;
@@ -42,7 +42,7 @@ pub(super) fn draw(canvas: &mut Canvas<'_>, area: Rect, staged: &Staged, play: &
         }
         None => {
             name.push_span(span(play.run.person(cx).as_str(), look.strong));
-            let league = (play.run.table.mode == Mode::Classic)
+            let league = (!play.run.table.mode.has_rivals())
                 .then(|| hint(Action::Champions, "Champions League"));
             lines.push(spread(name, hint(Action::Rename, "change"), width));
             lines.push(spread(

@@ -8,7 +8,6 @@ use super::player_card;
 use crate::app::fit::{is_wide, leaderboard_rows};
 use crate::app::screens::{Leaderboard, Prompt};
 use crate::config::Action;
-use crate::game::Mode;
 use crate::league::{PlayerKind, Row, TableId};
 use crate::text::{pad, percent, thousands};
 use crate::ui::Canvas;
@@ -91,7 +90,7 @@ fn status_line(canvas: &Canvas<'_>, board: &Leaderboard, columns: u16) -> Line<'
     let count = board.ladder(cx).len();
     let mut facts =
         vec![format!("{} {}", thousands(count), if count == 1 { "player" } else { "players" })];
-    if board.table.mode != Mode::Classic {
+    if board.table.mode.has_rivals() {
         facts.push(match cx.standings.season() {
             _ if cx.is_league_busy => "the rivals are playing...".to_owned(),
             Some(season) => format!(
@@ -107,7 +106,7 @@ fn status_line(canvas: &Canvas<'_>, board: &Leaderboard, columns: u16) -> Line<'
 }
 
 fn draw_table(canvas: &mut Canvas<'_>, area: Rect, board: &Leaderboard) {
-    let (look, cx, is_classic) = (canvas.look, canvas.cx, board.table.mode == Mode::Classic);
+    let (look, cx, is_classic) = (canvas.look, canvas.cx, !board.table.mode.has_rivals());
     let cells = |rank: &str, name: &str, score: &str, top: &str| {
         format!("{rank:>9}  {} {score:>13} {top:>9}", pad(name, 20))
     };
@@ -158,7 +157,7 @@ fn movement(canvas: &Canvas<'_>, row: &Row) -> (String, Style) {
 
 fn how_to_get_in(canvas: &Canvas<'_>, board: &Leaderboard) -> String {
     let (cx, table) = (canvas.cx, board.table.title());
-    if board.table.mode != Mode::Classic && cx.is_league_busy {
+    if board.table.mode.has_rivals() && cx.is_league_busy {
         return "The rivals are on their way...".to_owned();
     }
     let who = if board.people.is_some() { "No person" } else { "Nobody" };

@@ -7,7 +7,6 @@ use super::game_over;
 use crate::app::screens::{Phase, Play};
 use crate::app::{Finale, Run, Window};
 use crate::config::Action;
-use crate::game::Mode;
 use crate::ranking::top_percent;
 use crate::text::{clip, ordinal, percent, thousands};
 use crate::ui::board::Scene;
@@ -22,7 +21,7 @@ pub(super) fn draw(canvas: &mut Canvas<'_>, area: Rect, play: &Play) {
         Scene { facing: play.facing(), finale, ghost: play.ghost(cx), ..Scene::of(&run.game) };
     let mut staged = stage::draw(canvas, area, &scene, &run.table);
     staged.lines(canvas, [Line::default()]);
-    if run.table.mode == Mode::Classic && !look.theme.is_ascii {
+    if !run.table.mode.has_rivals() && !look.theme.is_ascii {
         let digits = big_text::number(run.game.score().0);
         staged.lines(canvas, digits.map(|row| Line::styled(row, look.good).right_aligned()));
     }
@@ -66,7 +65,7 @@ fn chase(canvas: &mut Canvas<'_>, staged: &mut Staged, run: &Run) {
     let (rank, of) = ladder.rank_for(score, run.person(cx));
     let mut facts =
         vec![Fact::new("Rank", ordinal(rank)), Fact::new("Top", percent(top_percent(rank, of)))];
-    facts.truncate(if run.table.mode == Mode::Classic { usize::from(of > 1) } else { 2 });
+    facts.truncate(if !run.table.mode.has_rivals() { usize::from(of > 1) } else { 2 });
     match ladder.next_to_beat(score) {
         Some(next) => facts.extend([
             Fact::new("To beat", thousands(next.score)).styled(look.accent),

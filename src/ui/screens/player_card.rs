@@ -3,7 +3,6 @@
 use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::text::Line;
 
-use crate::game::Mode;
 use crate::league::{Ladder, League, Row, Standing, TableId};
 use crate::text::{clip, percent, thousands};
 use crate::ui::look::Look;
@@ -14,9 +13,9 @@ const STANDING_ROWS: u16 = 5;
 
 pub(super) fn draw(canvas: &mut Canvas<'_>, area: Rect, table: &TableId, player: &Row) {
     let (look, cx) = (canvas.look, canvas.cx);
-    let tables = match table.mode {
-        Mode::Classic => vec![table.clone()],
-        _ => League::MODES.map(TableId::league).to_vec(),
+    let tables = match table.mode.has_rivals() {
+        false => vec![table.clone()],
+        true => League::MODES.map(TableId::league).to_vec(),
     };
     // Below the table the modes stand side by side, and beside it one above the other.
     let is_tall = area.height > 16;

@@ -61,7 +61,7 @@ pub(super) fn draw(canvas: &mut Canvas<'_>, area: Rect, title: &Title) {
 fn label(item: MenuItem) -> &'static str {
     match item {
         MenuItem::Continue => "Continue",
-        MenuItem::Play(Mode::Classic) => "Play",
+        MenuItem::Play(mode) if mode == Mode::default() => "Play",
         MenuItem::Play(mode) => mode.title(),
         MenuItem::Mazes => "Mazes",
         MenuItem::Watch => "Watch",
@@ -81,11 +81,11 @@ fn detail(item: MenuItem, cx: &Shared) -> String {
         (MenuItem::Play(mode), _) => {
             let ladder = cx.standings.ladder(&Title::table_of(mode, cx));
             match ladder.own_row(&cx.name) {
-                Some(row) if mode == Mode::Classic => {
+                Some(row) if !mode.has_rivals() => {
                     format!("best {}, {}", thousands(row.score), ordinal(row.rank))
                 }
                 Some(row) => ordinal(row.rank),
-                None if mode == Mode::Classic => format!("Classic {}", cx.settings.board),
+                None if !mode.has_rivals() => format!("Classic {}", cx.settings.board),
                 None => "no rank yet".to_owned(),
             }
         }

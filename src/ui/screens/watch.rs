@@ -7,7 +7,7 @@ use ratatui::text::Text;
 use super::mind;
 use crate::app::Flight;
 use crate::app::screens::Watch;
-use crate::game::{Mode, Outcome};
+use crate::game::Outcome;
 use crate::text::{printable_lines, thousands};
 use crate::ui::Canvas;
 use crate::ui::board::Scene;
@@ -20,7 +20,7 @@ pub(super) fn draw(canvas: &mut Canvas<'_>, area: Rect, watch: &Watch) {
     let mut staged = stage::draw(canvas, area, &Scene::of_flight(flight, cx), &run.table);
     let mut facts = Fact::of_game(game);
     facts.insert(1, Fact::new("Steering", flight.pilot.driver.title()).styled(look.accent));
-    if run.table.mode == Mode::Classic {
+    if !run.table.mode.has_rivals() {
         let filled = 100.0 * game.snake().length() as f64 / game.board().reachable() as f64;
         facts.extend([
             Fact::new("Filled", format!("{filled:.1}%")),

@@ -1,0 +1,62 @@
+//! What a mode does while a game runs.
+
+use std::fmt::Debug;
+use std::time::Duration;
+
+use dyn_clone::DynClone;
+
+use super::field::Field;
+use super::{Cell, Score};
+
+/// What a mode adds to the shared step: where food comes from, what it is worth, when it ends.
+pub(super) trait Rules: Debug + DynClone + Send + Sync {
+    /// Places the next food, or moves the game on. `steps` includes the step that ate.
+    fn after_eating(&mut self, field: &mut Field, steps: u64) -> Verdict;
+
+    fn score(&self, apples: u32) -> Score;
+
+    fn step_limit(&self) -> Option<u64> {
+        None
+    }
+
+    fn step_time(&self) -> Option<Duration> {
+        None
+    }
+
+    fn exit(&self) -> Option<Exit> {
+        None
+    }
+
+    fn readings(&self, _apples: u32, _steps: u64) -> Vec<Reading> {
+        Vec::new()
+    }
+}
+
+dyn_clone::clone_trait_object!(Rules);
+
+pub(super) enum Verdict {
+    GoOn,
+    NewRoom,
+    Won,
+}
+
+impl Verdict {
+    /// The game is won when there is no place left for food.
+    pub(super) fn unless_full(field: &Field) -> Verdict {
+        if field.food.is_some() { Verdict::GoOn } else { Verdict::Won }
+    }
+}
+
+/// The way out of a room: a wall while it is shut, and the game's food once it is open.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Exit {
+    pub(crate) cell: Cell,
+    pub(crate) open: bool,
+}
+
+/// A labelled value, such as "Room" and "3/10".
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Reading {
+    pub(crate) label: &'static str,
+    pub(crate) value: String,
+}
