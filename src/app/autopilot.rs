@@ -4,30 +4,11 @@ use std::collections::VecDeque;
 
 use super::{PilotJob, Shared};
 use crate::game::{Direction, Game};
-use crate::pilot::{BotCommand, Forfeit, Mind, PilotKind};
-use crate::ranking::Name;
+use crate::pilot::PilotChoice;
+use crate::pilot::{Forfeit, Mind};
 
 /// The ticks that a pilot is asked to be ahead by, so that one slow plan does not show.
 const TICKS_AHEAD: usize = 4;
-
-/// A pilot of either kind.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Driver {
-    BuiltIn(PilotKind),
-    Bot(BotCommand),
-}
-
-impl Driver {
-    /// Its name in the leaderboard.
-    pub(crate) fn name(&self) -> Name {
-        let name = if let Driver::BuiltIn(kind) = self { kind.name } else { PilotKind::OWN_BOT };
-        name.parse().expect("the pilots' names are valid")
-    }
-
-    pub(crate) fn title(&self) -> &'static str {
-        if let Driver::BuiltIn(kind) = self { kind.title } else { "your bot" }
-    }
-}
 
 /// Tells one hiring from every other, so that late answers are not taken for a new game's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -41,7 +22,7 @@ pub(crate) struct Thought {
 
 #[derive(Debug)]
 pub(crate) struct Autopilot {
-    pub(crate) driver: Driver,
+    pub(crate) driver: PilotChoice,
     ticket: Ticket,
     /// The game that it starts from, until it has been hired.
     start: Option<Box<Game>>,
@@ -53,7 +34,7 @@ pub(crate) struct Autopilot {
 }
 
 impl Autopilot {
-    pub(super) fn new(driver: Driver, game: &Game, cx: &mut Shared) -> Autopilot {
+    pub(super) fn new(driver: PilotChoice, game: &Game, cx: &mut Shared) -> Autopilot {
         let (ticket, start) = (Ticket(cx.random()), Some(Box::new(game.clone())));
         Autopilot {
             driver,

@@ -2,8 +2,9 @@
 
 use std::time::Duration;
 
-use super::{Driver, Finale, Flight, GamePlan, Shared};
+use super::{Finale, Flight, GamePlan, Shared};
 use crate::game::Size;
+use crate::pilot::PilotChoice;
 
 #[derive(Debug)]
 pub(crate) struct Demo {
@@ -13,7 +14,7 @@ pub(crate) struct Demo {
 }
 
 impl Demo {
-    pub(super) fn new(plan: GamePlan, fitting: Size, driver: Driver, cx: &mut Shared) -> Demo {
+    pub(super) fn new(plan: GamePlan, fitting: Size, driver: PilotChoice, cx: &mut Shared) -> Demo {
         Demo { flight: Flight::new(plan.start_fitting(fitting, cx), driver, cx), plan, fitting }
     }
 

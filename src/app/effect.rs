@@ -2,10 +2,11 @@
 
 use chrono::NaiveDate;
 
-use super::{Driver, Ticket};
+use super::Ticket;
 use crate::config::Setting;
 use crate::game::Game;
 use crate::league::TableId;
+use crate::pilot::PilotChoice;
 use crate::ranking::Name;
 use crate::replay::{GameId, Replay};
 
@@ -53,7 +54,7 @@ pub(crate) enum PilotJob {
     /// The pilot plays its own copy of the game, ahead of the screen. It is shown only a `View`.
     Hire {
         ticket: Ticket,
-        driver: Driver,
+        driver: PilotChoice,
         game: Box<Game>,
     },
     Think {

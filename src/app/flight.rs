@@ -1,7 +1,8 @@
 //! A pilot's game as it plays out on a screen.
 
-use super::{Autopilot, Driver, Finale, Run, Shared, Thought};
+use super::{Autopilot, Finale, Run, Shared, Thought};
 use crate::game::Step;
+use crate::pilot::PilotChoice;
 use crate::pilot::{Forfeit, has_stalled};
 
 /// The samples that the chart keeps. When they are used up, each pair becomes one.
@@ -21,7 +22,7 @@ pub(crate) struct Flight {
 }
 
 impl Flight {
-    pub(super) fn new(run: Run, driver: Driver, cx: &mut Shared) -> Flight {
+    pub(super) fn new(run: Run, driver: PilotChoice, cx: &mut Shared) -> Flight {
         Flight {
             pilot: Autopilot::new(driver, &run.game, cx),
             finale: run.game.outcome().map(|_| Finale::of(&run.game)),

@@ -17,7 +17,7 @@ mod shared;
 mod text_field;
 mod turn_queue;
 
-pub(crate) use autopilot::{Autopilot, Driver, Thought, Ticket};
+pub(crate) use autopilot::{Autopilot, Thought, Ticket};
 pub(crate) use command::{Command, key_label};
 pub(crate) use demo::Demo;
 pub(crate) use effect::{Effect, FileJob, LeagueJob, PilotJob, WantedReplay};
@@ -35,6 +35,7 @@ use std::time::Duration;
 use chrono::{DateTime, Utc};
 
 use crate::config::Action;
+use crate::pilot::PilotChoice;
 use crate::replay::{Replay, Timeline};
 use screens::{
     Behaviour, Help, Leaderboard, Nav, Play, Race, Screen, Screensaver, Title, Viewer, Watch,
@@ -46,7 +47,7 @@ pub(crate) enum Opening {
     Title,
     Play(GamePlan),
     Watch(GamePlan),
-    Race(GamePlan, [Driver; 2]),
+    Race(GamePlan, [PilotChoice; 2]),
     Screensaver(GamePlan),
     Replay(Box<Replay>),
 }

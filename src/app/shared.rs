@@ -2,10 +2,11 @@
 
 use chrono::{DateTime, Utc};
 
-use super::{Driver, Effect, FileJob, LeagueJob, Report, SavedGame, Window};
+use super::{Effect, FileJob, LeagueJob, Report, SavedGame, Window};
 use crate::config::{Listed, Setting, Settings, Theme};
 use crate::game::{Dice, Level};
 use crate::league::Standings;
+use crate::pilot::PilotChoice;
 use crate::pilot::{BotCommand, PilotKind};
 use crate::ranking::Name;
 use crate::replay::Replay;
@@ -36,7 +37,7 @@ pub(crate) struct Shared {
     /// Who is playing.
     pub(crate) name: Name,
     /// The pilot that Tab calls.
-    pub(crate) driver: Driver,
+    pub(crate) driver: PilotChoice,
     pub(crate) shows_streets: bool,
     /// A message that stays until the next key.
     pub(crate) notice: Option<String>,
@@ -61,7 +62,7 @@ impl Shared {
         let Start { settings, theme, login, is_name_saved, bot, entropy } = start;
         Shared {
             name: settings.name.clone().unwrap_or(login),
-            driver: bot.clone().map_or(Driver::BuiltIn(settings.pilot), Driver::Bot),
+            driver: bot.clone().map_or(PilotChoice::BuiltIn(settings.pilot), PilotChoice::Bot),
             settings,
             theme,
             window,
@@ -102,9 +103,10 @@ impl Shared {
     }
 
     /// The pilot after `driver`, going round the built-in ones and the user's own.
-    pub(super) fn driver_after(&self, driver: &Driver) -> Driver {
-        let built_in = PilotKind::ALL.iter().copied().map(Driver::BuiltIn);
-        let mut all: Vec<Driver> = built_in.chain(self.bot.clone().map(Driver::Bot)).collect();
+    pub(super) fn driver_after(&self, driver: &PilotChoice) -> PilotChoice {
+        let built_in = PilotKind::ALL.iter().copied().map(PilotChoice::BuiltIn);
+        let mut all: Vec<PilotChoice> =
+            built_in.chain(self.bot.clone().map(PilotChoice::Bot)).collect();
         let next =
             all.iter().position(|known| known == driver).map_or(0, |index| (index + 1) % all.len());
         all.swap_remove(next)

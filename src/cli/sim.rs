@@ -15,7 +15,7 @@ use super::args::{BoardArgs, Places, pilot_parser};
 use super::bot_args::BotArgs;
 use crate::game::Setup;
 use crate::os::{self, Signal};
-use crate::pilot::{BotCommand, Forfeit, MAX_SIM_SIDE, PilotKind, end_all_bots};
+use crate::pilot::{Forfeit, MAX_SIM_SIDE, PilotChoice, PilotKind, end_all_bots};
 use crate::sim::{Comparison, End, Record};
 
 const MAX_GAMES: u64 = 1_000_000_000;
@@ -68,8 +68,8 @@ pub(super) fn run(args: &SimArgs, places: &Places) -> Result<ExitCode> {
     let last_seed = args.seed.checked_add(args.games - 1).with_context(|| {
         format!("{} games from this seed run past the last seed, {}", args.games, u64::MAX)
     })?;
-    let entrants = entrants(args)?;
-    if entrants.iter().any(|entrant| matches!(entrant, Entrant::Bot(_))) {
+    let pilots = pilots(args)?;
+    if pilots.iter().any(|pilot| matches!(pilot, PilotChoice::Bot(_))) {
         os::on_signal(handle_signal).context("cannot watch for signals")?;
     }
     if let Some(threads) = args.threads {
@@ -77,8 +77,8 @@ pub(super) fn run(args: &SimArgs, places: &Places) -> Result<ExitCode> {
     }
 
     let mut comparison = Comparison::new(board, args.seed..=last_seed);
-    for entrant in &entrants {
-        enter(&mut comparison, entrant, args)?;
+    for pilot in &pilots {
+        enter(&mut comparison, pilot, args)?;
     }
     if !args.json {
         writeln!(io::stdout(), "{comparison}")?;
@@ -86,42 +86,24 @@ pub(super) fn run(args: &SimArgs, places: &Places) -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-enum Entrant {
-    BuiltIn(PilotKind),
-    Bot(BotCommand),
-}
-
 /// The bots come first, so that one that does not work says so at once.
-fn entrants(args: &SimArgs) -> Result<Vec<Entrant>> {
-    let mut entrants: Vec<Entrant> = args.bots.commands()?.into_iter().map(Entrant::Bot).collect();
-    entrants.extend(args.pilot.iter().copied().map(Entrant::BuiltIn));
-    Ok(if entrants.is_empty() { vec![Entrant::BuiltIn(PilotKind::GREEDY)] } else { entrants })
+fn pilots(args: &SimArgs) -> Result<Vec<PilotChoice>> {
+    let mut pilots: Vec<PilotChoice> =
+        args.bots.commands()?.into_iter().map(PilotChoice::Bot).collect();
+    pilots.extend(args.pilot.iter().copied().map(PilotChoice::BuiltIn));
+    Ok(if pilots.is_empty() { vec![PilotChoice::BuiltIn(PilotKind::GREEDY)] } else { pilots })
 }
 
-impl Entrant {
-    fn name(&self) -> String {
-        match self {
-            Entrant::BuiltIn(kind) => kind.to_string(),
-            Entrant::Bot(command) => command.to_string(),
-        }
+fn play(pilot: &PilotChoice, setup: Setup, traced: bool) -> Result<Record> {
+    let record = pilot.start().map(|mut pilot| Record::play(setup, &mut *pilot, traced));
+    while INTERRUPTED.load(Ordering::SeqCst) {
+        thread::park();
     }
-
-    fn play(&self, setup: Setup, traced: bool) -> Result<Record> {
-        let record = match self {
-            Entrant::BuiltIn(kind) => Ok(Record::play(setup, &mut *kind.make(), traced)),
-            Entrant::Bot(command) => {
-                command.try_start().map(|mut bot| Record::play(setup, &mut bot, traced))
-            }
-        };
-        while INTERRUPTED.load(Ordering::SeqCst) {
-            thread::park();
-        }
-        record.map_err(|Forfeit(reason)| anyhow!("--bot: {reason}"))
-    }
+    record.map_err(|Forfeit(reason)| anyhow!("--bot: {reason}"))
 }
 
-fn enter(comparison: &mut Comparison, entrant: &Entrant, args: &SimArgs) -> Result<()> {
-    let name = entrant.name();
+fn enter(comparison: &mut Comparison, pilot: &PilotChoice, args: &SimArgs) -> Result<()> {
+    let name = pilot.to_string();
     let progress = progress_bar(&name, args)?;
     let mut shown = HashSet::new();
     let report = |record: &Record| {
@@ -140,7 +122,7 @@ fn enter(comparison: &mut Comparison, entrant: &Entrant, args: &SimArgs) -> Resu
         }
         Ok(())
     };
-    comparison.add_with(&name, |setup| entrant.play(setup, args.trace), report)?;
+    comparison.add_with(&name, |setup| play(pilot, setup, args.trace), report)?;
     Ok(())
 }
 

@@ -8,8 +8,9 @@ use clap::Args;
 use super::arcade::{self, GameArgs};
 use super::args::{Places, pilot_parser};
 use super::bot_args::BotArgs;
-use crate::app::{Driver, Opening};
+use crate::app::Opening;
 use crate::config::BoardChoice;
+use crate::pilot::PilotChoice;
 use crate::pilot::PilotKind;
 
 #[derive(Debug, Args)]
@@ -42,16 +43,16 @@ pub(super) fn run(args: &WatchArgs, places: &Places) -> Result<ExitCode> {
     let bots = args.bots.commands()?;
     start.bot = bots.first().cloned();
 
-    let mut drivers: Vec<Driver> = args
+    let mut drivers: Vec<PilotChoice> = args
         .pilot
-        .map(Driver::BuiltIn)
+        .map(PilotChoice::BuiltIn)
         .into_iter()
-        .chain(bots.into_iter().map(Driver::Bot))
+        .chain(bots.into_iter().map(PilotChoice::Bot))
         .collect();
     if drivers.is_empty() {
-        drivers.push(Driver::BuiltIn(usual_pilot));
+        drivers.push(PilotChoice::BuiltIn(usual_pilot));
     }
-    drivers.extend(args.vs.map(Driver::BuiltIn));
+    drivers.extend(args.vs.map(PilotChoice::BuiltIn));
     let plan = |usual_board| args.game.plan(usual_board, &start.settings, places);
     let opening = match (drivers.as_slice(), args.screensaver) {
         ([_], false) => Opening::Watch(plan(start.settings.board)?),

@@ -3,6 +3,7 @@
 mod bot;
 mod cautious;
 mod champion;
+mod choice;
 mod greedy;
 mod grid;
 mod mind;
@@ -15,6 +16,7 @@ mod tests;
 pub use roster::built_in;
 
 pub(crate) use bot::{BotCommand, KillSwitch, end_all_bots};
+pub(crate) use choice::PilotChoice;
 pub(crate) use mind::{Mind, Outlook, Route};
 pub(crate) use roster::{PilotKind, is_reserved};
 
@@ -34,6 +36,11 @@ pub(crate) trait Watchable: Pilot {
     /// What lay behind the latest choice.
     fn mind(&self) -> Mind {
         Mind::default()
+    }
+
+    /// A way to stop it in the middle of a move, if a move can take long.
+    fn kill_switch(&self) -> Option<KillSwitch> {
+        None
     }
 }
 

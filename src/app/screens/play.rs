@@ -175,7 +175,7 @@ impl Behaviour for Play {
         };
         commands.extend([Command::LEADERBOARD, Command::TITLE]);
         match (self.plan.mode.seed(), self.phase) {
-            (SeedRule::Random, Phase::Over(_)) => {
+            (_, Phase::Over(_)) if !self.plan.mode.has_rivals() => {
                 commands.push(Command::new(&[Action::Champions], "Champions League"))
             }
             (SeedRule::Daily, Phase::Ready | Phase::Running | Phase::Paused) => {

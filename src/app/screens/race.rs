@@ -6,9 +6,10 @@ use std::time::Duration;
 use super::{Behaviour, Nav};
 use crate::app::fit::{SMALLEST_MENU, Scale};
 use crate::app::pace::Pace;
-use crate::app::{Autopilot, Command, Driver, Finale, Flight, GamePlan, Shared, Window};
+use crate::app::{Autopilot, Command, Finale, Flight, GamePlan, Shared, Window};
 use crate::config::Action;
 use crate::game::{Size, Speed};
+use crate::pilot::PilotChoice;
 
 /// The frames that the result stays for.
 const RESULT_FRAMES: u16 = 50;
@@ -28,7 +29,7 @@ impl Race {
     /// The rows around the boards: three above each, the verdict and the footer.
     pub(crate) const SPARE_ROWS: u16 = 5;
 
-    pub(crate) fn new(plan: GamePlan, drivers: [Driver; 2], cx: &mut Shared) -> Race {
+    pub(crate) fn new(plan: GamePlan, drivers: [PilotChoice; 2], cx: &mut Shared) -> Race {
         let pace = plan.speed.unwrap_or(Speed::FASTEST).into();
         Race {
             lanes: line_up(&plan, drivers, cx),
@@ -71,17 +72,17 @@ impl Race {
         }
     }
 
-    fn restart(&mut self, drivers: [Driver; 2], cx: &mut Shared) {
+    fn restart(&mut self, drivers: [PilotChoice; 2], cx: &mut Shared) {
         self.plan.next_seed();
         (self.lanes, self.result, self.is_paused) = (line_up(&self.plan, drivers, cx), None, false);
     }
 
-    fn drivers(&self) -> [Driver; 2] {
+    fn drivers(&self) -> [PilotChoice; 2] {
         self.lanes.each_ref().map(|lane| lane.pilot.driver.clone())
     }
 }
 
-fn line_up(plan: &GamePlan, drivers: [Driver; 2], cx: &mut Shared) -> [Flight; 2] {
+fn line_up(plan: &GamePlan, drivers: [PilotChoice; 2], cx: &mut Shared) -> [Flight; 2] {
     let room = Race::room(cx.window.at_least(SMALLEST_MENU)).minus(2, 2).cells();
     let largest = Size::DEFAULT;
     let fitting = Size::clamped(

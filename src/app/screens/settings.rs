@@ -3,9 +3,10 @@
 use std::time::Duration;
 
 use super::{Behaviour, Nav, cycled, scrolled};
-use crate::app::{Autopilot, Command, Demo, Driver, FileJob, GamePlan, Ground, Shared, TextField};
+use crate::app::{Autopilot, Command, Demo, FileJob, GamePlan, Ground, Shared, TextField};
 use crate::config::{Action, BoardChoice, Key, Setting, Settings};
 use crate::game::{Edges, Mode, Size};
+use crate::pilot::PilotChoice;
 use crate::pilot::PilotKind;
 
 const BOARDS: [&str; 7] = ["10x10", "16x12", "23x10", "24x18", "32x20", "38x20", "fit"];
@@ -81,7 +82,7 @@ impl SettingsScreen {
         match setting {
             Setting::Name(name) => (cx.name, cx.is_name_saved) = (name, true),
             Setting::Pilot(pilot) => {
-                cx.driver = Driver::BuiltIn(pilot);
+                cx.driver = PilotChoice::BuiltIn(pilot);
                 self.preview = preview(cx);
             }
             Setting::Edges(_) => self.preview = preview(cx),
@@ -92,7 +93,7 @@ impl SettingsScreen {
 
 fn preview(cx: &mut Shared) -> Demo {
     let plan = GamePlan::on(Mode::default(), Ground::Fit(cx.settings.edges));
-    Demo::new(plan, Size::clamped(12, 10), Driver::BuiltIn(cx.settings.pilot), cx)
+    Demo::new(plan, Size::clamped(12, 10), PilotChoice::BuiltIn(cx.settings.pilot), cx)
 }
 
 impl Behaviour for SettingsScreen {

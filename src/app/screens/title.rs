@@ -7,10 +7,11 @@ use super::{
     cycled, scrolled,
 };
 use crate::app::fit::Stage;
-use crate::app::{Autopilot, Command, Demo, Driver, GamePlan, Ground, Shared, Window};
+use crate::app::{Autopilot, Command, Demo, GamePlan, Ground, Shared, Window};
 use crate::config::Action;
 use crate::game::{Edges, Mode, Size};
 use crate::league::TableId;
+use crate::pilot::PilotChoice;
 use crate::pilot::PilotKind;
 
 const STEP_TIME: Duration = Duration::from_millis(40);
@@ -42,7 +43,7 @@ impl Title {
     pub(crate) fn new(cx: &mut Shared) -> Title {
         let plan = GamePlan::on(Mode::default(), Ground::Fit(Edges::Solid));
         let attract =
-            Demo::new(plan, attract_size(cx.window), Driver::BuiltIn(PilotKind::CHAMPION), cx);
+            Demo::new(plan, attract_size(cx.window), PilotChoice::BuiltIn(PilotKind::CHAMPION), cx);
         Title { selected: MenuItem::Play(Mode::default()), attract }
     }
 
@@ -71,9 +72,9 @@ impl Title {
             MenuItem::Watch => Nav::start(Watch::new(classic, cx)),
             MenuItem::Race => {
                 let plan = GamePlan { ground: Ground::Fit(cx.settings.edges), ..classic };
-                let champion = Driver::BuiltIn(PilotKind::CHAMPION);
+                let champion = PilotChoice::BuiltIn(PilotKind::CHAMPION);
                 let challenger = if cx.driver == champion {
-                    Driver::BuiltIn(PilotKind::CAUTIOUS)
+                    PilotChoice::BuiltIn(PilotKind::CAUTIOUS)
                 } else {
                     cx.driver.clone()
                 };

@@ -45,19 +45,12 @@ impl BotCommand {
         Ok(BotCommand { line: printable(line.trim()), words, timeout })
     }
 
-    /// Starts the program, for one game. If it cannot be started, it forfeits its first move.
-    pub(crate) fn start(&self) -> Bot {
+    /// Starts the program, for one game.
+    pub(crate) fn start(&self) -> Result<Bot, Forfeit> {
         let running = Running::start(&self.words).map_err(|error| {
             Forfeit(format!("could not start `{}`: {error}", printable(&self.words[0])))
-        });
-        Bot { running, timeout: self.timeout }
-    }
-
-    /// As [`BotCommand::start`], but a program that cannot be started is an error at once.
-    pub(crate) fn try_start(&self) -> Result<Bot, Forfeit> {
-        let bot = self.start();
-        bot.running.as_ref().map_err(Forfeit::clone)?;
-        Ok(bot)
+        })?;
+        Ok(Bot { running: Ok(running), timeout: self.timeout })
     }
 }
 
@@ -74,13 +67,6 @@ pub(crate) struct Bot {
     timeout: Duration,
 }
 
-impl Bot {
-    pub(crate) fn kill_switch(&self) -> KillSwitch {
-        let running = self.running.as_ref().ok();
-        KillSwitch(running.map(|bot| (Arc::downgrade(&bot.process), bot.interrupt.clone())))
-    }
-}
-
 impl Pilot for Bot {
     fn steer(&mut self, view: &View<'_>) -> Result<Direction, Forfeit> {
         let running = self.running.as_ref().map_err(Forfeit::clone)?;
@@ -91,18 +77,26 @@ impl Pilot for Bot {
     }
 }
 
-impl Watchable for Bot {}
+impl Watchable for Bot {
+    fn kill_switch(&self) -> Option<KillSwitch> {
+        let running = self.running.as_ref().ok()?;
+        let process = Arc::downgrade(&running.process);
+        Some(KillSwitch { process, interrupt: running.interrupt.clone() })
+    }
+}
 
 /// Ends a [`Bot`] from another thread.
 #[derive(Clone, Debug)]
-pub(crate) struct KillSwitch(Option<(Weak<Process>, Sender<Answer>)>);
+pub(crate) struct KillSwitch {
+    process: Weak<Process>,
+    interrupt: Sender<Answer>,
+}
 
 impl KillSwitch {
     /// Ends the program at once. A move that is being waited for is forfeited.
     pub(crate) fn pull(&self) {
-        let Some((process, interrupt)) = &self.0 else { return };
-        let _already_dropped = interrupt.send(Err(Fault::Stopped));
-        if let Some(process) = process.upgrade() {
+        let _already_dropped = self.interrupt.send(Err(Fault::Stopped));
+        if let Some(process) = self.process.upgrade() {
             process.end();
         }
     }

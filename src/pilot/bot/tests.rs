@@ -9,7 +9,7 @@ const PATIENT: Duration = Duration::from_secs(60);
 const IMPATIENT: Duration = Duration::from_millis(300);
 
 fn script(text: &str, timeout: Duration) -> Bot {
-    BotCommand::new(&shell_words::join(["sh", "-c", text]), timeout).unwrap().start()
+    BotCommand::new(&shell_words::join(["sh", "-c", text]), timeout).unwrap().start().unwrap()
 }
 
 fn steer_on(board: Board, bot: &mut Bot) -> Result<Direction, Forfeit> {
@@ -71,7 +71,7 @@ fn each_fault_is_named() {
     }
     let silent = reason("read l; printf U; read l", IMPATIENT);
     assert!(silent.contains("timeout of 0.3 s") && silent.contains("flush"), "{silent}");
-    let missing = steer(&mut BotCommand::new("no-such-bot 1", PATIENT).unwrap().start());
+    let missing = BotCommand::new("no-such-bot 1", PATIENT).unwrap().start();
     assert!(missing.unwrap_err().0.starts_with("could not start `no-such-bot`"));
 }
 
@@ -109,7 +109,7 @@ fn dropping_a_bot_ends_its_children_too() {
 #[test]
 fn the_kill_switch_ends_a_wait() {
     let mut bot = script("sleep 600", Duration::from_secs(600));
-    let switch = bot.kill_switch();
+    let switch = bot.kill_switch().unwrap();
     let waiting = thread::spawn(move || steer(&mut bot));
     switch.pull();
     assert_eq!(waiting.join().unwrap(), Err(Forfeit("was stopped".to_owned())));

@@ -10,12 +10,13 @@ use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
 
 use crate::app::screens::{Behaviour, Phase, Screen};
 use crate::app::{
-    App, Driver, Effect, Event, GamePlan, LeagueJob, Opening, PilotJob, Report, Start, Thought,
-    Ticket, Window,
+    App, Effect, Event, GamePlan, LeagueJob, Opening, PilotJob, Report, Start, Thought, Ticket,
+    Window,
 };
 use crate::config::{ConfigPaths, Key, Settings, themes};
 use crate::game::{Board, Game, Mode, Size};
 use crate::league::{League, TableId};
+use crate::pilot::PilotChoice;
 use crate::pilot::{Forfeit, PilotKind, View, Watchable};
 use crate::store::Store;
 use crate::term::workers::Reporter;
@@ -105,7 +106,9 @@ impl Bench {
                 return Some(Report::League(Box::new(self.league.clone())));
             }
             Effect::Pilot(PilotJob::Hire { ticket, driver, game }) => {
-                let Driver::BuiltIn(kind) = driver else { unreachable!("the bench has no bot") };
+                let PilotChoice::BuiltIn(kind) = driver else {
+                    unreachable!("the bench has no bot")
+                };
                 self.pilots.insert(ticket, (kind.make(), *game));
             }
             Effect::Pilot(PilotJob::Dismiss(ticket)) => _ = self.pilots.remove(&ticket).unwrap(),

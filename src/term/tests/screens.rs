@@ -3,8 +3,9 @@
 use insta::assert_snapshot;
 
 use super::bench::{Bench, plan};
-use crate::app::{Driver, Event, GamePlan, Ground, Opening};
+use crate::app::{Event, GamePlan, Ground, Opening};
 use crate::game::{Board, Edges, Level, Mode};
+use crate::pilot::PilotChoice;
 use crate::pilot::PilotKind;
 
 /// The screens in the order that one visit meets them.
@@ -26,7 +27,7 @@ fn tour(theme: &str, mut look: impl FnMut(&str, String)) {
     look("statistics", bench.press("Esc Down Enter").screen());
     look("settings", bench.press("Esc Down Enter").screen());
 
-    let drivers = [PilotKind::GREEDY, PilotKind::CAUTIOUS].map(Driver::BuiltIn);
+    let drivers = [PilotKind::GREEDY, PilotKind::CAUTIOUS].map(PilotChoice::BuiltIn);
     let fitted = GamePlan { ground: Ground::Fit(Edges::Solid), ..plan(Mode::CLASSIC) };
     look("race", Bench::themed(Opening::Race(fitted, drivers), theme).wait(600).screen());
     let mut bench = Bench::themed(Opening::Watch(plan(Mode::CLASSIC)), theme);

@@ -6,8 +6,9 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use super::Reporter;
-use crate::app::{Driver, PilotJob, Report, Thought, Ticket};
+use crate::app::{PilotJob, Report, Thought, Ticket};
 use crate::game::Game;
+use crate::pilot::PilotChoice;
 use crate::pilot::{Forfeit, KillSwitch, View, Watchable};
 
 /// A slow pilot hands in what it has this often, so that the screen need not wait for a whole batch.
@@ -44,22 +45,24 @@ impl Cockpits {
         }
     }
 
-    fn hire(&mut self, ticket: Ticket, driver: Driver, game: Box<Game>) {
+    fn hire(&mut self, ticket: Ticket, driver: PilotChoice, game: Box<Game>) {
         let ((order, orders), (hand_over, switch)) = (mpsc::channel(), mpsc::channel());
         self.orders.insert(ticket, order);
-        if matches!(driver, Driver::Bot(_)) {
+        if matches!(driver, PilotChoice::Bot(_)) {
             self.switches.insert(ticket, switch);
         }
         let reporter = self.reporter.clone();
         thread::spawn(move || {
-            let pilot: Box<dyn Watchable> = match driver {
-                Driver::BuiltIn(kind) => kind.make(),
-                Driver::Bot(command) => {
-                    let bot = command.start();
-                    _ = hand_over.send(bot.kill_switch());
-                    Box::new(bot)
+            let pilot = match driver.start() {
+                Ok(pilot) => pilot,
+                Err(forfeit) => {
+                    return reporter
+                        .send(Report::Thoughts { ticket, thoughts: vec![Err(forfeit)] });
                 }
             };
+            if let Some(switch) = pilot.kill_switch() {
+                _ = hand_over.send(switch);
+            }
             fly(pilot, *game, &orders, |thoughts| {
                 reporter.send(Report::Thoughts { ticket, thoughts })
             });
