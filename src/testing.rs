@@ -1,10 +1,12 @@
 //! What the unit tests of several modules share.
 
+use std::cell::Cell;
+
 use chrono::DateTime;
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
-use proptest::test_runner::{Config, RngSeed};
+use proptest::test_runner::{Config, RngSeed, TestRunner};
 
 use crate::game::{Game, Setup, Speed};
 use crate::pilot::{PilotKind, View, has_stalled};
@@ -46,11 +48,27 @@ pub(crate) fn played(name: &str, setup: Setup, pilot: PilotKind, apples: u32) ->
     }
 }
 
-/// `sample` with a few pieces cut out, repeated or replaced, often by text that a reader looks for.
-pub(crate) fn mangled(
-    sample: String,
+/// Gives `read` many mangled copies of `sample`. It checks what it can of a copy that it accepts,
+/// and tells whether it did. A reader that refused every copy would pass any check, so both
+/// answers must be common.
+pub(crate) fn read_mangled(
+    sample: &str,
     words: &'static [&'static str],
-) -> impl Strategy<Value = String> {
+    read: impl Fn(&str) -> bool,
+) {
+    let config = seeded(2000);
+    let (cases, accepted) = (config.cases, Cell::new(0));
+    let count = |text: String| {
+        accepted.set(accepted.get() + u32::from(read(&text)));
+        Ok(())
+    };
+    TestRunner::new(config).run(&mangled(sample.to_owned(), words), count).unwrap();
+    let rarer = accepted.get().min(cases - accepted.get());
+    assert!(rarer >= cases / 100, "{} of {cases} copies were accepted", accepted.get());
+}
+
+/// `sample` with a few pieces cut out, repeated or replaced, often by text that a reader looks for.
+fn mangled(sample: String, words: &'static [&'static str]) -> impl Strategy<Value = String> {
     let insert = prop_oneof![select(words).prop_map(str::to_owned), ".{0,3}", "[0-9]{1,22}"];
     let edit = (any::<Index>(), 0..12usize, insert, select(&[0, 1, 1, 1, 2, 1500][..]));
     vec(edit, 1..4).prop_map(move |edits| {

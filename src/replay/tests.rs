@@ -1,9 +1,7 @@
-use proptest::prelude::*;
-
 use super::*;
 use crate::game::{Board, Edges, Level, Mode, Size};
 use crate::pilot::PilotKind;
-use crate::testing::{mangled, played, seeded};
+use crate::testing::{played, read_mangled};
 
 fn in_maze() -> Replay {
     let level = Level::parse("name=Đ\nstart\n#######\n#  @  #\n#  #  #\n#     #\n#######\nend", "")
@@ -66,16 +64,15 @@ fn seeking_gives_the_game_that_playing_there_would() {
     }
 }
 
-proptest! {
-    #![proptest_config(seeded(2000))]
-
-    #[test]
-    fn any_text_is_refused_or_can_be_played_and_written_again(
-        text in mangled(in_maze().to_json(), &["\"", "[", "R", "U9", "#", "@", "\\n", "\\u001b", "null", "-", "e9"]),
-    ) {
-        if let Ok(replay) = Replay::from_json(&text).and_then(|replay| replay.verified()) {
-            assert!(!replay.name.as_str().contains('\x1b'));
-            assert_eq!(Replay::from_json(&replay.to_json()).unwrap().turns, replay.turns);
-        }
-    }
+#[test]
+fn any_text_is_refused_or_can_be_played_and_written_again() {
+    let words = &["\"", "[", "R", "U9", "#", "@", "\\n", "\\u001b", "null", "-", "e9"];
+    read_mangled(&in_maze().to_json(), words, |text| {
+        let Ok(replay) = Replay::from_json(text).and_then(|replay| replay.verified()) else {
+            return false;
+        };
+        assert!(!replay.name.as_str().contains('\x1b'));
+        assert_eq!(Replay::from_json(&replay.to_json()).unwrap().turns, replay.turns);
+        true
+    });
 }

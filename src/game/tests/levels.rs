@@ -1,7 +1,5 @@
-use proptest::prelude::*;
-
 use crate::game::*;
-use crate::testing::{mangled, seeded};
+use crate::testing::read_mangled;
 use crate::text::is_printable;
 
 const SAMPLE: &str = "\
@@ -69,20 +67,22 @@ fn a_mistake_names_its_line() {
     assert_eq!(error("start\n####\n#@ #\n####\n####\nend"), LevelError::NoPlaceForFood);
 }
 
-proptest! {
-    #![proptest_config(seeded(2000))]
-
-    #[test]
-    fn any_text_is_refused_or_can_be_played(
-        text in mangled(SAMPLE.to_owned(), &["#", "@", " ", "\n", "\nend\n", "\nstart\n", "\n# #", "\x1b[2J", "="]),
-        wraps: bool,
-    ) {
-        if let Ok(board) = board(&text, Edges::wrapping(wraps)) {
+#[test]
+fn any_text_is_refused_or_can_be_played() {
+    let words = &["#", "@", " ", "\n", "\nend\n", "\nstart\n", "\n# #", "\x1b[2J", "="];
+    for edges in [Edges::Solid, Edges::Wrap] {
+        read_mangled(SAMPLE, words, |text| {
+            let Ok(board) = board(text, edges) else { return false };
             let level = board.level().unwrap();
-            assert!(level.name().chars().chain(level.author().unwrap_or("").chars()).all(is_printable));
-            assert_eq!(Level::from_rows(&level.rows().join("\n"), "", None).unwrap().rows(), level.rows());
+            let labels = level.name().to_owned() + level.author().unwrap_or("");
+            assert!(labels.chars().all(is_printable));
+            let again = Level::from_rows(&level.rows().join("\n"), "", None).unwrap();
+            assert_eq!(again.rows(), level.rows());
             let mut game = Game::new(Setup::classic(board, 1));
-            Direction::ALL.into_iter().cycle().skip(1).take(20).for_each(|direction| game.step(direction));
-        }
+            for direction in Direction::ALL.into_iter().cycle().skip(1).take(20) {
+                game.step(direction);
+            }
+            true
+        });
     }
 }
