@@ -3,25 +3,27 @@
 use std::fs;
 use std::process::{Command, Stdio};
 use std::thread;
-use std::time::{Duration, Instant};
 
 use crate::common::{Home, assert_contains, replay_of};
 use crate::terminal::{DOWN, Terminal};
 
-const KILLS: u32 = 25;
+/// The kills that must fall inside a write, and the tries that they may take.
+const KILLS: usize = 5;
+const TRIES: u64 = 400;
 
-/// Runs a command, and kills it `share` of the way through the time that `whole` took.
-fn kill_during(home: &Home, line: &str, whole: Duration, share: f64) {
+/// Runs a command, and kills it as soon as it has made `draft`, a file that exists only during a
+/// write. Tells whether the file is still there, which proves that the write was cut short.
+fn kill_while_writing(home: &Home, line: &str, draft: &str) -> bool {
+    let draft = home.path(draft);
+    let _left_by_an_earlier_kill = fs::remove_file(&draft);
     let mut child = home.command().args(line.split(' ')).stdout(Stdio::null()).spawn().unwrap();
-    thread::sleep(whole.mul_f64(share));
+    let has_begun = || fs::metadata(&draft).is_ok_and(|file| file.len() > 0);
+    while !has_begun() && child.try_wait().unwrap().is_none() {
+        thread::yield_now();
+    }
     child.kill().unwrap();
     child.wait().unwrap();
-}
-
-fn timed(home: &Home, line: &str) -> Duration {
-    let began = Instant::now();
-    home.run(line).ok();
-    began.elapsed()
+    has_begun()
 }
 
 fn season(home: &Home) -> u64 {
@@ -39,30 +41,36 @@ fn a_killed_season_leaves_the_old_league_or_the_new() {
     for home in [&home, &unharmed] {
         home.run("league new --players 30000 --seed 1").ok();
     }
-    let whole = timed(&home, "season");
-    for kill in 0..KILLS {
+    let kill = |_: &u64| {
         let before = season(&home);
-        kill_during(&home, "season", whole, 1.3 * f64::from(kill) / f64::from(KILLS));
-        assert!([before, before + 1].contains(&season(&home)));
-    }
+        let was_cut_short = kill_while_writing(&home, "season", "data/league.bin.new");
+        assert_eq!(season(&home), before + u64::from(!was_cut_short));
+        was_cut_short
+    };
+    assert_eq!((0..TRIES).filter(kill).take(KILLS).count(), KILLS);
+    home.run("season").ok();
     unharmed.run(&format!("season --count {}", season(&home) - 1)).ok();
     assert_eq!(top(&home), top(&unharmed));
 }
 
 #[test]
-fn a_killed_submit_leaves_the_old_score_or_the_new() {
+fn a_killed_submit_leaves_the_old_scores_or_the_new() {
     let home = Home::new();
-    let score = || home.run("rank ana --board 6x6 --json").json()[0]["score"].as_u64().unwrap();
-    home.write("game.json", replay_of("ana", 0, 1));
-    let whole = timed(&home, "replay import game.json");
-    for kill in 1..=KILLS {
-        let before = score();
-        home.write("game.json", replay_of("ana", kill.into(), kill + 1));
-        kill_during(&home, "replay import game.json", whole, f64::from(kill) / f64::from(KILLS));
-        assert!([before, u64::from(kill) + 1].contains(&score()));
-        home.run("replay export --best ana --board 6x6 best.json").ok();
-        assert_contains(&home.run("replay verify best.json").ok(), &format!("score {} ", score()));
-    }
+    let players = || home.run("rank --board 6x6 --top 999 --json").json().len();
+    home.write("game.json", replay_of("ana", TRIES, 9));
+    home.run("replay import game.json").ok();
+    let kill = |&id: &u64| {
+        let before = players();
+        home.write("game.json", replay_of(&format!("p{id}"), id, 3));
+        let was_cut_short =
+            kill_while_writing(&home, "replay import game.json", "data/scores.sqlite-journal");
+        assert_eq!(players(), before + usize::from(!was_cut_short));
+        let export = home.run(&format!("replay export --best p{id} --board 6x6 best.json"));
+        assert_eq!(export.code == Some(0), !was_cut_short, "a score comes with its replay");
+        was_cut_short
+    };
+    assert_eq!((0..TRIES).filter(kill).take(KILLS).count(), KILLS);
+    assert_eq!(home.run("rank ana --json").json()[0]["score"], 9);
 }
 
 #[test]
