@@ -8,7 +8,11 @@
 // One group for each row of `docs/architecture.md`. A module imports only from groups below it.
 mod cli;
 
-mod term;
+mod local;
+
+mod session;
+
+mod services;
 
 mod ui;
 

@@ -11,9 +11,10 @@ use super::args::{Places, mode_parser};
 use crate::app::{GamePlan, Ground, Opening, Start};
 use crate::config::{BoardChoice, Settings, levels, settings_file, themes};
 use crate::game::{BoardRule, Edges, Mode, SeedRule, Speed};
+use crate::local;
 use crate::os;
 use crate::ranking::Name;
-use crate::term::{self, Folders};
+use crate::services::Folders;
 use crate::text::clip;
 
 /// The flags that choose a game, for `play` and `watch`.
@@ -106,6 +107,6 @@ pub(super) fn prepare(places: &Places) -> Result<Start> {
 }
 
 pub(super) fn run(start: Start, opening: Opening, places: &Places) -> Result<ExitCode> {
-    term::run(start, opening, Folders { data: places.data_dir()?, config: places.config()? })
+    local::run(start, opening, Folders { data: places.data_dir()?, config: places.config()? })
         .map(ExitCode::from)
 }

@@ -7,8 +7,7 @@ mod platform;
 
 pub(crate) use files::{read_text, replace_file};
 pub(crate) use platform::{
-    discard_output, give_own_group, impatient_terminal, is_in_background, kill_group, on_hang_up,
-    on_signal, suspend,
+    discard_output, give_own_group, is_in_background, kill_group, on_hang_up, on_signal, suspend,
 };
 
 /// A number that differs from run to run.

@@ -1,6 +1,5 @@
 //! Systems without Unix's signals, job control and process groups.
 
-use std::fs::File;
 use std::io;
 use std::process::Command;
 
@@ -11,10 +10,6 @@ pub(crate) fn on_signal(_handle: impl Fn(Signal) + Send + 'static) -> io::Result
 }
 
 pub(crate) fn on_hang_up(_handle: impl FnOnce() + Send + 'static) {}
-
-pub(crate) fn impatient_terminal() -> Option<File> {
-    None
-}
 
 pub(crate) fn discard_output() {}
 

@@ -1,13 +1,11 @@
 //! Signals, job control and process groups on Unix.
 
-use std::fs::File;
 use std::io;
 use std::os::unix::process::CommandExt;
 use std::process::Command;
 use std::thread;
 
 use rustix::event::{PollFd, PollFlags, poll};
-use rustix::fs::{Mode, OFlags};
 use rustix::io::retry_on_intr;
 use rustix::process::{self, Pid};
 use rustix::termios::{self, OptionalActions, QueueSelector};
@@ -41,14 +39,6 @@ pub(crate) fn on_hang_up(handle: impl FnOnce() + Send + 'static) {
             handle();
         }
     });
-}
-
-/// Standard output's terminal, opened so that a write never waits. Setting that on standard output
-/// itself would set it for the shell too.
-pub(crate) fn impatient_terminal() -> Option<File> {
-    let name = termios::ttyname(rustix::stdio::stdout(), Vec::new()).ok()?;
-    let flags = OFlags::WRONLY | OFlags::NONBLOCK | OFlags::NOCTTY | OFlags::CLOEXEC;
-    rustix::fs::open(name, flags, Mode::empty()).ok().map(File::from)
 }
 
 /// Throws away what has been written to the terminal and has not reached it yet.

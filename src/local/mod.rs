@@ -1,0 +1,137 @@
+//! This process's own terminal as the host of a session, with its modes, its signals and its
+//! panic hook.
+
+mod input;
+mod modes;
+mod output;
+
+use std::io::{self, IsTerminal};
+
+use anyhow::{Context, Result, ensure};
+use chrono::Utc;
+use tokio::sync::mpsc::{self, Receiver, UnboundedReceiver};
+
+use crate::app::{App, Event, Opening, Start, Window};
+use crate::os::{self, Signal};
+use crate::pilot::end_all_bots;
+use crate::services::{Folders, Workers};
+use crate::session::{self, Host, Input};
+use input::Typed;
+use modes::Modes;
+use output::{Output, Progress};
+
+/// Runs the arcade until it is left, and returns the exit code.
+pub(crate) fn run(start: Start, opening: Opening, folders: Folders) -> Result<u8> {
+    ensure!(
+        io::stdin().is_terminal() && io::stdout().is_terminal(),
+        "the arcade needs a terminal; `zmica sim`, `rank` and `pipe` work without one"
+    );
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build()?;
+    let mut terminal = LocalTerminal::open()?;
+    let mut workers = Workers::start(folders);
+    let app = App::new(start, opening, terminal.window, Utc::now());
+    runtime.block_on(session::run(app, &mut terminal, &mut workers));
+
+    // The game is on the disk before a terminal that may never read again is waited for.
+    end_all_bots();
+    let saved = workers.finish();
+    terminal.output.finish(terminal.modes);
+    saved.and(terminal.exit_code)
+}
+
+struct LocalTerminal {
+    modes: Modes,
+    output: Output,
+    typed: Receiver<Typed>,
+    signals: UnboundedReceiver<Signal>,
+    window: Window,
+    /// Set while the app is told of a Ctrl-Z, so that it has paused before the process stops.
+    is_about_to_suspend: bool,
+    exit_code: Result<u8>,
+}
+
+impl LocalTerminal {
+    fn open() -> Result<LocalTerminal> {
+        let (signal, signals) = mpsc::unbounded_channel();
+        let hang_up = signal.clone();
+        os::on_signal(move |received| _ = signal.send(received))
+            .context("cannot watch for signals")?;
+        os::on_hang_up(move || _ = hang_up.send(Signal::HANG_UP));
+        let modes = Modes::enter().context("cannot set the terminal up")?;
+        let window = input::window()?;
+        Ok(LocalTerminal {
+            modes,
+            output: Output::start(),
+            typed: input::start(window),
+            signals,
+            window,
+            is_about_to_suspend: false,
+            exit_code: Ok(0),
+        })
+    }
+
+    fn on_signal(&mut self, signal: Signal) -> Event {
+        match signal {
+            Signal::Suspend => {
+                self.is_about_to_suspend = true;
+                Event::Suspended
+            }
+            Signal::End(code) => {
+                self.exit_code = Ok(code);
+                Event::Quit
+            }
+        }
+    }
+
+    /// Returns when the job is in the foreground again.
+    fn suspend(&mut self) -> Event {
+        self.output.drain();
+        match self.modes.suspend(|| !self.signals.is_empty()) {
+            // The shell has the terminal, and is ending this job: nothing more may be drawn.
+            Ok(()) if let Ok(signal) = self.signals.try_recv() => self.on_signal(signal),
+            Ok(()) => self.repaint(),
+            Err(error) => {
+                self.exit_code = Err(error).context("cannot suspend");
+                Event::Quit
+            }
+        }
+    }
+
+    fn repaint(&mut self) -> Event {
+        // A terminal that has gone reports no size, and the hang-up is on its way.
+        self.window = input::window().unwrap_or(self.window);
+        Event::Resized(self.window)
+    }
+}
+
+impl Host for LocalTerminal {
+    async fn next(&mut self) -> Input {
+        if std::mem::take(&mut self.is_about_to_suspend) {
+            return Input::Event(self.suspend());
+        }
+        let event = tokio::select! {
+            biased;
+            Some(signal) = self.signals.recv() => self.on_signal(signal),
+            progress = self.output.progress() => match progress {
+                Progress::Written => return Input::CaughtUp,
+                Progress::Stalled => Event::Distracted,
+                Progress::Broken => Event::Quit,
+            },
+            typed = self.typed.recv() => match typed {
+                Some(Typed::Event(event)) => event,
+                Some(Typed::Suspend) => self.on_signal(Signal::Suspend),
+                Some(Typed::Repaint) => self.repaint(),
+                None => Event::Quit,
+            },
+        };
+        Input::Event(event)
+    }
+
+    fn is_ready(&self) -> bool {
+        self.output.is_ready()
+    }
+
+    fn show(&mut self, frame: Vec<u8>) {
+        self.output.send(frame);
+    }
+}

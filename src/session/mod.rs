@@ -1,0 +1,131 @@
+//! One person's visit: the async loop, over any input and output. Events come in, effects go out
+//! to the services, and a frame follows each batch.
+
+mod backend;
+#[cfg(test)]
+mod tests;
+mod ticker;
+
+use chrono::Utc;
+use ratatui::Terminal;
+use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
+
+use crate::app::{App, Event, Report};
+use crate::services::{Reporter, Workers};
+use backend::FrameBytes;
+use ticker::Ticker;
+
+/// The events that are handled between two frames at most, so that a flood cannot freeze the screen.
+const BATCH: usize = 4096;
+
+/// A terminal that a session runs on: this process's own, or one at the far end of a connection.
+pub(crate) trait Host {
+    /// Waits for the next input. The session drops this future whenever something else happens
+    /// first, so it must lose nothing by that.
+    fn next(&mut self) -> impl Future<Output = Input> + Send;
+
+    /// Whether the terminal has taken the last frame. One that is behind gets a single frame with
+    /// all that it missed, after [`Input::CaughtUp`].
+    fn is_ready(&self) -> bool;
+
+    /// Starts to send a frame, and does not wait for it.
+    fn show(&mut self, frame: Vec<u8>);
+}
+
+pub(crate) enum Input {
+    Event(Event),
+    /// The terminal is ready for another frame.
+    CaughtUp,
+}
+
+/// Runs `app` until it is left.
+pub(crate) async fn run(app: App, host: &mut impl Host, workers: &mut Workers) {
+    let Ok(terminal) = Terminal::new(FrameBytes::new(app.shared.window));
+    let (reporter, reports) = unbounded_channel();
+    let mut session = Session {
+        app,
+        host,
+        terminal,
+        is_frame_stale: true,
+        ticker: Ticker::default(),
+        workers,
+        reporter: Reporter(reporter),
+        reports,
+    };
+    session.draw();
+    session.update(Event::Started);
+    while !session.app.has_quit() {
+        session.draw();
+        session.handle_batch().await;
+    }
+}
+
+struct Session<'a, H> {
+    app: App,
+    host: &'a mut H,
+    terminal: Terminal<FrameBytes>,
+    is_frame_stale: bool,
+    ticker: Ticker,
+    workers: &'a mut Workers,
+    reporter: Reporter,
+    reports: UnboundedReceiver<Report>,
+}
+
+impl<H: Host> Session<'_, H> {
+    /// Waits for one input, and then handles whatever else has come already.
+    async fn handle_batch(&mut self) {
+        let input = self.next_input().await;
+        self.handle(input);
+        for _ in 1..BATCH {
+            if self.app.has_quit() {
+                return;
+            }
+            tokio::select! {
+                biased;
+                input = self.next_input() => self.handle(input),
+                () = std::future::ready(()) => return,
+            }
+        }
+    }
+
+    /// Reports come first, so that a key finds the screen as the key before it left it. Keys come
+    /// before the tick, so that a turn that has been typed is never a step late.
+    async fn next_input(&mut self) -> Input {
+        tokio::select! {
+            biased;
+            Some(report) = self.reports.recv() => Input::Event(Event::Report(report)),
+            input = self.host.next() => input,
+            () = self.ticker.tick() => Input::Event(Event::Tick),
+        }
+    }
+
+    fn handle(&mut self, input: Input) {
+        let Input::Event(event) = input else { return };
+        // The window may have lost its contents, even if it is back at the size that it had.
+        if let Event::Resized(window) = event {
+            let Ok(terminal) = Terminal::new(FrameBytes::new(window));
+            self.terminal = terminal;
+        }
+        self.update(event);
+    }
+
+    fn update(&mut self, event: Event) {
+        for effect in self.app.update(event, Utc::now()) {
+            self.workers.run(effect, &self.reporter);
+        }
+        self.ticker.set_period(self.app.tick_period());
+        self.is_frame_stale = true;
+    }
+
+    fn draw(&mut self) {
+        if !self.is_frame_stale || !self.host.is_ready() {
+            return;
+        }
+        let Ok(_) = self.terminal.draw(|frame| crate::ui::draw(&self.app, frame));
+        self.is_frame_stale = false;
+        let frame = self.terminal.backend_mut().take_bytes();
+        if !frame.is_empty() {
+            self.host.show(frame);
+        }
+    }
+}
