@@ -14,9 +14,15 @@ mod session;
 
 mod services;
 
-mod ui;
-
 mod app;
+
+mod screens;
+
+mod live;
+
+mod framework;
+
+mod widgets;
 
 mod config;
 mod store;

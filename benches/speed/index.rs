@@ -45,7 +45,7 @@ pub fn run() -> Result<()> {
 
 fn rows(league: &League, side: usize) -> Vec<Row> {
     let row = |player| {
-        (league.names.spelling(player), league.divisions[side].table.score_of(player).unwrap())
+        (league.names.spelling(player), league.tables[side].table.score_of(player).unwrap())
     };
     (0..league.players() as u32).map(PlayerId).map(row).collect()
 }
@@ -71,15 +71,14 @@ fn measure(players: usize) -> Result<Vec<Contest>> {
         nanos(5, fresh, all) / OPERATIONS as f64
     };
     let around = |league: &League, side: usize, player| {
-        let place = league.divisions[side].table.place_of(player).unwrap();
+        let place = league.tables[side].table.place_of(player).unwrap();
         let names = [place.above, place.below]
             .map(|entry| entry.map(|entry| league.names.crowd()[entry.player.index()]));
         black_box((place, names));
     };
-    let submit = each(&|league, player, score| {
-        _ = black_box(league.divisions[0].table.submit(player, score))
-    });
-    let rank = each(&|league, player, _| _ = black_box(league.divisions[0].table.rank_of(player)));
+    let submit =
+        each(&|league, player, score| _ = black_box(league.tables[0].table.submit(player, score)));
+    let rank = each(&|league, player, _| _ = black_box(league.tables[0].table.rank_of(player)));
     let neighbours = each(&|league, player, _| around(league, 0, player));
     let both = each(&|league, player, _| (0..2).for_each(|side| around(league, side, player)));
 
@@ -100,8 +99,7 @@ fn measure(players: usize) -> Result<Vec<Contest>> {
         |tables| tables.iter_mut().for_each(|rows| containers::sort(rows)),
     );
     let season = nanos(7, fresh, |league| league.play_seasons(1, DateTime::UNIX_EPOCH));
-    let middling =
-        league.names.spelling(fresh().divisions[0].table.at(players / 2).unwrap().player);
+    let middling = league.names.spelling(fresh().tables[0].table.at(players / 2).unwrap().player);
     let [first_season, later] = whole_process(players, &middling)?;
     let mut results = vec![
         ("submit, ns", submit, "Redis `ZADD GT`", redis_submit),

@@ -8,9 +8,11 @@ use chrono::NaiveDate;
 use clap::Args;
 
 use super::args::{Places, mode_parser};
-use crate::app::{GamePlan, Ground, Opening, Start};
+use crate::app::Opening;
 use crate::config::{BoardChoice, Settings, levels, settings_file, themes};
+use crate::framework::Start;
 use crate::game::{BoardRule, Edges, Mode, SeedRule, Speed};
+use crate::live::{BoardPlan, GamePlan};
 use crate::local;
 use crate::os;
 use crate::ranking::Name;
@@ -72,11 +74,13 @@ impl GameArgs {
             ),
         }
         let edges = Edges::wrapping(self.wrap || settings.edges == Edges::Wrap && !self.no_wrap);
-        let ground = match &self.level {
-            Some(level) => Ground::Board(levels::board(level, &places.config()?.levels(), edges)?),
-            None => Ground::open(self.board.unwrap_or(usual_board), edges),
+        let board = match &self.level {
+            Some(level) => {
+                BoardPlan::Exact(levels::board(level, &places.config()?.levels(), edges)?)
+            }
+            None => BoardPlan::open(self.board.unwrap_or(usual_board), edges),
         };
-        Ok(GamePlan { mode, ground, speed: self.speed, seed: self.seed, day: self.date })
+        Ok(GamePlan { mode, board, speed: self.speed, seed: self.seed, day: self.date })
     }
 }
 

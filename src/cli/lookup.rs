@@ -91,8 +91,8 @@ impl Lookup {
     }
 
     fn suggestion(&self) -> String {
-        let ladder = self.standings.ladder(&TableId::league(League::MODES[0]));
-        let row = ladder.row(1 + Dice::new(os::random().unwrap_or(0)).below(ladder.len()));
+        let view = self.standings.view(&TableId::league(League::MODES[0]));
+        let row = view.row(1 + Dice::new(os::random().unwrap_or(0)).below(view.len()));
         row.map(|row| format!(" (try {})", row.name)).unwrap_or_default()
     }
 
@@ -101,7 +101,7 @@ impl Lookup {
         let started = Instant::now();
         let tables = self.standings.tables().filter(|table| self.scope.covers(table));
         let found: Vec<(&TableId, Standing)> = tables
-            .filter_map(|table| Some((table, self.standings.ladder(table).standing(name)?)))
+            .filter_map(|table| Some((table, self.standings.view(table).standing(name)?)))
             .collect();
         let took = started.elapsed();
         let mut out = io::stdout().lock();

@@ -66,14 +66,14 @@ pub(super) fn run(args: &RankArgs, places: &Places) -> Result<ExitCode> {
 }
 
 fn list(standings: &Standings, table: &TableId, args: &RankArgs) -> Result<()> {
-    let ladder = standings.ladder(table);
-    let rows = (1..=args.top).map_while(|rank| ladder.row(rank));
+    let view = standings.view(table);
+    let rows = (1..=args.top).map_while(|rank| view.row(rank));
     let mut out = BufWriter::new(io::stdout().lock());
     if args.json {
         for row in rows {
             write_json(&mut out, table, &row, None)?;
         }
-    } else if ladder.len() == 0 {
+    } else if view.len() == 0 {
         writeln!(
             out,
             "Nobody has a score in {} yet. Play a game with `zmica play`,",
@@ -81,8 +81,8 @@ fn list(standings: &Standings, table: &TableId, args: &RankArgs) -> Result<()> {
         )?;
         writeln!(out, "or see the league with `zmica rank --mode breakout`.")?;
     } else {
-        let players = if ladder.len() == 1 { "player" } else { "players" };
-        writeln!(out, "{}, {} {players}\n", table.title(), thousands(ladder.len()))?;
+        let players = if view.len() == 1 { "player" } else { "players" };
+        writeln!(out, "{}, {} {players}\n", table.title(), thousands(view.len()))?;
         writeln!(out, "{:>9}  {:22} {:>13} {:>9}  date", "rank", "name", "score", "top")?;
         for row in rows {
             let (rank, name) = (thousands(row.rank), pad(&row.described(), 22));

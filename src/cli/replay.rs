@@ -72,8 +72,8 @@ pub(super) fn run(args: &ReplayArgs, places: &Places) -> Result<ExitCode> {
         (Some(Action::Export(args)), _) => export(args, places)?,
         (Some(Action::Verify { file }), _) => verify(file)?,
         (Some(Action::Import { files }), _) => {
-            let mut store = Store::open(&places.data_dir()?)?;
-            return super::report_each(files.iter().map(|file| import(file, &mut store)));
+            let store = Store::open(&places.data_dir()?)?;
+            return super::report_each(files.iter().map(|file| import(file, &store)));
         }
         (None, file) => {
             let (_, replay) = read(file.as_deref().context("which file?")?)?;
@@ -113,7 +113,7 @@ fn verify(path: &Path) -> Result<()> {
     ensure_honest(path, &claimed, &played)
 }
 
-fn import(path: &Path, store: &mut Store) -> Result<()> {
+fn import(path: &Path, store: &Store) -> Result<()> {
     let (claimed, played) = read(path)?;
     ensure_honest(path, &claimed, &played)?;
     let shown = printable(&path.to_string_lossy());

@@ -43,18 +43,18 @@ pub(super) fn run(args: &WatchArgs, places: &Places) -> Result<ExitCode> {
     let bots = args.bots.commands()?;
     start.bot = bots.first().cloned();
 
-    let mut drivers: Vec<PilotChoice> = args
+    let mut pilots: Vec<PilotChoice> = args
         .pilot
         .map(PilotChoice::BuiltIn)
         .into_iter()
         .chain(bots.into_iter().map(PilotChoice::Bot))
         .collect();
-    if drivers.is_empty() {
-        drivers.push(PilotChoice::BuiltIn(usual_pilot));
+    if pilots.is_empty() {
+        pilots.push(PilotChoice::BuiltIn(usual_pilot));
     }
-    drivers.extend(args.vs.map(PilotChoice::BuiltIn));
+    pilots.extend(args.vs.map(PilotChoice::BuiltIn));
     let plan = |usual_board| args.game.plan(usual_board, &start.settings, places);
-    let opening = match (drivers.as_slice(), args.screensaver) {
+    let opening = match (pilots.as_slice(), args.screensaver) {
         ([_], false) => Opening::Watch(plan(start.settings.board)?),
         ([_], true) => Opening::Screensaver(plan(BoardChoice::Fit)?),
         ([left, right], false) => {

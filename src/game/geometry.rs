@@ -103,6 +103,12 @@ impl Size {
         Size { width: clamp(width), height: clamp(height) }
     }
 
+    /// The largest size within this one and `limit` whose sides are even, which is where the
+    /// champion is at its best.
+    pub(crate) fn even_within(self, limit: Size) -> Size {
+        Size::clamped(self.width.min(limit.width) & !1, self.height.min(limit.height) & !1)
+    }
+
     /// A square of any side, for the exercise, which keeps nothing for each cell.
     pub(super) const fn square(side: u32) -> Size {
         Size { width: side, height: side }

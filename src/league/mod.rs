@@ -1,13 +1,13 @@
 //! The simulated rivals, their seasons, and the tables that people share with them.
 
-mod ladder;
 mod rivals;
 mod standings;
 mod table_id;
+mod table_view;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use ladder::{Ladder, PlayerKind, Row, Standing};
-pub(crate) use rivals::{Before, Division, League};
+pub(crate) use rivals::{Before, League, RivalTable};
 pub(crate) use standings::{Best, Standings};
 pub(crate) use table_id::TableId;
+pub(crate) use table_view::{PlayerKind, Row, Standing, TableView};

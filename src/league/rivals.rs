@@ -21,11 +21,11 @@ pub(crate) struct League {
     pub(crate) since: DateTime<Utc>,
     pub(crate) names: Names,
     /// One for each of [`League::MODES`].
-    pub(crate) divisions: [Division; 2],
+    pub(crate) tables: [RivalTable; 2],
 }
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Division {
+pub(crate) struct RivalTable {
     pub(crate) table: Table,
     /// `None` until a season has been played.
     pub(crate) before: Option<Before>,
@@ -52,15 +52,15 @@ impl League {
         while names.crowd().len() < players {
             names.add_to_crowd(draw_id(&mut dice));
         }
-        let divisions = League::MODES.map(|mode| {
+        let tables = League::MODES.map(|mode| {
             let draw = |player| Entry { player, score: draw_score(mode, &mut dice) };
             let mut entries: Vec<Entry> = everyone(players).map(draw).collect();
             entries.sort_unstable_by_key(|entry| (Reverse(entry.score), entry.player));
             let mut table = Table::builder(players);
             entries.into_iter().for_each(|entry| table.push(entry));
-            Division { table: table.finish(), before: None }
+            RivalTable { table: table.finish(), before: None }
         });
-        League { seed, season: 1, since: DateTime::UNIX_EPOCH, names, divisions }
+        League { seed, season: 1, since: DateTime::UNIX_EPOCH, names, tables }
     }
 
     pub(crate) fn players(&self) -> usize {
@@ -69,19 +69,19 @@ impl League {
 
     /// Plays `count` seasons, and remembers where everyone stood before the first of them.
     pub(crate) fn play_seasons(&mut self, count: u32, now: DateTime<Utc>) {
-        for division in &mut self.divisions {
-            let mut before = Before { places: vec![0; division.table.len()], scores: Vec::new() };
+        for ranked in &mut self.tables {
+            let mut before = Before { places: vec![0; ranked.table.len()], scores: Vec::new() };
             before.scores.reserve_exact(before.places.len());
-            division.table.entries().for_each(|entry| {
+            ranked.table.entries().for_each(|entry| {
                 before.places[entry.player.index()] = before.scores.len() as u32;
                 before.scores.push(entry.score);
             });
-            division.before = Some(before);
+            ranked.before = Some(before);
         }
         for _ in 0..count {
             let games = self.draw_season();
-            for (division, games) in self.divisions.iter_mut().zip(games) {
-                division.table.submit_all(games);
+            for (ranked, games) in self.tables.iter_mut().zip(games) {
+                ranked.table.submit_all(games);
             }
             self.season += 1;
         }

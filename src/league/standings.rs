@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use chrono::{DateTime, Utc};
 
 use super::rivals::draw_id;
-use super::{Division, Ladder, League, TableId};
+use super::{League, RivalTable, TableId, TableView};
 use crate::game::{Dice, Mode, Score, Speed};
 use crate::ranking::{Name, Names, PlayerId, ShortId, Table};
 
@@ -22,8 +22,8 @@ pub(crate) struct Best {
 
 /// One table, and the details of those in it who are not simulated.
 #[derive(Debug, Default)]
-pub(super) struct Seating {
-    pub(super) division: Division,
+pub(super) struct TableData {
+    pub(super) ranked: RivalTable,
     pub(super) bests: BTreeMap<PlayerId, Best>,
 }
 
@@ -33,31 +33,31 @@ pub(crate) struct Standings {
     league_names: Names,
     /// Apart from the league's, so that a table without rivals takes no room for them.
     other_names: Names,
-    tables: BTreeMap<TableId, Seating>,
+    tables: BTreeMap<TableId, TableData>,
     /// The season and when it began, once the league is here.
     season: Option<(u64, DateTime<Utc>)>,
     /// In the order that they were reached.
     bests: Vec<Best>,
     /// The rivals who have made way for someone, and the IDs that they had.
     renamed: Vec<(PlayerId, ShortId)>,
-    nobody: Seating,
+    nobody: TableData,
 }
 
 impl Standings {
     /// `bests` come in the order that they were reached.
     pub(crate) fn new(league: Option<League>, bests: Vec<Best>) -> Standings {
         let season = league.as_ref().map(|league| (league.season, league.since));
-        let (league_names, divisions) =
-            league.map(|league| (league.names, league.divisions)).unwrap_or_default();
-        let seatings = divisions.map(|division| Seating { division, bests: BTreeMap::new() });
+        let (league_names, tables) =
+            league.map(|league| (league.names, league.tables)).unwrap_or_default();
+        let tables = tables.map(|ranked| TableData { ranked, bests: BTreeMap::new() });
         let mut standings = Standings {
             league_names,
             other_names: Names::default(),
-            tables: League::MODES.map(TableId::league).into_iter().zip(seatings).collect(),
+            tables: League::MODES.map(TableId::league).into_iter().zip(tables).collect(),
             season,
             bests: Vec::new(),
             renamed: Vec::new(),
-            nobody: Seating::default(),
+            nobody: TableData::default(),
         };
         standings.set_bests(bests);
         standings
@@ -76,9 +76,9 @@ impl Standings {
         for best in &bests {
             self.make_way_for(&best.name);
             let player = self.names_of(best.table.mode).add(&best.name);
-            let seating = self.tables.entry(best.table.clone()).or_default();
-            if seating.division.table.submit(player, best.score.0) {
-                seating.bests.insert(player, best.clone());
+            let data = self.tables.entry(best.table.clone()).or_default();
+            if data.ranked.table.submit(player, best.score.0) {
+                data.bests.insert(player, best.clone());
             }
         }
         self.bests = bests;
@@ -86,8 +86,8 @@ impl Standings {
 
     fn unseat(&mut self) {
         self.tables.retain(|id, _| id.mode.has_rivals());
-        for Seating { division, bests } in self.tables.values_mut() {
-            let table: &mut Table = &mut division.table;
+        for TableData { ranked, bests } in self.tables.values_mut() {
+            let table: &mut Table = &mut ranked.table;
             std::mem::take(bests).into_keys().for_each(|player| table.remove(player));
         }
         self.league_names.clear_named();
@@ -117,10 +117,10 @@ impl Standings {
     }
 
     /// The table `id`, which is empty if nobody has a score in it.
-    pub(crate) fn ladder(&self, id: &TableId) -> Ladder<'_> {
-        Ladder {
+    pub(crate) fn view(&self, id: &TableId) -> TableView<'_> {
+        TableView {
             names: if id.mode.has_rivals() { &self.league_names } else { &self.other_names },
-            seating: self.tables.get(id).unwrap_or(&self.nobody),
+            data: self.tables.get(id).unwrap_or(&self.nobody),
             season_began: self.season.map(|(_, since)| since),
         }
     }

@@ -8,8 +8,8 @@ use crate::pilot::PilotKind;
 use crate::testing::played;
 
 fn rows(standings: &Standings, mode: Mode) -> Vec<Row> {
-    let ladder = standings.ladder(&TableId::league(mode));
-    (1..=ladder.len()).map(|rank| ladder.row(rank).unwrap()).collect()
+    let view = standings.view(&TableId::league(mode));
+    (1..=view.len()).map(|rank| view.row(rank).unwrap()).collect()
 }
 
 fn best(name: &str, mode: Mode, score: u32) -> Best {
@@ -71,7 +71,7 @@ fn in_a_season_exactly_half_play_each_mode_and_keep_their_best() {
         );
         let mut new = old.clone();
         new.play_seasons(1, DateTime::UNIX_EPOCH);
-        for ((old, new), games) in old.divisions.iter().zip(&new.divisions).zip(games) {
+        for ((old, new), games) in old.tables.iter().zip(&new.tables).zip(games) {
             for entry in old.table.entries() {
                 let drawn =
                     games.iter().find(|game| game.player == entry.player).map(|game| game.score);
@@ -102,10 +102,10 @@ fn a_person_may_take_a_rivals_id() {
     let before = rows(&standings, Mode::BREAKOUT);
     let taken = before[0].name.to_uppercase();
     standings.set_bests(vec![best(&taken, Mode::CLASSIC, 4)]);
-    let ladder = standings.ladder(&TableId::league(Mode::BREAKOUT));
-    let rival = ladder.row(1).unwrap();
-    assert_eq!((ladder.standing(&taken), rival.score, ladder.len()), (None, before[0].score, 100));
-    assert_eq!(ladder.standing(&rival.name).unwrap().row, rival);
+    let view = standings.view(&TableId::league(Mode::BREAKOUT));
+    let rival = view.row(1).unwrap();
+    assert_eq!((view.standing(&taken), rival.score, view.len()), (None, before[0].score, 100));
+    assert_eq!(view.standing(&rival.name).unwrap().row, rival);
     standings.set_bests(Vec::new());
     assert_eq!(rows(&standings, Mode::BREAKOUT), before);
 }
@@ -115,17 +115,14 @@ fn the_next_to_beat_is_never_a_bot() {
     let bests = [("ana", 9), ("greedy", 7), ("bob", 5), ("cid", 5)]
         .map(|(name, score)| best(name, Mode::CLASSIC, score));
     let standings = Standings::new(None, bests.to_vec());
-    let ladder = standings.ladder(&bests[0].table);
-    let next = |score| ladder.next_to_beat(Score(score)).map(|row| row.name);
+    let view = standings.view(&bests[0].table);
+    let next = |score| view.next_to_beat(Score(score)).map(|row| row.name);
     assert_eq!([next(5), next(6), next(10)], [Some("cid".into()), Some("ana".into()), None]);
-    assert_eq!(ladder.rank_for(Score(5), &"ana".parse().unwrap()), (4, 4));
-    assert_eq!(ladder.rank_for(Score(8), &"dan".parse().unwrap()), (2, 5));
-    assert_eq!(
-        (ladder.people(), ladder.search("B"), ladder.search("x")),
-        (vec![1, 3, 4], Some(3), None)
-    );
-    assert_eq!(ladder.histogram(5, Score(9)), [0, 0, 2, 1, 1]);
-    assert_eq!([5, 7, 9].map(|score| Ladder::bin_of(Score(score), 5, Score(9))), [2, 3, 4]);
+    assert_eq!(view.rank_for(Score(5), &"ana".parse().unwrap()), (4, 4));
+    assert_eq!(view.rank_for(Score(8), &"dan".parse().unwrap()), (2, 5));
+    assert_eq!((view.people(), view.search("B"), view.search("x")), (vec![1, 3, 4], Some(3), None));
+    assert_eq!(view.histogram(5, Score(9)), [0, 0, 2, 1, 1]);
+    assert_eq!([5, 7, 9].map(|score| TableView::bin_of(Score(score), 5, Score(9))), [2, 3, 4]);
 }
 
 /// The top % in a fresh league of the median of `scores`.
@@ -133,7 +130,7 @@ fn median_placing(mode: Mode, mut scores: Vec<Score>) -> f64 {
     scores.sort();
     let standings = Standings::new(Some(League::new(20_000, 1)), Vec::new());
     let (rank, of) = standings
-        .ladder(&TableId::league(mode))
+        .view(&TableId::league(mode))
         .rank_for(scores[scores.len() / 2], &"me".parse().unwrap());
     crate::ranking::top_percent(rank, of)
 }

@@ -7,8 +7,9 @@ use std::time::{Duration, Instant};
 use crossterm::event::{Event as Raw, KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
 use tokio::sync::mpsc::{Receiver, channel};
 
-use crate::app::{Event, Window};
+use crate::app::Event;
 use crate::config::Key;
+use crate::widgets::Window;
 
 /// How long after an Esc a `[` is taken for the rest of an arrow key that a slow link has split.
 const SPLIT_SEQUENCE: Duration = Duration::from_millis(500);

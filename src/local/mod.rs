@@ -11,11 +11,13 @@ use anyhow::{Context, Result, ensure};
 use chrono::Utc;
 use tokio::sync::mpsc::{self, Receiver, UnboundedReceiver};
 
-use crate::app::{App, Event, Opening, Start, Window};
+use crate::app::{App, Event, Opening};
+use crate::framework::Start;
 use crate::os::{self, Signal};
 use crate::pilot::end_all_bots;
-use crate::services::{Folders, Workers};
+use crate::services::{Folders, Services};
 use crate::session::{self, Host, Input};
+use crate::widgets::Window;
 use input::Typed;
 use modes::Modes;
 use output::{Output, Progress};
@@ -28,13 +30,13 @@ pub(crate) fn run(start: Start, opening: Opening, folders: Folders) -> Result<u8
     );
     let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build()?;
     let mut terminal = LocalTerminal::open()?;
-    let mut workers = Workers::start(folders);
+    let services = Services::start(folders);
     let app = App::new(start, opening, terminal.window, Utc::now());
-    runtime.block_on(session::run(app, &mut terminal, &mut workers));
+    runtime.block_on(session::run(app, &mut terminal, &services));
 
     // The game is on the disk before a terminal that may never read again is waited for.
     end_all_bots();
-    let saved = workers.finish();
+    let saved = services.finish();
     terminal.output.finish(terminal.modes);
     saved.and(terminal.exit_code)
 }

@@ -50,3 +50,10 @@ impl Route {
         self.done = self.plan.len().min(self.done + 1);
     }
 }
+
+/// One choice, with the thinking behind it.
+#[derive(Clone, Debug)]
+pub(crate) struct Thought {
+    pub(crate) direction: Direction,
+    pub(crate) mind: Mind,
+}

@@ -17,7 +17,7 @@ pub use roster::built_in;
 
 pub(crate) use bot::{BotCommand, KillSwitch, end_all_bots};
 pub(crate) use choice::PilotChoice;
-pub(crate) use mind::{Mind, Outlook, Route};
+pub(crate) use mind::{Mind, Outlook, Route, Thought};
 pub(crate) use roster::{PilotKind, is_reserved};
 
 use crate::game::{Board, Cell, Direction, Game, Snake};

@@ -1,23 +1,40 @@
 //! Loading the league and playing its seasons.
 
 use std::path::Path;
-use std::sync::mpsc::Receiver;
+
+use tokio::sync::watch;
 
 use super::Reporter;
-use crate::app::{LeagueJob, Report};
+use crate::framework::{LeagueJob, Rankings};
 use crate::store::LeagueFile;
 
-pub(super) fn work(folder: &Path, jobs: Receiver<LeagueJob>, reporter: &Reporter) {
-    let mut file = LeagueFile::new(folder);
-    for job in jobs {
+pub(super) struct LeagueWorker {
+    file: LeagueFile,
+    has_loaded: bool,
+    rankings: watch::Sender<Rankings>,
+}
+
+impl LeagueWorker {
+    pub(super) fn new(folder: &Path, rankings: watch::Sender<Rankings>) -> LeagueWorker {
+        LeagueWorker { file: LeagueFile::new(folder), has_loaded: false, rankings }
+    }
+
+    pub(super) fn run(&mut self, job: LeagueJob, reporter: &Reporter) {
         let league = match job {
-            LeagueJob::Refresh if !file.has_changed() => continue,
-            LeagueJob::Load | LeagueJob::Refresh => file.load(),
-            LeagueJob::PlaySeason => file.play_seasons(1),
+            LeagueJob::Refresh if self.has_loaded && !self.file.has_changed() => return,
+            LeagueJob::Refresh => self.file.load(),
+            LeagueJob::EndSeason(now) => {
+                self.rankings.send_modify(|rankings| rankings.is_league_busy = true);
+                self.file.play_seasons(1, now)
+            }
         };
-        reporter.send(match league {
-            Ok(league) => Report::League(Box::new(league)),
-            Err(error) => Report::LeagueFailed(format!("The league: {error:#}")),
+        self.has_loaded = true;
+        self.rankings.send_modify(|rankings| {
+            rankings.is_league_busy = false;
+            match league {
+                Ok(league) => rankings.standings.set_league(league),
+                Err(error) => reporter.fail(&error.context("The league")),
+            }
         });
     }
 }

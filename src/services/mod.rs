@@ -1,103 +1,133 @@
-//! The threads that run effects, so that nothing slow happens on the loop.
+//! What carries effects out, off the loop. A process has one set of [`Services`], and each session
+//! has a [`Connection`] to it.
 
-pub(crate) mod files;
 mod league;
 mod pilots;
+mod scores;
+mod worker;
 
 use std::path::PathBuf;
-use std::sync::mpsc::{self, Receiver, Sender};
-use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Context, Result};
 use tokio::sync::mpsc::UnboundedSender;
+use tokio::sync::watch;
 
-use crate::app::{Effect, FileJob, LeagueJob, Report};
-use crate::config::ConfigPaths;
-use crate::pilot::end_all_bots;
-use pilots::Cockpits;
+use crate::config::{ConfigPaths, settings_file};
+use crate::framework::{Effect, Rankings, Reply, Report};
+use crate::league::Standings;
+use league::LeagueWorker;
+use pilots::PilotThreads;
+use scores::StoreWorker;
+use worker::Worker;
 
 /// How long the end of the program waits for a season. It is saved whole or not at all.
 const LEAGUE_PATIENCE: Duration = Duration::from_secs(2);
 
-/// A worker's way back to the loop.
-#[derive(Clone, Debug)]
-pub(crate) struct Reporter(pub(crate) UnboundedSender<Report>);
-
-impl Reporter {
-    fn send(&self, report: Report) {
-        let _loop_has_ended = self.0.send(report);
-    }
-}
-
-/// Where the workers find the user's files.
+/// Where the user's files are.
 #[derive(Clone, Debug)]
 pub(crate) struct Folders {
     pub(crate) data: PathBuf,
     pub(crate) config: ConfigPaths,
 }
 
-/// The threads start with the first effect.
-pub(crate) struct Workers {
-    folders: Folders,
-    threads: Option<Threads>,
+/// The way back to the session that asked. A job holds on to it until it is done.
+#[derive(Clone, Debug)]
+pub(crate) struct Reporter(pub(crate) UnboundedSender<Report>);
+
+impl Reporter {
+    fn reply(&self, reply: Result<Reply>) {
+        match reply {
+            Ok(reply) => self.send(Report::Reply(reply)),
+            Err(error) => self.fail(&error),
+        }
+    }
+
+    fn fail(&self, error: &anyhow::Error) {
+        self.send(Report::Failed(format!("{error:#}")));
+    }
+
+    fn send(&self, report: Report) {
+        let _session_has_ended = self.0.send(report);
+    }
 }
 
-impl Workers {
-    pub(crate) fn start(folders: Folders) -> Workers {
-        Workers { folders, threads: None }
+/// Clones share the same threads and tables.
+#[derive(Clone)]
+pub(crate) struct Services {
+    rankings: watch::Sender<Rankings>,
+    scores: Worker<StoreWorker>,
+    league: Worker<LeagueWorker>,
+    files: Worker<ConfigPaths>,
+}
+
+impl Services {
+    /// Nothing is read before the first effect asks for it.
+    pub(crate) fn start(folders: Folders) -> Services {
+        let standings = Standings::new(None, Vec::new());
+        let rankings =
+            watch::Sender::new(Rankings { standings, is_league_busy: true, is_unsaved: false });
+        Services {
+            scores: Worker::start(StoreWorker::new(&folders.data, rankings.clone())),
+            league: Worker::start(LeagueWorker::new(&folders.data, rankings.clone())),
+            files: Worker::start(folders.config),
+            rankings,
+        }
     }
 
-    pub(crate) fn run(&mut self, effect: Effect, reporter: &Reporter) {
-        let start = || Threads::start(self.folders.clone(), reporter.0.clone());
-        self.threads.get_or_insert_with(start).run(effect);
+    pub(crate) fn connect(&self) -> Connection {
+        Connection {
+            services: self.clone(),
+            changes: self.rankings.subscribe(),
+            pilots: PilotThreads::default(),
+        }
     }
 
+    /// Waits until every game and setting is on the disk. Fails if a game could not be put there.
     pub(crate) fn finish(self) -> Result<()> {
-        self.threads.map_or(Ok(()), Threads::finish)
+        let saved = self.scores.ask(StoreWorker::finish).recv();
+        let _done = self.files.ask(|_| ()).recv();
+        let _done_or_too_slow = self.league.ask(|_| ()).recv_timeout(LEAGUE_PATIENCE);
+        saved.context("the scores could not be saved")?
     }
 }
 
-struct Threads {
-    files: (Sender<FileJob>, JoinHandle<Result<()>>),
-    /// The receiver is cut off when the thread ends.
-    league: (Sender<LeagueJob>, Receiver<()>),
-    cockpits: Cockpits,
+/// One session's use of the services. Dropping it dismisses that session's pilots, and no others.
+pub(crate) struct Connection {
+    services: Services,
+    /// Marked whenever any session has changed a table.
+    pub(crate) changes: watch::Receiver<Rankings>,
+    pilots: PilotThreads,
 }
 
-impl Threads {
-    pub(super) fn start(folders: Folders, reports: UnboundedSender<Report>) -> Threads {
-        let reporter = Reporter(reports);
-        let ((league, league_jobs), (alive, has_ended)) = (mpsc::channel(), mpsc::channel());
-        let (data, to_loop) = (folders.data.clone(), reporter.clone());
-        thread::spawn(move || {
-            let _alive: Sender<()> = alive;
-            league::work(&data, league_jobs, &to_loop);
-        });
-        let ((files, file_jobs), to_loop) = (mpsc::channel(), reporter.clone());
-        let thread = thread::spawn(move || files::work(folders, file_jobs, to_loop));
-        Threads {
-            files: (files, thread),
-            league: (league, has_ended),
-            cockpits: Cockpits::new(reporter),
+impl Connection {
+    /// Starts the effects of one event, and returns at once.
+    pub(crate) fn run(&mut self, effects: Vec<Effect>, reporter: &Reporter) {
+        for effect in effects {
+            self.start(effect, reporter.clone());
         }
+        self.pilots.dismiss_unemployed();
     }
 
-    pub(super) fn run(&mut self, effect: Effect) {
+    fn start(&mut self, effect: Effect, reporter: Reporter) {
+        let Services { rankings, scores, league, files } = &self.services;
         match effect {
-            Effect::File(job) => _ = self.files.0.send(job),
-            Effect::League(job) => _ = self.league.0.send(job),
-            Effect::Pilot(job) => self.cockpits.run(job),
+            Effect::Store(job) => scores.run(move |worker| worker.run(job, &reporter)),
+            Effect::League(job) => league.run(move |worker| worker.run(job, &reporter)),
+            Effect::Pilot(job) => self.pilots.run(job, reporter),
+            // A look-up takes microseconds, which is less than a trip to another thread.
+            Effect::Rank(query) => reporter.reply(query(&rankings.borrow())),
+            Effect::Files(query) => files.run(move |paths| reporter.reply(query(paths))),
+            Effect::SaveSetting(setting) => files.run(move |paths| {
+                if let Err(error) = settings_file::save(paths, &setting) {
+                    reporter.fail(&error);
+                }
+            }),
         }
     }
 
-    /// Ends the bots, and waits until every game is on the disk. Fails if one could not be put there.
-    pub(super) fn finish(self) -> Result<()> {
-        let Threads { files: (files, thread), league: (league, has_ended), cockpits } = self;
-        drop((files, league, cockpits));
-        end_all_bots();
-        let saved = thread.join().map_err(|_| anyhow!("the scores could not be saved"))?;
-        let _done_or_too_slow = has_ended.recv_timeout(LEAGUE_PATIENCE);
-        saved
+    #[cfg(test)]
+    pub(crate) fn pilots_hired(&self) -> usize {
+        self.pilots.len()
     }
 }

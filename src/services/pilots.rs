@@ -1,102 +1,123 @@
 //! A thread for each pilot, which plays its own copy of the game a few moves ahead of the screen.
 
 use std::collections::HashMap;
+use std::sync::Weak;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use super::Reporter;
-use crate::app::{PilotJob, Report, Thought, Ticket};
+use crate::framework::{PilotJob, Reply, Thoughts, Ticket};
 use crate::game::Game;
-use crate::pilot::PilotChoice;
-use crate::pilot::{Forfeit, KillSwitch, View, Watchable};
+use crate::pilot::{KillSwitch, PilotChoice, Thought, View, Watchable};
 
 /// A slow pilot hands in what it has this often, so that the screen need not wait for a whole batch.
 const HAND_IN_PERIOD: Duration = Duration::from_millis(8);
 
-pub(super) struct Cockpits {
+/// The pilots of one session.
+#[derive(Default)]
+pub(super) struct PilotThreads(HashMap<Ticket, Hired>);
+
+/// Dropping it ends the pilot's thread.
+struct Hired {
+    orders: Sender<Order>,
+    employer: Weak<()>,
+    /// Comes from the pilot's thread, since starting a program takes time.
+    kill_switch: Option<Receiver<KillSwitch>>,
+}
+
+/// Think about so many further steps.
+struct Order {
+    steps: usize,
     reporter: Reporter,
-    orders: HashMap<Ticket, Sender<Order>>,
-    /// Made on the pilots' threads, since starting a program takes time.
-    switches: HashMap<Ticket, Receiver<KillSwitch>>,
 }
 
-/// The number of further steps to think about.
-type Order = usize;
-
-impl Cockpits {
-    pub(super) fn new(reporter: Reporter) -> Cockpits {
-        Cockpits { reporter, orders: HashMap::new(), switches: HashMap::new() }
-    }
-
-    pub(super) fn run(&mut self, job: PilotJob) {
+impl PilotThreads {
+    pub(super) fn run(&mut self, job: PilotJob, reporter: Reporter) {
         match job {
-            PilotJob::Hire { ticket, driver, game } => self.hire(ticket, driver, game),
-            PilotJob::Think { ticket, steps } => {
-                _ = self.orders.get(&ticket).map(|orders| orders.send(steps))
+            PilotJob::Hire { ticket, pilot, game, employer } => {
+                let (orders, to_do) = mpsc::channel();
+                let (hand_over, kill_switch) = mpsc::channel();
+                let kill_switch = matches!(pilot, PilotChoice::Bot(_)).then_some(kill_switch);
+                let watched = employer.clone();
+                thread::spawn(move || work(ticket, &pilot, *game, &to_do, &watched, hand_over));
+                self.0.insert(ticket, Hired { orders, employer, kill_switch });
             }
-            PilotJob::Dismiss(ticket) => {
-                self.orders.remove(&ticket);
-                // A bot may be in the middle of a long silence.
-                if let Some(switch) = self.switches.remove(&ticket) {
-                    thread::spawn(move || switch.recv().map(|switch| switch.pull()));
+            PilotJob::Think { ticket, steps } => {
+                if let Some(hired) = self.0.get(&ticket) {
+                    let _game_is_over = hired.orders.send(Order { steps, reporter });
                 }
             }
         }
     }
 
-    fn hire(&mut self, ticket: Ticket, driver: PilotChoice, game: Box<Game>) {
-        let ((order, orders), (hand_over, switch)) = (mpsc::channel(), mpsc::channel());
-        self.orders.insert(ticket, order);
-        if matches!(driver, PilotChoice::Bot(_)) {
-            self.switches.insert(ticket, switch);
-        }
-        let reporter = self.reporter.clone();
-        thread::spawn(move || {
-            let pilot = match driver.start() {
-                Ok(pilot) => pilot,
-                Err(forfeit) => {
-                    return reporter
-                        .send(Report::Thoughts { ticket, thoughts: vec![Err(forfeit)] });
-                }
-            };
-            if let Some(switch) = pilot.kill_switch() {
-                _ = hand_over.send(switch);
-            }
-            fly(pilot, *game, &orders, |thoughts| {
-                reporter.send(Report::Thoughts { ticket, thoughts })
-            });
-        });
+    pub(super) fn dismiss_unemployed(&mut self) {
+        self.0.retain(|_, hired| hired.employer.strong_count() > 0);
+    }
+
+    #[cfg(test)]
+    pub(super) fn len(&self) -> usize {
+        self.0.len()
     }
 }
 
-type Thoughts = Vec<Result<Thought, Forfeit>>;
+impl Drop for Hired {
+    /// A bot may be in the middle of a long silence, or still starting.
+    fn drop(&mut self) {
+        if let Some(kill_switch) = self.kill_switch.take() {
+            thread::spawn(move || kill_switch.recv().map(|switch| switch.pull()));
+        }
+    }
+}
 
 /// Returns when the game is over or forfeited, or the pilot is dismissed.
-fn fly(
-    mut pilot: Box<dyn Watchable>,
+fn work(
+    ticket: Ticket,
+    choice: &PilotChoice,
     mut game: Game,
     orders: &Receiver<Order>,
-    hand_in: impl Fn(Thoughts),
+    employer: &Weak<()>,
+    hand_over: Sender<KillSwitch>,
 ) {
-    let mut owed = 0;
-    loop {
-        match if owed == 0 { orders.recv().map_err(Into::into) } else { orders.try_recv() } {
-            Ok(steps) => owed += steps,
-            Err(mpsc::TryRecvError::Empty) => {}
-            Err(mpsc::TryRecvError::Disconnected) => return,
-        }
-        let (began, mut thoughts) = (Instant::now(), Vec::new());
-        while owed > 0 && began.elapsed() < HAND_IN_PERIOD {
-            let Some(view) = View::of(&game) else { return hand_in(thoughts) };
-            match thoughts.push_mut(
-                pilot.steer(&view).map(|direction| Thought { direction, mind: pilot.mind() }),
-            ) {
-                Ok(thought) => game.step(thought.direction),
-                Err(_) => return hand_in(thoughts),
-            }
-            owed -= 1;
-        }
-        hand_in(thoughts);
+    let mut pilot = choice.start();
+    if let Some(kill_switch) = pilot.as_ref().ok().and_then(|pilot| pilot.kill_switch()) {
+        let _already_dismissed = hand_over.send(kill_switch);
     }
+    drop(hand_over);
+    for Order { mut steps, reporter } in orders {
+        while steps > 0 {
+            let thoughts = match &mut pilot {
+                Ok(pilot) => think(&mut **pilot, &mut game, steps),
+                Err(forfeit) => vec![Err(forfeit.clone())],
+            };
+            steps -= thoughts.len();
+            let is_last = game.outcome().is_some() || thoughts.last().is_none_or(Result::is_err);
+            reporter.reply(Ok(Reply::new(ticket, thoughts)));
+            if is_last || employer.strong_count() == 0 {
+                return;
+            }
+        }
+    }
+}
+
+/// Up to `steps` moves: as many as [`HAND_IN_PERIOD`] allows, and at least one.
+fn think(pilot: &mut dyn Watchable, game: &mut Game, steps: usize) -> Thoughts {
+    let began = Instant::now();
+    let mut thoughts = Vec::new();
+    while let Some(view) = View::of(game) {
+        match pilot.steer(&view) {
+            Ok(direction) => {
+                thoughts.push(Ok(Thought { direction, mind: pilot.mind() }));
+                game.step(direction);
+            }
+            Err(forfeit) => {
+                thoughts.push(Err(forfeit));
+                break;
+            }
+        }
+        if thoughts.len() == steps || began.elapsed() >= HAND_IN_PERIOD {
+            break;
+        }
+    }
+    thoughts
 }

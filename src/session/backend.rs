@@ -12,7 +12,7 @@ use ratatui::layout::{Position, Size};
 use ratatui::style::{Color, Modifier};
 use unicode_width::UnicodeWidthStr;
 
-use crate::app::Window;
+use crate::widgets::Window;
 
 /// A frame of more bytes than this could tear, and is sent as one synchronized update.
 const SMALL_FRAME: usize = 512;

@@ -10,8 +10,9 @@ use chrono::Utc;
 use ratatui::Terminal;
 use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
 
-use crate::app::{App, Event, Report};
-use crate::services::{Reporter, Workers};
+use crate::app::{App, Event};
+use crate::framework::Report;
+use crate::services::{Connection, Reporter, Services};
 use backend::FrameBytes;
 use ticker::Ticker;
 
@@ -38,9 +39,9 @@ pub(crate) enum Input {
     CaughtUp,
 }
 
-/// Runs `app` until it is left.
-pub(crate) async fn run(app: App, host: &mut impl Host, workers: &mut Workers) {
-    let Ok(terminal) = Terminal::new(FrameBytes::new(app.shared.window));
+/// Runs `app` until it is left. A panic in here unwinds through nothing that other sessions use.
+pub(crate) async fn run(app: App, host: &mut impl Host, services: &Services) {
+    let Ok(terminal) = Terminal::new(FrameBytes::new(app.context.window));
     let (reporter, reports) = unbounded_channel();
     let mut session = Session {
         app,
@@ -48,7 +49,7 @@ pub(crate) async fn run(app: App, host: &mut impl Host, workers: &mut Workers) {
         terminal,
         is_frame_stale: true,
         ticker: Ticker::default(),
-        workers,
+        connection: services.connect(),
         reporter: Reporter(reporter),
         reports,
     };
@@ -66,7 +67,7 @@ struct Session<'a, H> {
     terminal: Terminal<FrameBytes>,
     is_frame_stale: bool,
     ticker: Ticker,
-    workers: &'a mut Workers,
+    connection: Connection,
     reporter: Reporter,
     reports: UnboundedReceiver<Report>,
 }
@@ -96,6 +97,7 @@ impl<H: Host> Session<'_, H> {
             Some(report) = self.reports.recv() => Input::Event(Event::Report(report)),
             input = self.host.next() => input,
             () = self.ticker.tick() => Input::Event(Event::Tick),
+            Ok(()) = self.connection.changes.changed() => Input::Event(Event::RankingsChanged),
         }
     }
 
@@ -110,9 +112,8 @@ impl<H: Host> Session<'_, H> {
     }
 
     fn update(&mut self, event: Event) {
-        for effect in self.app.update(event, Utc::now()) {
-            self.workers.run(effect, &self.reporter);
-        }
+        let effects = self.app.update(event, Utc::now());
+        self.connection.run(effects, &self.reporter);
         self.ticker.set_period(self.app.tick_period());
         self.is_frame_stale = true;
     }
@@ -121,7 +122,7 @@ impl<H: Host> Session<'_, H> {
         if !self.is_frame_stale || !self.host.is_ready() {
             return;
         }
-        let Ok(_) = self.terminal.draw(|frame| crate::ui::draw(&self.app, frame));
+        let Ok(_) = self.terminal.draw(|frame| self.app.draw(frame));
         self.is_frame_stale = false;
         let frame = self.terminal.backend_mut().take_bytes();
         if !frame.is_empty() {

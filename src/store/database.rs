@@ -23,6 +23,12 @@ pub(crate) struct Store {
     is_read_only: bool,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Revision {
+    others: i64,
+    own: u64,
+}
+
 impl Store {
     /// Opens the database in `folder`, or makes it. One that is damaged, foreign or newer is
     /// refused and not written to.
@@ -85,9 +91,12 @@ impl Store {
         Ok(())
     }
 
-    /// A number that changes whenever another program has written.
-    pub(crate) fn revision(&self) -> Result<i64> {
-        self.read(|db| Ok(db.pragma_query_value(None, "data_version", |row| row.get(0))?))
+    /// A value that changes whenever this program or another has written.
+    pub(crate) fn revision(&self) -> Result<Revision> {
+        self.read(|db| {
+            let others = db.pragma_query_value(None, "data_version", |row| row.get(0))?;
+            Ok(Revision { others, own: db.total_changes() })
+        })
     }
 
     pub(super) fn read<T>(&self, query: impl FnOnce(&Connection) -> Result<T>) -> Result<T> {
@@ -95,11 +104,11 @@ impl Store {
     }
 
     /// Makes all of `change`, or none of it.
-    pub(super) fn write<T>(&mut self, change: impl FnOnce(&Transaction) -> Result<T>) -> Result<T> {
+    pub(super) fn write<T>(&self, change: impl FnOnce(&Transaction) -> Result<T>) -> Result<T> {
         self.ensure_writable()?;
         let write = || -> Result<T> {
             let transaction =
-                self.connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+                Transaction::new_unchecked(&self.connection, TransactionBehavior::Immediate)?;
             // A newer Zmica may have migrated the file since it was opened.
             version(&transaction)?;
             let result = change(&transaction)?;

@@ -36,12 +36,12 @@ pub(crate) enum Imported {
 
 impl Store {
     /// Records a game, in place of what was recorded of it before.
-    pub(crate) fn record(&mut self, game: &Replay) -> Result<()> {
+    pub(crate) fn record(&self, game: &Replay) -> Result<()> {
         self.write(|db| insert(db, game, false))
     }
 
     /// Keeps an unfinished game for [`Store::take_saved`], and records it as far as it has come.
-    pub(crate) fn save(&mut self, game: &Replay) -> Result<()> {
+    pub(crate) fn save(&self, game: &Replay) -> Result<()> {
         self.write(|db| {
             db.execute(
                 "REPLACE INTO saved_games (id, json) VALUES (?, ?)",
@@ -58,7 +58,7 @@ impl Store {
 
     /// Records someone else's game, which must have been verified. A game that is here already is
     /// replaced only by a later state of itself.
-    pub(crate) fn import(&mut self, game: &Replay) -> Result<Imported> {
+    pub(crate) fn import(&self, game: &Replay) -> Result<Imported> {
         let is_bot = game.steering == Steering::Bot;
         ensure!(
             is_reserved(game.name.as_str()) == is_bot,
@@ -139,7 +139,7 @@ impl Store {
     }
 
     /// Removes a saved game, so that it is continued once. `None` if another window has taken it.
-    pub(crate) fn take_saved(&mut self, id: GameId) -> Result<Option<Replay>> {
+    pub(crate) fn take_saved(&self, id: GameId) -> Result<Option<Replay>> {
         self.write(|db| {
             find(db, "DELETE FROM saved_games WHERE id = ? RETURNING json", [sql_id(id)])
         })

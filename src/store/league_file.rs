@@ -5,7 +5,7 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use chrono::Utc;
+use chrono::{DateTime, Utc};
 
 use super::league_format::{self, FormatError, Header, Reader};
 use crate::league::League;
@@ -47,10 +47,10 @@ impl LeagueFile {
     }
 
     /// Plays and saves all of the seasons, or none.
-    pub(crate) fn play_seasons(&mut self, count: u32) -> Result<League> {
+    pub(crate) fn play_seasons(&mut self, count: u32, now: DateTime<Utc>) -> Result<League> {
         let _lock = self.lock()?;
         let mut league = self.read()?.map_or_else(first_league, Ok)?;
-        league.play_seasons(count, Utc::now());
+        league.play_seasons(count, now);
         self.write(league)
     }
 

@@ -4,7 +4,7 @@ use std::io::{self, Read, Write};
 
 use chrono::DateTime;
 
-use crate::league::{Before, Division, League};
+use crate::league::{Before, League, RivalTable};
 use crate::ranking::{Entry, Names, PlayerId, ShortId, Table};
 
 const MAGIC: [u8; 8] = *b"ZMICALGE";
@@ -79,7 +79,7 @@ pub(super) fn write(league: &League, mut file: impl Write) -> io::Result<()> {
     let header = [VERSION, players, seed, season, since_millis].map(u64::to_le_bytes);
     put(&mut [MAGIC].into_iter().chain(header))?;
     put(&mut league.names.crowd().iter().map(|id| id.to_bytes()))?;
-    for Division { table, before } in &league.divisions {
+    for RivalTable { table, before } in &league.tables {
         put(&mut table.entries().map(|entry| pair(entry.player.0, entry.score)))?;
         let before = before.iter().flat_map(|before| before.places.iter().zip(&before.scores));
         put(&mut before.map(|(&place, &score)| pair(place, score)))?;
@@ -139,13 +139,13 @@ impl<R: Read> Reader<R> {
         self.words(players, |ids| {
             ids.iter().all(|&id| names.add_to_crowd(ShortId::from_bytes(id)))
         })?;
-        let divisions = [self.division(players, season)?, self.division(players, season)?];
+        let tables = [self.rival_table(players, season)?, self.rival_table(players, season)?];
         let expected = self.checksum.clone().finalize();
         check(self.number()? == u64::from(expected))?;
-        Ok(League { seed, season, since, names, divisions })
+        Ok(League { seed, season, since, names, tables })
     }
 
-    fn division(&mut self, players: usize, season: u64) -> Result<Division, FormatError> {
+    fn rival_table(&mut self, players: usize, season: u64) -> Result<RivalTable, FormatError> {
         let (mut table, mut lowest) = (Table::builder(players), u32::MAX);
         let mut seen = vec![0u64; players.div_ceil(64)];
         self.words(players, |words| {
@@ -175,7 +175,7 @@ impl<R: Read> Reader<R> {
             check(places.iter().all(|&place| (place as usize) < players))?;
             before = Some(Before { places, scores });
         }
-        Ok(Division { table: table.finish(), before })
+        Ok(RivalTable { table: table.finish(), before })
     }
 }
 

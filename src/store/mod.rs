@@ -9,7 +9,7 @@ mod statistics;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use database::Store;
+pub(crate) use database::{Revision, Store};
 pub(crate) use games::{Imported, Listing};
 pub(crate) use league_file::LeagueFile;
 pub(crate) use statistics::PersonStats;

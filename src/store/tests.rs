@@ -24,7 +24,7 @@ fn bests(store: &Store) -> Vec<(String, u32)> {
 
 #[test]
 fn each_player_keeps_their_earliest_best() {
-    let mut store = Store::in_memory().unwrap();
+    let store = Store::in_memory().unwrap();
     let unranked = Replay { ranked: false, ..game("ana", 5, 9) };
     for game in
         [game("ana", 1, 3), game("'); --", 2, 5), game("ANA", 3, 5), game("ana", 4, 5), unranked]
@@ -40,7 +40,7 @@ fn each_player_keeps_their_earliest_best() {
 
 #[test]
 fn bests_and_the_last_fifty_outlast_a_night_of_watching() {
-    let mut store = Store::in_memory().unwrap();
+    let store = Store::in_memory().unwrap();
     store.record(&game("ana", 0, 8)).unwrap();
     for seed in 1..=70 {
         store.record(&game("ana", seed, 1)).unwrap();
@@ -71,7 +71,7 @@ fn bests_and_the_last_fifty_outlast_a_night_of_watching() {
 
 #[test]
 fn a_game_counts_once_however_it_is_continued_renamed_or_handed_over() {
-    let mut store = Store::in_memory().unwrap();
+    let store = Store::in_memory().unwrap();
     let left = game("ana", 1, 2);
     store.save(&left).unwrap();
     assert_eq!(store.saved().unwrap().as_ref(), Some(&left));
@@ -95,7 +95,7 @@ fn a_game_counts_once_however_it_is_continued_renamed_or_handed_over() {
 
 #[test]
 fn an_import_is_ranked_once_and_is_not_the_last_game_played_here() {
-    let mut store = Store::in_memory().unwrap();
+    let store = Store::in_memory().unwrap();
     store.record(&game("me", 1, 1)).unwrap();
     let known = Imported::Known("ana".parse().unwrap());
     assert_eq!(store.import(&game("ana", 2, 3)).unwrap(), Imported::New);
@@ -115,8 +115,7 @@ fn a_file_that_cannot_be_used_is_left_untouched() {
         let path = folder.path().join("scores.sqlite");
         spoil(&path);
         let bytes = fs::read(&path).unwrap();
-        let error =
-            Store::open(folder.path()).and_then(|mut store| store.record(&game("bob", 2, 1)));
+        let error = Store::open(folder.path()).and_then(|store| store.record(&game("bob", 2, 1)));
         assert_eq!(fs::read(&path).unwrap(), bytes);
         format!("{:#}", error.unwrap_err())
     };
@@ -168,7 +167,7 @@ fn a_window_notices_another_windows_season() {
     let (mut here, mut there) = (LeagueFile::new(folder.path()), LeagueFile::new(folder.path()));
     here.replace(League::new(10, 1)).unwrap();
     assert!(!here.has_changed());
-    there.play_seasons(2).unwrap();
+    there.play_seasons(2, chrono::Utc::now()).unwrap();
     assert!(here.has_changed());
     assert_eq!((here.load().unwrap().season, here.has_changed()), (3, false));
 }

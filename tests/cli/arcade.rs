@@ -29,7 +29,7 @@ fn a_newcomer_plays_and_finds_the_score_after_a_restart() {
     second
         .shows("뱀 Đorđe")
         .type_in("b")
-        .shows("1  뱀 Đorđe")
+        .shows("1 뱀 Đorđe")
         .type_in("\r")
         .shows("Hit the wall")
         .type_in("Q");
@@ -117,7 +117,7 @@ fn a_window_that_is_back_at_its_old_size_is_repainted() {
         .shows("quit")
         .type_in(" ")
         .shows("Paused")
-        .shows("restart  Tab")
+        .shows("go on  r restart")
         .signal("STOP")
         .resize(10, 3)
         .resize(80, 24);

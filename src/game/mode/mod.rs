@@ -95,9 +95,9 @@ impl Mode {
         self.0.pitch
     }
 
-    /// How the score comes about, for the help screen.
-    pub(crate) fn scoring(self) -> String {
-        (self.0.scoring)()
+    /// The pitch, and how the score comes about.
+    pub(crate) fn described(self) -> String {
+        format!("{} {}", self.pitch(), (self.0.scoring)())
     }
 
     /// What to say of a game that was won in `steps`.

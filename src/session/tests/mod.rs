@@ -1,7 +1,10 @@
-//! The whole app without a terminal: events in, effects run at once, and the screen read as text.
+//! The whole app on the real services, without a terminal: events in, and the screen read as text.
 
-mod bench;
+mod harness;
+mod keys;
+mod late_replies;
 mod playing;
 mod random;
 mod screens;
+mod sharing;
 mod steering;

@@ -3,11 +3,11 @@
 use proptest::prelude::*;
 use proptest::sample::select;
 
-use super::bench::{Bench, plan};
-use crate::app::screens::Screen;
+use super::harness::{Harness, plan};
 use crate::app::{Event, Opening};
 use crate::config::Action;
 use crate::game::Mode;
+use crate::screens::Title;
 use crate::testing::seeded;
 
 const KEYS: &str = "Up Down Down Down Left Right Enter Enter Enter Esc Tab Space Home End PgUp PgDn Backspace \
@@ -50,31 +50,31 @@ proptest! {
         has_played: bool,
         steps in prop::collection::vec(step(), 0..200),
     ) {
-        let mut bench = Bench::themed(Opening::Play(plan(Mode::CLASSIC)), theme);
+        let mut harness = Harness::themed(Opening::Play(plan(Mode::CLASSIC)), theme);
         if has_played {
-            bench.eat(2).crash();
+            harness.eat(2).crash();
         }
-        bench.press("t").press(&"Down ".repeat(menu_item)).press("Enter");
+        harness.press("t").press(&"Down ".repeat(menu_item)).press("Enter");
         for step in steps {
             match step {
-                Step::Key(key) => bench.press(key),
-                Step::Ticks(ticks) => bench.wait(ticks),
-                Step::Resize(columns, rows) => bench.resize(columns, rows),
-                Step::Paste(text) => bench.send(Event::Paste(text)),
-                Step::LoseFocus => bench.send(Event::Distracted),
-                Step::Suspend => bench.send(Event::Suspended),
+                Step::Key(key) => harness.press(key),
+                Step::Ticks(ticks) => harness.wait(ticks),
+                Step::Resize(columns, rows) => harness.resize(columns, rows),
+                Step::Paste(text) => harness.send(Event::Paste(text)),
+                Step::LoseFocus => harness.send(Event::Distracted),
+                Step::Suspend => harness.send(Event::Suspended),
                 Step::Fail(fails) => {
-                    bench.is_failing = fails;
+                    harness.is_failing = fails;
                     continue;
                 }
             };
-            assert!(!bench.screen().contains('\x1b'));
+            assert!(!harness.screen().contains('\x1b'));
         }
         // The walk may have rebound any letter, but Esc is fixed, and so are the title's keys.
-        let title_key = bench.app.shared.settings.keys.keys(Action::Title).next().unwrap();
-        bench.resize(80, 24).press("Esc").send(Event::Key(title_key));
-        assert!(bench.app.has_quit() || matches!(bench.app.top(), Screen::Title(_)));
-        assert!(bench.pilots.len() <= 1, "only the title's pilot is left");
-        assert!(bench.press("End Enter").app.has_quit());
+        let title_key = harness.app.context.settings.keys.keys(Action::Title).next().unwrap();
+        harness.resize(80, 24).press("Esc").send(Event::Key(title_key));
+        assert!(harness.app.has_quit() || harness.app.top::<Title>().is_some());
+        assert!(harness.connection.pilots_hired() <= 1, "only the title's pilot is left");
+        assert!(harness.press("End Enter").app.has_quit());
     }
 }

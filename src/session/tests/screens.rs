@@ -2,36 +2,38 @@
 
 use insta::assert_snapshot;
 
-use super::bench::{Bench, plan};
-use crate::app::{Event, GamePlan, Ground, Opening};
+use super::harness::{Harness, plan};
+use crate::app::{Event, Opening};
 use crate::game::{Board, Edges, Level, Mode};
+use crate::live::{BoardPlan, GamePlan};
 use crate::pilot::PilotChoice;
 use crate::pilot::PilotKind;
+use crate::widgets::Window;
 
 /// The screens in the order that one visit meets them.
-fn tour(theme: &str, mut look: impl FnMut(&str, String)) {
-    let mut bench = Bench::themed(Opening::Title, theme);
-    look("title", bench.wait(60).screen());
-    look("play", bench.press("Enter").eat(12).screen());
-    look("pause", bench.press("Space").screen());
-    look("help", bench.press("?").screen());
-    look("game_over", bench.press("Esc").eat(13).crash().screen());
-    look("watch_greedy", bench.press("r Tab").wait(200).screen());
-    look("breakout", bench.press("t Down Enter").eat(5).screen());
-    look("league_game_over", bench.eat(6).crash().screen());
-    look("leaderboard", bench.press("b e y").screen());
-    look("classic_table", bench.press("Left").screen());
-    look("viewer", bench.press("Enter PgDn PgDn Space").screen());
-    look("mazes", bench.press("t Down Down Enter Down").screen());
-    look("replays", bench.press("t End Up Up Up Enter").screen());
-    look("statistics", bench.press("Esc Down Enter").screen());
-    look("settings", bench.press("Esc Down Enter").screen());
+fn tour(theme: &str, mut look: impl FnMut(&str, &mut Harness)) {
+    let mut harness = Harness::themed(Opening::Title, theme);
+    look("title", harness.wait(60));
+    look("play", harness.press("Enter").eat(12));
+    look("pause", harness.press("Space"));
+    look("help", harness.press("?"));
+    look("game_over", harness.press("Esc").eat(13).crash());
+    look("watch_greedy", harness.press("r Tab").wait(200));
+    look("breakout", harness.press("t Down Enter").eat(5));
+    look("league_game_over", harness.eat(6).crash());
+    look("leaderboard", harness.press("b e y"));
+    look("classic_table", harness.press("Left"));
+    look("viewer", harness.press("Enter PgDn PgDn Space"));
+    look("mazes", harness.press("t Down Down Enter Down"));
+    look("replays", harness.press("t End Up Up Up Enter"));
+    look("statistics", harness.press("Esc Down Enter"));
+    look("settings", harness.press("Esc Down Enter"));
 
     let drivers = [PilotKind::GREEDY, PilotKind::CAUTIOUS].map(PilotChoice::BuiltIn);
-    let fitted = GamePlan { ground: Ground::Fit(Edges::Solid), ..plan(Mode::CLASSIC) };
-    look("race", Bench::themed(Opening::Race(fitted, drivers), theme).wait(600).screen());
-    let mut bench = Bench::themed(Opening::Watch(plan(Mode::CLASSIC)), theme);
-    look("watch_champion", bench.press("p p v + + + + +").wait(150).screen());
+    let fitted = GamePlan { board: BoardPlan::Fit(Edges::Solid), ..plan(Mode::CLASSIC) };
+    look("race", Harness::themed(Opening::Race(fitted, drivers), theme).wait(600));
+    let mut harness = Harness::themed(Opening::Watch(plan(Mode::CLASSIC)), theme);
+    look("watch_champion", harness.press("p p v + + + + +").wait(150));
 
     let rows = ["#".repeat(78), format!("#{:40}@{:35}#", "", "")].into_iter().chain(vec![
         format!(
@@ -42,20 +44,21 @@ fn tour(theme: &str, mut look: impl FnMut(&str, String)) {
     ]);
     let level = Level::from_rows(&rows.collect::<Vec<_>>().join("\n"), "Wide", None).unwrap();
     let wide = GamePlan {
-        ground: Ground::Board(Board::maze(level, Edges::Solid).unwrap()),
+        board: BoardPlan::Exact(Board::maze(level, Edges::Solid).unwrap()),
         ..plan(Mode::CLASSIC)
     };
-    look("wide_maze", Bench::themed(Opening::Play(wide), theme).eat(4).screen());
+    look("wide_maze", Harness::themed(Opening::Play(wide), theme).eat(4));
 }
 
 #[test]
 fn in_the_default_theme() {
-    tour("default", |name, screen| assert_snapshot!(name, screen));
+    tour("default", |name, harness| assert_snapshot!(name, harness.styled_screen()));
 }
 
 #[test]
 fn in_the_ascii_theme() {
-    tour("ascii", |name, screen| {
+    tour("ascii", |name, harness| {
+        let screen = harness.screen();
         assert!(screen.is_ascii(), "{screen}");
         if ["play", "wide_maze"].contains(&name) {
             assert_snapshot!(format!("ascii_{name}"), screen);
@@ -65,18 +68,31 @@ fn in_the_ascii_theme() {
 
 #[test]
 fn a_large_window_zooms_in() {
-    assert_snapshot!(Bench::playing(Mode::CLASSIC).resize(130, 42).eat(12).screen());
+    assert_snapshot!(Harness::playing(Mode::CLASSIC).resize(130, 42).eat(12).screen());
 }
 
 #[test]
 fn a_pasted_megabyte_changes_no_screen_but_a_text_field() {
-    let paste = |bench: &mut Bench| bench.send(Event::Paste("q\r\x1b[A".repeat(200_000))).screen();
+    let paste =
+        |harness: &mut Harness| harness.send(Event::Paste("q\r\x1b[A".repeat(200_000))).screen();
     for menu_item in 0..10 {
-        let mut bench = Bench::new(Opening::Title);
-        let before = bench.press(&"Down ".repeat(menu_item)).press("Enter").screen();
-        assert_eq!(paste(&mut bench), before);
+        let mut harness = Harness::new(Opening::Title);
+        let before = harness.press(&"Down ".repeat(menu_item)).press("Enter").screen();
+        assert_eq!(paste(&mut harness), before);
     }
-    let mut bench = Bench::playing(Mode::CLASSIC);
-    assert!(paste(bench.eat(1).crash().press("n")).contains("anaq[Aq[A"));
-    bench.press("Enter").shows("at most 16 columns");
+    let mut harness = Harness::playing(Mode::CLASSIC);
+    assert!(paste(harness.eat(1).crash().press("n")).contains("anaq[Aq[A"));
+    harness.press("Enter").shows("at most 16 columns");
+}
+
+#[test]
+fn every_screen_works_in_the_smallest_window() {
+    tour("default", |name, harness| {
+        if !["race", "wide_maze"].contains(&name) {
+            // A resize pauses a game, so the small frame is drawn behind the app's back.
+            let usual = std::mem::replace(&mut harness.app.context.window, Window::SMALLEST);
+            harness.send(Event::RankingsChanged).hides("Needs").shows("quit");
+            harness.app.context.window = usual;
+        }
+    });
 }

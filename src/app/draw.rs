@@ -1,0 +1,70 @@
+//! A whole frame: the screens that show, and the footer and the notice around them.
+
+use ratatui::Frame;
+use ratatui::layout::{Constraint, Layout, Rect};
+use ratatui::text::{Line, Text};
+
+use super::App;
+use crate::config::Action;
+use crate::framework::Keyboard;
+use crate::widgets::{AsciiOnly, Footer, Hint, Notice, Placeholder, Window};
+
+impl App {
+    pub(crate) fn draw(&mut self, frame: &mut Frame<'_>) {
+        let window = frame.area();
+        frame.buffer_mut().set_style(window, self.context.styles.text);
+        match self.lacking_room() {
+            Some(needs) => frame.render_widget(self.too_small(needs), window),
+            None => self.draw_screens(frame, window),
+        }
+        if self.context.styles.theme.is_ascii {
+            frame.render_widget(AsciiOnly, window);
+        }
+    }
+
+    fn draw_screens(&mut self, frame: &mut Frame<'_>, window: Rect) {
+        let footer_rows = Constraint::Length(self.stack.top().has_footer().into());
+        let [body, footer] = Layout::vertical([Constraint::Fill(1), footer_rows]).areas(window);
+        for screen in self.stack.visible() {
+            screen.draw(frame, body, &self.context);
+        }
+        if !footer.is_empty() {
+            self.draw_footer(frame, footer);
+        }
+        if !self.notices.is_empty() {
+            let message = &self.notices.join("\n");
+            frame.render_widget(Notice { message, styles: &self.context.styles }, body);
+        }
+    }
+
+    /// Help and quit always show. Under a game, which has many keys and stands still, the footer
+    /// takes a second row if that is empty.
+    fn draw_footer(&self, frame: &mut Frame<'_>, row: Rect) {
+        let (top, styles) = (self.stack.top(), &self.context.styles);
+        let common = match top.keyboard() {
+            Keyboard::Actions => self.stack.common_hints(),
+            Keyboard::Text | Keyboard::AnyKey => Vec::new(),
+        };
+        let is_pinned = |hint: &Hint| matches!(hint.actions, [Action::Help | Action::Quit]);
+        let (pinned, further): (Vec<Hint>, Vec<Hint>) = common.into_iter().partition(is_pinned);
+        let hints = &[top.hints(), further].concat();
+
+        let above = Rect { y: row.y.saturating_sub(1), ..row };
+        let buffer = frame.buffer_mut();
+        let is_blank = above.positions().all(|position| {
+            buffer[position].symbol() == " " && Some(buffer[position].bg) == styles.text.bg
+        });
+        let area = if is_blank && top.table().is_some() { row.union(above) } else { row };
+        let keys = &self.context.settings.keys;
+        frame.render_widget(Footer { hints, pinned: &pinned, keys, styles }, area);
+    }
+
+    fn too_small(&self, needs: Window) -> Placeholder<'static> {
+        let (styles, quit) = (&self.context.styles, self.context.key_of(Action::Quit));
+        Placeholder(Text::from(vec![
+            Line::styled(format!("Needs {needs}"), styles.accent),
+            Line::from(format!("The window is too small: it is {}.", self.context.window)),
+            Line::styled(format!("Enlarge it, or press {quit} to quit."), styles.dim),
+        ]))
+    }
+}

@@ -1,0 +1,139 @@
+//! What all screens share, and how they ask for anything else.
+
+use chrono::{DateTime, Utc};
+
+use super::{Effect, Nav, Screen, Ticket};
+use crate::config::{Action, Setting, Settings, Theme};
+use crate::game::Dice;
+use crate::pilot::{BotCommand, PilotChoice, PilotKind};
+use crate::ranking::Name;
+use crate::widgets::{Styles, Window, key_label};
+
+/// What a host hands to a new session.
+#[derive(Debug)]
+pub(crate) struct Start {
+    /// The file's, with the flags on top.
+    pub(crate) settings: Settings,
+    pub(crate) theme: Theme,
+    /// The name to use if nobody has chosen one or played before.
+    pub(crate) login: Name,
+    /// Whether the name comes from the settings file.
+    pub(crate) is_name_saved: bool,
+    pub(crate) bot: Option<BotCommand>,
+    /// Where the seeds and IDs of games come from.
+    pub(crate) entropy: u64,
+}
+
+/// Who is playing.
+#[derive(Debug)]
+pub(crate) struct Player {
+    pub(crate) name: Name,
+    /// Whether the settings file holds the name.
+    pub(crate) is_name_saved: bool,
+    /// The pilot that Tab calls.
+    pub(crate) pilot: PilotChoice,
+    /// Their own program, if they have brought one.
+    bot: Option<BotCommand>,
+}
+
+impl Player {
+    /// The pilot after `pilot`, going round the built-in ones and the player's own.
+    pub(crate) fn pilot_after(&self, pilot: &PilotChoice) -> PilotChoice {
+        let built_in = PilotKind::ALL.iter().copied().map(PilotChoice::BuiltIn);
+        let mut all: Vec<PilotChoice> =
+            built_in.chain(self.bot.clone().map(PilotChoice::Bot)).collect();
+        let next = all.iter().position(|known| known == pilot).map_or(0, |index| index + 1);
+        all.swap_remove(next % all.len())
+    }
+}
+
+pub(crate) struct Context {
+    pub(crate) settings: Settings,
+    pub(crate) styles: Styles,
+    pub(crate) player: Player,
+    pub(crate) now: DateTime<Utc>,
+    pub(crate) window: Window,
+    dice: Dice,
+    tickets: u64,
+    /// What has been asked for while the present event is handled. The app empties it.
+    pub(crate) requests: Requests,
+}
+
+#[derive(Default)]
+pub(crate) struct Requests {
+    pub(crate) effects: Vec<Effect>,
+    pub(crate) nav: Option<Nav>,
+    pub(crate) notices: Vec<String>,
+}
+
+impl Context {
+    pub(crate) fn new(start: Start, window: Window, now: DateTime<Utc>) -> Context {
+        let Start { settings, theme, login, is_name_saved, bot, entropy } = start;
+        let player = Player {
+            name: settings.name.clone().unwrap_or(login),
+            is_name_saved,
+            pilot: bot.clone().map_or(PilotChoice::BuiltIn(settings.pilot), PilotChoice::Bot),
+            bot,
+        };
+        Context {
+            settings,
+            styles: Styles::of(theme),
+            player,
+            now,
+            window,
+            dice: Dice::new(entropy),
+            tickets: 0,
+            requests: Requests::default(),
+        }
+    }
+
+    pub(crate) fn ask(&mut self, effect: Effect) {
+        self.requests.effects.push(effect);
+    }
+
+    pub(crate) fn go(&mut self, nav: Nav) {
+        self.requests.nav = Some(nav);
+    }
+
+    /// See [`Nav::Open`].
+    pub(crate) fn open(&mut self, screen: impl Screen) {
+        self.go(Nav::Open(Box::new(screen)));
+    }
+
+    /// See [`Nav::Start`].
+    pub(crate) fn start(&mut self, screen: impl Screen) {
+        self.go(Nav::Start(Box::new(screen)));
+    }
+
+    /// See [`Nav::Become`].
+    pub(crate) fn turn_into(&mut self, screen: impl Screen) {
+        self.go(Nav::Become(Box::new(screen)));
+    }
+
+    /// Shows a message until the next key.
+    pub(crate) fn notify(&mut self, message: impl Into<String>) {
+        self.requests.notices.push(message.into());
+    }
+
+    /// Applies a setting and saves it, or says why not.
+    pub(crate) fn change(&mut self, setting: Setting) {
+        match self.settings.apply(setting.clone()) {
+            Ok(()) => self.ask(Effect::SaveSetting(setting)),
+            Err(clash) => self.notify(format!("{clash}.")),
+        }
+    }
+
+    pub(crate) fn random(&mut self) -> u64 {
+        self.dice.next_u64()
+    }
+
+    pub(crate) fn new_ticket(&mut self) -> Ticket {
+        self.tickets += 1;
+        Ticket(self.tickets)
+    }
+
+    /// The key to name in a sentence about `action`.
+    pub(crate) fn key_of(&self, action: Action) -> String {
+        self.settings.keys.keys(action).next().map_or("(no key)".to_owned(), key_label)
+    }
+}

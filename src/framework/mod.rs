@@ -1,0 +1,16 @@
+//! What a screen is, what it is given, and what it can ask for. `docs/architecture.md` builds a
+//! screen from these parts.
+
+mod binding;
+mod context;
+mod effect;
+mod loaded;
+mod screen;
+
+pub(crate) use binding::{Binding, Dispatch, Keys};
+pub(crate) use context::{Context, Start};
+pub(crate) use effect::{
+    Effect, LeagueJob, PilotJob, Query, Rankings, Reply, Report, StoreJob, Thoughts, Ticket,
+};
+pub(crate) use loaded::Loaded;
+pub(crate) use screen::{Keyboard, Nav, Screen};

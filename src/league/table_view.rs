@@ -1,0 +1,174 @@
+//! One table as people read it: rows with names.
+
+use chrono::{DateTime, Utc};
+
+use super::standings::TableData;
+use crate::game::{Score, Speed};
+use crate::ranking::{Entry, Name, Names, PlayerId, Rank, Table, top_percent};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum PlayerKind {
+    Person,
+    Bot,
+    Simulated,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Row {
+    pub(crate) rank: Rank,
+    /// The number of players in the table.
+    pub(crate) of: usize,
+    pub(crate) name: String,
+    pub(crate) kind: PlayerKind,
+    pub(crate) score: Score,
+    /// `None` for a rival, like `speed`.
+    pub(crate) played_at: Option<DateTime<Utc>>,
+    pub(crate) speed: Option<Speed>,
+    /// The ranks that the latest season won, or cost if negative.
+    pub(crate) moved: Option<i64>,
+}
+
+impl Row {
+    pub(crate) fn top_percent(&self) -> f64 {
+        top_percent(self.rank, self.of)
+    }
+
+    /// The name, and what the player is unless they are a person.
+    pub(crate) fn label(&self) -> String {
+        match self.kind {
+            PlayerKind::Person => self.name.clone(),
+            PlayerKind::Bot => format!("{} (bot)", self.name),
+            PlayerKind::Simulated => format!("{} (sim)", self.name),
+        }
+    }
+
+    /// As [`Row::label`], where there is room for the whole word.
+    pub(crate) fn described(&self) -> String {
+        if self.kind == PlayerKind::Simulated {
+            format!("{} (simulated)", self.name)
+        } else {
+            self.label()
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Standing {
+    pub(crate) row: Row,
+    pub(crate) above: Option<Row>,
+    pub(crate) below: Option<Row>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct TableView<'a> {
+    pub(super) names: &'a Names,
+    pub(super) data: &'a TableData,
+    pub(super) season_began: Option<DateTime<Utc>>,
+}
+
+impl TableView<'_> {
+    fn table(&self) -> &Table {
+        &self.data.ranked.table
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.table().len()
+    }
+
+    pub(crate) fn row(&self, rank: Rank) -> Option<Row> {
+        Some(self.row_of(rank, self.table().at(rank)?))
+    }
+
+    fn row_of(&self, rank: Rank, entry: Entry) -> Row {
+        let best = self.data.bests.get(&entry.player);
+        Row {
+            rank,
+            of: self.len(),
+            name: self.names.spelling(entry.player),
+            kind: match best {
+                None => PlayerKind::Simulated,
+                Some(best) if best.is_bot => PlayerKind::Bot,
+                Some(_) => PlayerKind::Person,
+            },
+            score: Score(entry.score),
+            played_at: best.map(|best| best.played_at),
+            speed: best.map(|best| best.speed),
+            moved: self.rank_before(rank, entry).map(|before| before as i64 - rank as i64),
+        }
+    }
+
+    /// Where the player would stand if the latest season had not been played.
+    fn rank_before(&self, rank: Rank, entry: Entry) -> Option<Rank> {
+        let (before, bests) = (self.data.ranked.before.as_ref()?, &self.data.bests);
+        let Some(best) = bests.get(&entry.player) else {
+            let rivals_above = before.places[entry.player.index()] as usize;
+            let score = before.scores[rivals_above];
+            return Some(
+                1 + rivals_above + bests.values().filter(|best| best.score.0 > score).count(),
+            );
+        };
+        let is_above = |&&player: &&PlayerId| self.table().rank_of(player) < Some(rank);
+        let rivals_above = before.scores.partition_point(|&score| score >= entry.score);
+        (best.played_at <= self.season_began?)
+            .then(|| 1 + rivals_above + bests.keys().filter(is_above).count())
+    }
+
+    pub(crate) fn standing(&self, name: &str) -> Option<Standing> {
+        let player = self.names.find(name)?;
+        let place = self.table().place_of(player)?;
+        Some(Standing {
+            row: self.row_of(place.rank, Entry { player, score: place.score }),
+            above: place.above.map(|entry| self.row_of(place.rank - 1, entry)),
+            below: place.below.map(|entry| self.row_of(place.rank + 1, entry)),
+        })
+    }
+
+    /// The row of a person or a pilot. A rival who still holds the name is someone else.
+    pub(crate) fn own_row(&self, name: &Name) -> Option<Row> {
+        self.standing(name.as_str())
+            .map(|standing| standing.row)
+            .filter(|row| row.kind != PlayerKind::Simulated)
+    }
+
+    /// The rank of the player called `text`, or else of the best whose name starts with it.
+    pub(crate) fn search(&self, text: &str) -> Option<Rank> {
+        let exact = self.names.find(text).and_then(|player| self.table().rank_of(player));
+        exact
+            .or_else(|| self.table().rank_of(self.table().best_of(self.names.starting_with(text))?))
+    }
+
+    /// The rank that a new `score` of `name` would have, were it their only one, and of how many.
+    pub(crate) fn rank_for(&self, score: Score, name: &Name) -> (Rank, usize) {
+        let own = self.own_row(name);
+        let counts_self = own.as_ref().is_some_and(|own| own.score >= score);
+        let rank = 1 + self.table().count_at_least(score.0) - usize::from(counts_self);
+        (rank, self.len() + usize::from(own.is_none()))
+    }
+
+    /// The lowest row that `score` has not passed yet. Bots do not count.
+    pub(crate) fn next_to_beat(&self, score: Score) -> Option<Row> {
+        let not_passed = (1..=self.table().count_at_least(score.0)).rev();
+        not_passed.filter_map(|rank| self.row(rank)).find(|row| row.kind != PlayerKind::Bot)
+    }
+
+    /// The ranks of the people, from the best down.
+    pub(crate) fn people(&self) -> Vec<Rank> {
+        let people = self.data.bests.iter().filter(|(_, best)| !best.is_bot);
+        let mut ranks: Vec<Rank> =
+            people.filter_map(|(&player, _)| self.table().rank_of(player)).collect();
+        ranks.sort_unstable();
+        ranks
+    }
+
+    /// How many scores fall in each of `bins` equal parts of 0 to `top`. See [`TableView::bin_of`].
+    pub(crate) fn histogram(&self, bins: usize, top: Score) -> Vec<usize> {
+        let from = |bin: usize| (bin as u64 * (u64::from(top.0) + 1)).div_ceil(bins as u64);
+        let at_least =
+            |bin| u32::try_from(from(bin)).map_or(0, |low| self.table().count_at_least(low));
+        (0..bins).map(|bin| at_least(bin) - at_least(bin + 1)).collect()
+    }
+
+    pub(crate) fn bin_of(score: Score, bins: usize, top: Score) -> usize {
+        (u64::from(score.0) * bins as u64 / (u64::from(top.0) + 1)) as usize
+    }
+}

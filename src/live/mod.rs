@@ -1,0 +1,18 @@
+//! Games under way on a screen: what to start, who steers, and what is recorded.
+
+mod autopilot;
+mod demo;
+mod game_plan;
+mod pace;
+mod pilot_game;
+mod run;
+mod turn_queue;
+mod verdict;
+
+pub(crate) use demo::Demo;
+pub(crate) use game_plan::{BoardPlan, GamePlan};
+pub(crate) use pace::Pace;
+pub(crate) use pilot_game::PilotGame;
+pub(crate) use run::{Run, SavedGame};
+pub(crate) use turn_queue::TurnQueue;
+pub(crate) use verdict::verdict;

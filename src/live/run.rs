@@ -1,0 +1,212 @@
+//! A game in progress with its record: the turns, who made them, and so how it is ranked.
+
+use std::time::Duration;
+
+use crate::framework::{Context, Effect, StoreJob};
+use crate::game::{Direction, Game, Setup, Speed};
+use crate::league::TableId;
+use crate::ranking::Name;
+use crate::replay::{Ending, GameId, MAX_STEPS, Replay, Steering, Timeline};
+
+/// A saved game, and the position that it leads to.
+#[derive(Debug)]
+pub(crate) struct SavedGame {
+    pub(crate) replay: Replay,
+    pub(crate) game: Game,
+}
+
+/// Who has steered so far.
+#[derive(Clone, Debug, PartialEq, Eq)]
+enum SteeredBy {
+    Nobody,
+    Person,
+    Pilot(Name),
+    /// Several pilots in turn. Such a game is nobody's.
+    Pilots,
+    /// A person and a pilot, or a person from the middle of a replay.
+    Assisted,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Run {
+    pub(crate) game: Game,
+    pub(crate) table: TableId,
+    pub(crate) speed: Speed,
+    id: GameId,
+    /// `None` once there are too many to keep.
+    turns: Option<Vec<Direction>>,
+    steered_by: SteeredBy,
+    has_fair_start: bool,
+    duration: Duration,
+    /// Whose game it is, if not whoever is playing now: a continued game keeps its name.
+    owner: Option<Name>,
+    /// What the person had scored alone when a pilot took over.
+    solo: Option<Box<Replay>>,
+}
+
+impl Run {
+    pub(crate) fn new(
+        setup: Setup,
+        has_fair_start: bool,
+        speed: Speed,
+        context: &mut Context,
+    ) -> Run {
+        Run {
+            table: TableId::of(&setup),
+            game: Game::new(setup),
+            speed,
+            id: GameId(context.random()),
+            turns: Some(Vec::new()),
+            steered_by: SteeredBy::Nobody,
+            has_fair_start,
+            duration: Duration::ZERO,
+            owner: None,
+            solo: None,
+        }
+    }
+
+    pub(crate) fn continued(SavedGame { replay, game }: SavedGame) -> Run {
+        Run {
+            game,
+            table: TableId::of(&replay.setup),
+            speed: replay.speed,
+            id: replay.id,
+            turns: replay.turns,
+            steered_by: if replay.steering == Steering::Person {
+                SteeredBy::Person
+            } else {
+                SteeredBy::Assisted
+            },
+            has_fair_start: replay.ranked,
+            duration: replay.duration,
+            owner: Some(replay.name),
+            solo: None,
+        }
+    }
+
+    /// A new, unranked game that starts where `timeline` stands.
+    pub(crate) fn branching_from(timeline: &Timeline, context: &mut Context) -> Run {
+        let replay = timeline.replay();
+        Run {
+            game: timeline.game().clone(),
+            turns: replay.turns.as_ref().map(|turns| turns[..timeline.position()].to_vec()),
+            steered_by: SteeredBy::Assisted,
+            ..Run::new(replay.setup.clone(), false, context.settings.speed, context)
+        }
+    }
+
+    pub(crate) fn id(&self) -> GameId {
+        self.id
+    }
+
+    pub(crate) fn step_time(&self) -> Duration {
+        self.game.fixed_step_time().unwrap_or(self.speed.step_time())
+    }
+
+    /// The person whose game it is, or would be.
+    pub(crate) fn person<'a>(&'a self, context: &'a Context) -> &'a Name {
+        self.owner.as_ref().unwrap_or(&context.player.name)
+    }
+
+    pub(crate) fn solo(&self) -> Option<&Replay> {
+        self.solo.as_deref()
+    }
+
+    pub(crate) fn involves_a_person(&self) -> bool {
+        matches!(self.steered_by, SteeredBy::Person | SteeredBy::Assisted)
+    }
+
+    /// Why the game is not ranked, in a word or two.
+    pub(crate) fn unranked_because(&self) -> Option<&'static str> {
+        match self.steered_by {
+            SteeredBy::Assisted => Some("assisted"),
+            SteeredBy::Pilots => Some("two pilots"),
+            _ if self.has_fair_start => None,
+            _ if self.game.setup().day().is_some() => Some("another day"),
+            _ => Some("chosen seed"),
+        }
+    }
+
+    /// Takes a step that `pilot` chose, or else the person.
+    pub(crate) fn step(&mut self, direction: Direction, pilot: Option<&Name>) {
+        if self.game.outcome().is_some() {
+            return;
+        }
+        self.steered_by = match (std::mem::replace(&mut self.steered_by, SteeredBy::Nobody), pilot)
+        {
+            (SteeredBy::Nobody | SteeredBy::Person, None) => SteeredBy::Person,
+            (SteeredBy::Nobody, Some(pilot)) => SteeredBy::Pilot(pilot.clone()),
+            (SteeredBy::Pilot(first), Some(pilot)) if first.as_str() == pilot.as_str() => {
+                SteeredBy::Pilot(first)
+            }
+            (SteeredBy::Pilot(_) | SteeredBy::Pilots, Some(_)) => SteeredBy::Pilots,
+            _ => SteeredBy::Assisted,
+        };
+        self.duration += self.step_time();
+        self.game.step(direction);
+        self.turns.take_if(|turns| turns.len() == MAX_STEPS);
+        if let Some(turns) = &mut self.turns {
+            turns.push(direction);
+        }
+    }
+
+    /// Ranks what the person has scored alone, before a pilot takes over.
+    pub(crate) fn hand_over(&mut self, context: &mut Context) {
+        if self.steered_by == SteeredBy::Person {
+            self.record(context);
+            self.solo = self.replay(context).map(Box::new);
+            self.steered_by = SteeredBy::Assisted;
+        }
+    }
+
+    /// Moves the game to another name, with whatever was recorded of it.
+    pub(crate) fn rename(&mut self, name: Name, context: &mut Context) {
+        if let Some(solo) = &mut self.solo {
+            solo.name = name.clone();
+            context.ask(Effect::Store(StoreJob::Record(solo.clone())));
+        }
+        self.owner = Some(name);
+        self.record(context);
+    }
+
+    /// Records the game as far as it has come.
+    pub(crate) fn record(&self, context: &mut Context) {
+        if let Some(replay) = self.replay(context) {
+            context.ask(Effect::Store(StoreJob::Record(Box::new(replay))));
+        }
+    }
+
+    /// Records a game that is left before its end, and saves it if a person may want it back.
+    pub(crate) fn shelve(&self, context: &mut Context) {
+        match self
+            .replay(context)
+            .filter(|replay| self.involves_a_person() && replay.turns.is_some())
+        {
+            Some(replay) => context.ask(Effect::Store(StoreJob::Save(Box::new(replay)))),
+            None => self.record(context),
+        }
+    }
+
+    fn replay(&self, context: &Context) -> Option<Replay> {
+        let (steering, name) = match &self.steered_by {
+            SteeredBy::Nobody | SteeredBy::Pilots => return None,
+            SteeredBy::Person => (Steering::Person, self.person(context)),
+            SteeredBy::Assisted => (Steering::Assisted, self.person(context)),
+            SteeredBy::Pilot(pilot) => (Steering::Bot, pilot),
+        };
+        (self.game.steps() > 0).then(|| Replay {
+            id: self.id,
+            setup: self.game.setup().clone(),
+            turns: self.turns.clone(),
+            name: name.clone(),
+            steering,
+            ranked: self.unranked_because().is_none(),
+            speed: if self.game.fixed_step_time().is_some() { Speed::DEFAULT } else { self.speed },
+            played_at: context.now,
+            duration: self.duration,
+            score: self.game.score(),
+            apples: self.game.apples(),
+            ending: Ending::of(&self.game),
+        })
+    }
+}

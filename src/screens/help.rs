@@ -1,0 +1,94 @@
+//! The keys of the screen below, and a few words about it.
+
+use ratatui::Frame;
+use ratatui::layout::{Constraint, Layout, Rect};
+use ratatui::text::{Line, Span, Text};
+use ratatui::widgets::{Paragraph, Row, Table, Wrap};
+
+use crate::config::Action;
+use crate::framework::{Binding, Context, Keys, Screen};
+use crate::widgets::{Hint, Popup, Window, right};
+
+const COLUMNS: u16 = 80;
+/// From this width on the keys stand in two lists.
+const TWO_LISTS: u16 = 72;
+
+pub(crate) struct Help {
+    hints: Vec<Hint>,
+    about: Vec<String>,
+    /// The rows that have been scrolled past, in a window too low for all of it.
+    scrolled: u16,
+    can_scroll: bool,
+}
+
+impl Help {
+    pub(crate) fn new(hints: Vec<Hint>, about: Vec<String>) -> Help {
+        Help { hints, about, scrolled: 0, can_scroll: false }
+    }
+
+    /// A row for each hint. Those whose keys do nothing just now are dim.
+    fn rows(&self, context: &Context) -> Vec<(Span<'static>, Span<'static>)> {
+        let styles = &context.styles;
+        let row = |hint: &Hint| {
+            let keys = hint.key_sets(&context.settings.keys).join(" ");
+            match hint.is_active {
+                true => (Span::styled(keys, styles.accent), Span::raw(hint.label)),
+                false => (Span::styled(keys, styles.dim), Span::styled(hint.label, styles.dim)),
+            }
+        };
+        self.hints.iter().map(row).collect()
+    }
+}
+
+impl Keys for Help {
+    fn bindings(&self) -> Vec<Binding<Help>> {
+        vec![
+            Binding::back().also(&[Action::Help, Action::Confirm, Action::Pause]),
+            Binding::new(&[Action::Up, Action::Down], "scroll", |help: &mut Help, action, _| {
+                let by = if action == Action::Up { -1 } else { 1 };
+                help.scrolled = help.scrolled.saturating_add_signed(by);
+            })
+            .when(self.can_scroll),
+        ]
+    }
+}
+
+impl Screen for Help {
+    fn draw(&mut self, frame: &mut Frame<'_>, area: Rect, context: &Context) {
+        let width = area.width.min(COLUMNS) - Popup::FRAME.columns;
+        let rows = self.rows(context);
+        let lists = if width >= TWO_LISTS { 2 } else { 1 };
+        let key_rows = rows.len().div_ceil(lists) as u16;
+        let paragraphs = self.about.iter().flat_map(|words| [Line::default(), Line::raw(words)]);
+        let prose = Paragraph::new(Text::from_iter(paragraphs)).wrap(Wrap { trim: true });
+        let height = key_rows + prose.line_count(width) as u16;
+
+        let popup = Popup::new("Help", context.styles.accent, &context.styles);
+        let place = Window::new(COLUMNS, height + Popup::FRAME.rows).centred_in(area);
+        let inside = popup.inner(place);
+        frame.render_widget(&popup, place);
+        self.can_scroll = height > inside.height;
+        self.scrolled = self.scrolled.min(height.saturating_sub(inside.height));
+
+        let heights =
+            [Constraint::Length(key_rows.saturating_sub(self.scrolled)), Constraint::Fill(1)];
+        let [keys, words] = Layout::vertical(heights).areas(inside);
+        let places = Layout::horizontal(vec![Constraint::Fill(1); lists]).split(keys);
+        for (list, &place) in rows.chunks(key_rows.into()).zip(places.iter()) {
+            let widest = list.iter().map(|(keys, _)| keys.width() as u16).max().unwrap_or(0);
+            let shown = list.iter().skip(self.scrolled.into()).cloned();
+            let shown = shown.map(|(keys, label)| Row::new([right(keys), label.into()]));
+            let widths = [Constraint::Length(widest.max(14)), Constraint::Fill(1)];
+            frame.render_widget(Table::new(shown, widths).column_spacing(2), place);
+        }
+        frame.render_widget(prose.scroll((self.scrolled.saturating_sub(key_rows), 0)), words);
+    }
+
+    fn about(&self) -> Vec<String> {
+        Vec::new()
+    }
+
+    fn is_overlay(&self) -> bool {
+        true
+    }
+}

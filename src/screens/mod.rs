@@ -1,0 +1,38 @@
+//! The screens. Each is one file, or one folder, with its state, the data that it loads, its keys
+//! and help, and its drawing.
+
+mod help;
+mod leaderboard;
+mod mazes;
+mod play;
+mod race;
+mod replays;
+mod screensaver;
+mod settings;
+mod statistics;
+mod title;
+mod viewer;
+mod watch;
+
+pub(crate) use help::Help;
+pub(crate) use leaderboard::Leaderboard;
+#[cfg(test)]
+pub(crate) use play::Phase;
+pub(crate) use play::Play;
+pub(crate) use race::Race;
+pub(crate) use screensaver::Screensaver;
+pub(crate) use title::Title;
+pub(crate) use viewer::Viewer;
+pub(crate) use watch::Watch;
+
+use crate::config::Action;
+
+const SIDEWAYS: &[Action] = &[Action::Left, Action::Right];
+
+/// The thing before `current` on Left or Up, and else the one after it, going round. The first if
+/// `current` is not among them.
+fn cycled<'a, T: PartialEq>(all: &'a [T], current: &T, action: Action) -> Option<&'a T> {
+    let Some(index) = all.iter().position(|known| known == current) else { return all.first() };
+    let by = if matches!(action, Action::Left | Action::Up) { all.len() - 1 } else { 1 };
+    all.get((index + by) % all.len())
+}

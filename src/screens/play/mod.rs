@@ -1,0 +1,363 @@
+//! A person's game, from the first key to the game-over card.
+
+mod game_over;
+mod panel;
+mod placing;
+
+use std::time::Duration;
+
+use ratatui::Frame;
+use ratatui::layout::Rect;
+use ratatui::text::{Line, Span, Text};
+
+use super::Watch;
+use crate::config::{Action, Key, Setting, Settings};
+use crate::framework::{
+    Binding, Context, Effect, Keyboard, Keys, Loaded, Nav, Reply, Screen, StoreJob,
+};
+use crate::game::{Direction, Game, Mode, SeedRule, SpeedRule, Step};
+use crate::league::{Row, TableId};
+use crate::live::{GamePlan, Pace, Run, SavedGame, TurnQueue, verdict};
+use crate::ranking::Name;
+use crate::replay::{Replay, Timeline};
+use crate::widgets::{
+    BoardView, EndAnimation, GameLayout, Popup, Scene, Styles, TextField, Window,
+};
+use placing::Placing;
+
+const STEERING: &[Action] = &[Action::Up, Action::Left, Action::Down, Action::Right];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Phase {
+    /// Waiting for a steering key.
+    Ready,
+    Running,
+    Paused,
+    /// The card shows once the animation is over.
+    Over(EndAnimation),
+}
+
+pub(crate) struct Play {
+    pub(crate) run: Run,
+    pub(crate) phase: Phase,
+    plan: GamePlan,
+    turns: TurnQueue,
+    placing: Loaded<Placing>,
+    /// The person's row before this game was recorded.
+    row_before: Loaded<Option<Row>>,
+    name_field: Option<TextField>,
+    best_of_day: Loaded<Option<Replay>>,
+    ghost: Option<Timeline>,
+    /// Of a continued game: whether another window took it from the saved games first.
+    was_taken: Loaded<bool>,
+}
+
+impl Play {
+    pub(crate) fn new(plan: GamePlan, context: &mut Context) -> Play {
+        Play::taking_over(plan.start(context), plan, context)
+    }
+
+    pub(super) fn continued(saved: SavedGame, context: &mut Context) -> Play {
+        let id = saved.replay.id;
+        let plan = GamePlan::like(&saved.replay.setup);
+        let mut play = Play::taking_over(Run::continued(saved), plan, context);
+        play.phase = Phase::Paused;
+        play.was_taken.ask_store(context, move |store| Ok(store.take_saved(id)?.is_none()));
+        play
+    }
+
+    pub(super) fn taking_over(run: Run, plan: GamePlan, context: &mut Context) -> Play {
+        context.ask(Effect::Store(StoreJob::Refresh));
+        let mut best_of_day = Loaded::default();
+        if let Some(day) = run.game.setup().day() {
+            best_of_day.ask_store(context, move |store| store.best_of_day(day));
+        }
+        let is_over = run.game.outcome().is_some();
+        Play {
+            phase: if is_over { Phase::Over(EndAnimation::STILL) } else { Phase::Ready },
+            run,
+            plan,
+            turns: TurnQueue::default(),
+            placing: Loaded::default(),
+            row_before: Loaded::default(),
+            name_field: None,
+            best_of_day,
+            ghost: None,
+            was_taken: Loaded::default(),
+        }
+    }
+
+    /// The card of a game that ended in a pilot's hands.
+    pub(super) fn ended(run: Run, plan: GamePlan, context: &mut Context) -> Play {
+        Play { phase: Phase::Over(EndAnimation::STILL), ..Play::taking_over(run, plan, context) }
+    }
+
+    fn is_over(&self) -> bool {
+        matches!(self.phase, Phase::Over(_))
+    }
+
+    fn steer(&mut self, action: Action, context: &mut Context) {
+        let Some(turn) = action.direction() else { return };
+        let game = &self.run.game;
+        if self.phase == Phase::Running {
+            return self.turns.push(turn, game.snake().heading());
+        }
+        let is_doomed = !Direction::ALL.into_iter().any(|way| game.survives(way));
+        if game.survives(turn) || is_doomed {
+            self.phase = Phase::Running;
+            self.step(turn, context);
+        }
+    }
+
+    fn step(&mut self, direction: Direction, context: &mut Context) {
+        self.run.step(direction, None);
+        self.pace_ghost();
+        if self.run.game.last_step() != Step::Plain {
+            self.load(context);
+        }
+        if self.run.game.outcome().is_some() {
+            self.phase = Phase::Over(EndAnimation::of(&self.run.game));
+            self.load_row_before(self.run.person(context).clone(), context);
+            self.run.record(context);
+        } else if self.run.game.last_step() == Step::NewRoom {
+            self.phase = Phase::Ready;
+        }
+        if self.phase != Phase::Running {
+            self.turns.clear();
+        }
+    }
+
+    fn load_row_before(&mut self, name: Name, context: &mut Context) {
+        let table = self.run.table.clone();
+        self.row_before
+            .ask_rankings(context, move |rankings| rankings.standings.view(&table).own_row(&name));
+    }
+
+    /// The best run of this game's day, at the step that this game is on.
+    fn ghost(&self, context: &Context) -> Option<&Game> {
+        self.ghost.as_ref().map(Timeline::game).filter(|_| context.settings.ghost)
+    }
+
+    fn pace_ghost(&mut self) {
+        if let Some(ghost) = &mut self.ghost {
+            ghost.seek(self.run.game.steps() as usize);
+        }
+    }
+
+    fn toggle_pause(&mut self, _: Action, _: &mut Context) {
+        self.phase = if self.phase == Phase::Paused { Phase::Ready } else { Phase::Paused };
+        self.turns.clear();
+    }
+
+    fn change_speed(&mut self, action: Action, _: &mut Context) {
+        self.run.speed = self.run.speed.shifted(if action == Action::Faster { 1 } else { -1 });
+        self.plan.speed = Some(self.run.speed);
+    }
+
+    fn hand_over(&mut self, _: Action, context: &mut Context) {
+        self.run.hand_over(context);
+        let watch = Watch::taking_over(self.run.clone(), self.plan.clone(), context);
+        context.turn_into(watch);
+    }
+
+    fn restart(&mut self, _: Action, context: &mut Context) {
+        if !self.is_over() {
+            self.run.record(context);
+        }
+        let play = Play::new(self.plan.clone(), context);
+        context.turn_into(play);
+    }
+
+    fn play_daily(&mut self, _: Action, context: &mut Context) {
+        let play = Play::new(GamePlan::new(Mode::DAILY, &context.settings), context);
+        context.turn_into(play);
+    }
+
+    fn begin_renaming(&mut self, _: Action, context: &mut Context) {
+        self.phase = Phase::Over(EndAnimation::STILL);
+        self.name_field = Some(TextField::new(self.run.person(context).as_str()));
+    }
+
+    fn rename(&mut self, _: Action, context: &mut Context) {
+        let Some(field) = &mut self.name_field else { return };
+        let Some(name) = field.parse(Settings::person_name) else { return };
+        self.name_field = None;
+        if name != *self.run.person(context) {
+            self.load_row_before(name.clone(), context);
+        }
+        // A name in the settings would otherwise come back at the next start.
+        if context.player.is_name_saved {
+            context.change(Setting::Name(name.clone()));
+        }
+        context.player.name = name.clone();
+        self.run.rename(name, context);
+        self.load(context);
+    }
+
+    fn banner(&self, styles: &Styles) -> Option<Span<'static>> {
+        let words = match self.phase {
+            Phase::Ready if self.run.game.steps() == 0 => "Press an arrow key to start",
+            Phase::Ready => "Press an arrow key to go on",
+            Phase::Over(ending) if !ending.is_over() => return verdict(&self.run.game, styles),
+            _ => return None,
+        };
+        Some(Span::styled(words, styles.accent))
+    }
+
+    fn draw_pause(&self, frame: &mut Frame<'_>, layout: &GameLayout, context: &Context) {
+        let styles = &context.styles;
+        let line = |(action, label): (Action, &'static str)| {
+            let key = Span::styled(format!("{:>6}  ", context.key_of(action)), styles.accent);
+            Line::from(vec![key, label.into()])
+        };
+        let keys = [
+            (Action::Pause, "go on"),
+            (Action::Restart, "restart"),
+            (Action::Title, "save and leave"),
+        ];
+        let popup =
+            Popup::new("Paused", styles.accent, styles).text(Text::from_iter(keys.map(line)));
+        frame.render_widget(
+            &popup,
+            layout.clear_of(self.run.game.snake().head(), Window::new(28, 5)),
+        );
+    }
+}
+
+impl Keys for Play {
+    fn bindings(&self) -> Vec<Binding<Play>> {
+        let mode = self.plan.mode;
+        if self.name_field.is_some() {
+            return vec![
+                Binding::new(&[Action::Confirm], "done", Play::rename),
+                Binding::new(&[Action::Back], "cancel", |play, _, _| play.name_field = None),
+            ];
+        }
+        if let Phase::Over(ending) = self.phase {
+            // Keys that are still held from the game must not start the next.
+            let enter: &[Action] = if ending.is_over() { &[Action::Confirm] } else { &[] };
+            return vec![
+                Binding::new(&[Action::Restart], "play again", Play::restart).also(enter),
+                Binding::new(&[Action::Rename], "name", Play::begin_renaming),
+                Binding::new(&[Action::Champions], Mode::DAILY.title(), Play::play_daily)
+                    .when(ending.is_over() && mode != Mode::DAILY),
+            ];
+        }
+        let is_paused = self.phase == Phase::Paused;
+        vec![
+            Binding::new(STEERING, "steer", Play::steer),
+            Binding::new(Pace::KEYS, "speed", Play::change_speed)
+                .when(self.run.game.steps() == 0 && mode.speed() == SpeedRule::Chosen),
+            Binding::pause(is_paused, Play::toggle_pause),
+            Binding::new(&[Action::Restart], "restart", Play::restart).when(is_paused),
+            Binding::new(&[Action::Autopilot], "autopilot", Play::hand_over),
+            Binding::new(&[Action::Ghost], "ghost", |_, _, context| {
+                context.change(Setting::Ghost(!context.settings.ghost));
+            })
+            .when(mode.seed() == SeedRule::Daily),
+        ]
+    }
+}
+
+impl Screen for Play {
+    fn load(&mut self, context: &mut Context) {
+        let (score, table) = (self.run.game.score(), self.run.table.clone());
+        let name = self.run.person(context).clone();
+        self.placing
+            .ask_rankings(context, move |rankings| Placing::of(score, &name, &table, rankings));
+    }
+
+    fn receive(&mut self, reply: &mut Reply, context: &mut Context) {
+        self.placing.receive(reply);
+        self.row_before.receive(reply);
+        if self.best_of_day.receive(reply) {
+            let other = self.best_of_day.take().flatten().filter(|best| best.id != self.run.id());
+            self.ghost = other.map(Timeline::new);
+            self.pace_ghost();
+        }
+        if self.was_taken.receive(reply) && self.was_taken.get() == Some(&true) {
+            context.notify("Another window has continued that game.");
+            context.go(Nav::Back);
+        }
+    }
+
+    fn keyboard(&self) -> Keyboard {
+        if self.name_field.is_some() { Keyboard::Text } else { Keyboard::Actions }
+    }
+
+    fn type_key(&mut self, key: Key, _: &mut Context) {
+        if let Some(field) = &mut self.name_field {
+            field.type_key(key);
+        }
+    }
+
+    fn tick_period(&self, _: &Context) -> Option<Duration> {
+        match self.phase {
+            Phase::Running => Some(self.run.step_time()),
+            Phase::Over(ending) if !ending.is_over() => Some(EndAnimation::PERIOD),
+            _ => None,
+        }
+    }
+
+    fn tick(&mut self, context: &mut Context) {
+        match &mut self.phase {
+            Phase::Running => {
+                let direction = self.turns.pop().unwrap_or(self.run.game.snake().heading());
+                self.step(direction, context);
+            }
+            Phase::Over(ending) => ending.advance(1),
+            Phase::Ready | Phase::Paused => {}
+        }
+    }
+
+    fn pause(&mut self) {
+        if self.phase == Phase::Running {
+            self.phase = Phase::Paused;
+            self.turns.clear();
+        }
+    }
+
+    fn lose_attention(&mut self) {
+        self.pause();
+    }
+
+    fn leave(&mut self, context: &mut Context) {
+        if !self.is_over() && self.was_taken.get() != Some(&true) {
+            self.run.shelve(context);
+        }
+    }
+
+    fn needs(&self, context: &Context) -> Window {
+        GameLayout::needs(self.run.game.board().size(), &context.styles.theme)
+    }
+
+    fn table(&self) -> Option<TableId> {
+        Some(self.run.table.clone())
+    }
+
+    fn about(&self) -> Vec<String> {
+        let words = "The autopilot can take over at any time. What you scored alone is ranked \
+                     first; the rest of that game is not.";
+        vec![self.plan.mode.described(), words.to_owned()]
+    }
+
+    fn draw(&mut self, frame: &mut Frame<'_>, area: Rect, context: &Context) {
+        let (styles, game) = (&context.styles, &self.run.game);
+        let layout = GameLayout::new(area, game.board().size(), &styles.theme);
+        let scene = Scene {
+            // The head turns at the key, a moment before the step.
+            facing: self.turns.peek().unwrap_or(game.snake().heading()),
+            ending: if let Phase::Over(ending) = self.phase { ending } else { EndAnimation::STILL },
+            ghost: self.ghost(context),
+            ..Scene::of(game)
+        };
+        let board = BoardView::new(scene, layout.scale, styles).banner(self.banner(styles));
+        frame.render_widget(board, layout.board);
+        frame.render_widget(self.panel(context), layout.panel);
+        match self.phase {
+            Phase::Paused => self.draw_pause(frame, &layout, context),
+            Phase::Over(ending) if ending.is_over() => self.draw_game_over(frame, &layout, context),
+            _ => {}
+        }
+    }
+}

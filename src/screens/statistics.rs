@@ -1,0 +1,206 @@
+//! A person's totals, endings, bests, and scores over time.
+
+use ratatui::Frame;
+use ratatui::layout::{Constraint, Layout, Rect};
+use ratatui::text::{Line, Span, Text};
+use ratatui::widgets::{Bar, BarChart, Row};
+
+use super::{SIDEWAYS, cycled};
+use crate::config::Action;
+use crate::framework::{Binding, Context, Keys, Loaded, Reply, Screen};
+use crate::game::Score;
+use crate::league::TableId;
+use crate::ranking::Name;
+use crate::replay::Ending;
+use crate::store::PersonStats;
+use crate::text::thousands;
+use crate::widgets::{
+    Fact, LeftAndRight, Page, Placeholder, ScrollTable, Selection, Styles, Window, charts, right,
+};
+
+const TABLE_ROWS: usize = 4;
+
+pub(super) struct Statistics {
+    people: Loaded<Vec<PersonStats>>,
+    name: Name,
+    /// Which of the person's tables the chart shows.
+    selection: Selection,
+}
+
+impl Statistics {
+    pub(super) fn new(context: &Context) -> Statistics {
+        let name = context.player.name.clone();
+        Statistics { people: Loaded::default(), name, selection: Selection::default() }
+    }
+
+    fn switch_person(&mut self, action: Action, _: &mut Context) {
+        let Some(people) = self.people.get() else { return };
+        let next = shown(people, &self.name).and_then(|person| cycled(people, person, action));
+        if let Some(next) = next {
+            self.name = next.name.clone();
+            self.selection = Selection::default();
+        }
+    }
+
+    fn scroll(&mut self, action: Action, _: &mut Context) {
+        let person = self.people.get().and_then(|people| shown(people, &self.name));
+        self.selection.scroll(action, person.map_or(0, |person| person.scores.len()));
+    }
+}
+
+/// The person called `name`, or else the first who has played.
+fn shown<'a>(people: &'a [PersonStats], name: &Name) -> Option<&'a PersonStats> {
+    people.iter().find(|person| person.name == *name).or(people.first())
+}
+
+impl Keys for Statistics {
+    fn bindings(&self) -> Vec<Binding<Statistics>> {
+        vec![
+            Binding::new(SIDEWAYS, "person", Statistics::switch_person),
+            Binding::scrolling("table", Statistics::scroll),
+            Binding::back(),
+        ]
+    }
+}
+
+impl Screen for Statistics {
+    fn load(&mut self, context: &mut Context) {
+        self.people.ask_store(context, |store| store.statistics());
+    }
+
+    fn receive(&mut self, reply: &mut Reply, _: &mut Context) {
+        self.people.receive(reply);
+    }
+
+    fn about(&self) -> Vec<String> {
+        vec!["Only what a person steered alone is counted.".to_owned()]
+    }
+
+    fn draw(&mut self, frame: &mut Frame<'_>, area: Rect, context: &Context) {
+        let styles = &context.styles;
+        let page = Page::new("Statistics", Window::new(100, 32), styles);
+        let body = page.body(area);
+        frame.render_widget(&page, area);
+        let Some(people) = self.people.get() else { return };
+        let Some(person) = shown(people, &self.name) else {
+            let words = Text::styled("Nothing to count yet. Play a game first.", styles.dim);
+            return frame.render_widget(Placeholder(words), body);
+        };
+        let table_rows = person.scores.len().min(TABLE_ROWS) as u16 + 1;
+        let heights = [Constraint::Length(5), Constraint::Length(table_rows), Constraint::Fill(1)];
+        let [top, tables, chart] = Layout::vertical(heights).spacing(1).areas(body);
+        let (columns, gap) = if body.width >= 60 { (24, 5) } else { (19, 2) };
+        let widths = [Constraint::Length(columns), Constraint::Fill(1)];
+        let [totals, endings] = Layout::horizontal(widths).spacing(gap).areas(top);
+        draw_totals(frame, totals, person, people.len() > 1, styles);
+        draw_endings(frame, endings, person, styles);
+        draw_tables(frame, tables, person, &mut self.selection, styles);
+        if let Some((table, scores)) = person.scores.iter().nth(self.selection.index()) {
+            draw_history(frame, chart, table, scores, styles);
+        }
+    }
+}
+
+fn draw_totals(
+    frame: &mut Frame<'_>,
+    area: Rect,
+    person: &PersonStats,
+    has_others: bool,
+    styles: &Styles,
+) {
+    let [heading, rest] = Layout::vertical([2, 3]).areas(area);
+    let name =
+        if has_others { format!("◄ {} ►", person.name) } else { person.name.to_string() };
+    frame.render_widget(Line::styled(name, styles.accent), heading);
+    let seconds = person.time.as_secs();
+    let time = format!("{}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60);
+    let totals = [
+        Fact::new("Games", thousands(person.games)),
+        Fact::new("Apples", thousands(person.apples)),
+        Fact::new("Time played", time),
+    ];
+    for (fact, row) in totals.iter().zip(rest.rows()) {
+        frame.render_widget(fact.row(styles), row);
+    }
+}
+
+fn draw_endings(frame: &mut Frame<'_>, area: Rect, person: &PersonStats, styles: &Styles) {
+    for (ending, row) in Ending::ALL.into_iter().zip(area.rows()) {
+        let games = person.endings.get(&ending).copied().unwrap_or(0);
+        let is_death = matches!(ending, Ending::Wall | Ending::Body);
+        let label = Line::from(vec![
+            Span::styled(format!("{:13}", ending.phrase()), styles.dim),
+            Span::styled(format!("{:>5}", thousands(games)), styles.strong),
+        ]);
+        let share = games as f64 / person.games as f64;
+        let colour = if is_death { styles.danger } else { styles.good };
+        frame.render_widget(charts::gauge(label, share, colour, styles), row);
+    }
+}
+
+fn draw_tables(
+    frame: &mut Frame<'_>,
+    area: Rect,
+    person: &PersonStats,
+    selection: &mut Selection,
+    styles: &Styles,
+) {
+    let tables: Vec<(&TableId, &Vec<Score>)> = person.scores.iter().collect();
+    let row = |index: usize| {
+        let (table, scores) = tables[index];
+        let best = scores.iter().max().copied().unwrap_or_default();
+        let figures = [thousands(scores.len()), thousands(best), thousands(mean(scores))];
+        Row::new([table.title().into()].into_iter().chain(figures.map(right)))
+    };
+    let widths = [
+        Constraint::Fill(1),
+        Constraint::Length(6),
+        Constraint::Length(14),
+        Constraint::Length(14),
+    ];
+    let table = ScrollTable {
+        header: Some(Row::new(["table".into(), right("games"), right("best"), right("mean")])),
+        widths: &widths[..if area.width >= 60 { 4 } else { 3 }],
+        count: tables.len(),
+        row,
+        styles,
+    };
+    frame.render_stateful_widget(table, area, selection);
+}
+
+fn mean(scores: &[Score]) -> u64 {
+    scores.iter().map(|score| u64::from(score.0)).sum::<u64>() / scores.len().max(1) as u64
+}
+
+/// One bar a game. With more games than columns, a bar is the mean of several.
+fn draw_history(
+    frame: &mut Frame<'_>,
+    area: Rect,
+    table: &TableId,
+    scores: &[Score],
+    styles: &Styles,
+) {
+    let [heading, plot] =
+        Layout::vertical([Constraint::Length(1), Constraint::Fill(1)]).areas(area);
+    if plot.is_empty() {
+        return;
+    }
+    let means: Vec<u64> =
+        scores.chunks(scores.len().div_ceil(plot.width.into())).map(mean).collect();
+    let highest = means.iter().copied().max().unwrap_or(0);
+    let about = Span::styled(format!("Scores in {}, oldest first", table.title()), styles.dim);
+    let scale = Span::styled(format!("highest bar {}", thousands(highest)), styles.dim);
+    frame.render_widget(LeftAndRight::new(about, scale), heading);
+
+    let bar = |&mean: &u64| {
+        Bar::new(mean).text_value("").style(if mean == highest {
+            styles.accent
+        } else {
+            styles.good
+        })
+    };
+    let stride = (plot.width / means.len() as u16).clamp(1, 4);
+    let gap = u16::from(stride > 1);
+    let bars: Vec<Bar> = means.iter().map(bar).collect();
+    frame.render_widget(BarChart::new(bars).bar_width(stride - gap).bar_gap(gap), plot);
+}

@@ -1,0 +1,95 @@
+//! The pilot's score, what it is thinking, and how quickly it has been eating.
+
+use ratatui::text::{Line, Span};
+
+use super::{Tally, Watch};
+use crate::game::Direction;
+use crate::pilot::{Outlook, Thought};
+use crate::text::thousands;
+use crate::widgets::{Fact, GameLayout, Panel, Styles};
+
+const MIND_ROWS: usize = 3;
+
+impl Watch {
+    pub(super) fn panel<'a>(&self, styles: &'a Styles) -> Panel<'a> {
+        let run = self.run();
+        let game = &run.game;
+        let mut panel = Panel::new(run.table.title(), styles);
+        panel.score(game);
+        panel.fact(Fact::new("Steering", self.game.pilot().title()).styled(styles.accent));
+        panel.readings(game);
+        if game.readings().is_empty() {
+            let filled = 100.0 * game.snake().length() as f64 / game.board().reachable() as f64;
+            panel.fact(Fact::new("Filled", format!("{filled:.1}%")));
+            panel.fact(Fact::new("Steps", thousands(game.steps())));
+        }
+        panel.fact(Fact::new("Speed", self.pace));
+        if let Some(reason) = run.unranked_because() {
+            panel.fact(Fact::new("Not ranked", reason).styled(styles.accent));
+        }
+        panel.gap();
+        self.tally.add_to(&mut panel);
+        panel.gap();
+        add_mind(&mut panel, self.game.thought(), styles);
+
+        let steps = self.game.steps_an_apple(GameLayout::PANEL_TEXT.into());
+        let latest = steps.last().map_or("-".to_owned(), |steps| format!("{steps:.1}"));
+        panel.fact(Fact::new("Steps an apple", latest));
+        panel.chart(steps);
+        panel
+    }
+}
+
+impl Tally {
+    fn add_to(&self, panel: &mut Panel<'_>) {
+        let (best, mean) = match self.total as f64 / self.games as f64 {
+            _ if self.games == 0 => ("-".to_owned(), "-".to_owned()),
+            mean @ ..1000.0 => (thousands(self.best), format!("{mean:.1}")),
+            mean => (thousands(self.best), thousands(mean as u64)),
+        };
+        panel.fact(Fact::new("Games", thousands(self.games)));
+        panel.fact(Fact::new("Best", best));
+        panel.fact(Fact::new("Mean", mean));
+    }
+}
+
+/// Always as many rows, so that the chart below does not jump.
+fn add_mind(panel: &mut Panel<'_>, thought: Option<&Thought>, styles: &Styles) {
+    let mut lines = Vec::new();
+    let mut rows = MIND_ROWS;
+    if let Some(Thought { direction, mind }) = thought {
+        if let Some(outlook) = mind.outlook {
+            panel.fact(outlook_fact(outlook, styles));
+            rows -= 1;
+        }
+        lines = match mind.distances {
+            Some(distances) => compass(distances, *direction, styles),
+            None if mind.doing.is_empty() => vec![format!("answers {}", direction.letter()).into()],
+            None => vec![mind.doing.into()],
+        };
+    }
+    lines.resize(rows, Line::default());
+    for line in lines {
+        panel.line(line);
+    }
+}
+
+fn outlook_fact(outlook: Outlook, styles: &Styles) -> Fact {
+    match outlook {
+        Outlook::Certain => Fact::new("", "The win is certain").styled(styles.good.bold()),
+        Outlook::Rescuing => Fact::new("", "Rescuing: not certain yet").styled(styles.accent),
+        Outlook::NoGuarantee => Fact::new("", "No guarantee in a maze").styled(styles.accent),
+    }
+}
+
+/// How far the food is after a step each way, with the chosen way lit.
+fn compass(distances: [u32; 4], chosen: Direction, styles: &Styles) -> Vec<Line<'static>> {
+    let way = |way: Direction, arrow: char| {
+        let style = if way == chosen { styles.selected } else { styles.text };
+        Span::styled(format!(" {arrow} {:<4} ", distances[way as usize]), style)
+    };
+    let middle = Span::styled(" to food ", styles.dim);
+    let across = vec![way(Direction::Left, '←'), middle, way(Direction::Right, '→')];
+    let rows = [vec![way(Direction::Up, '↑')], across, vec![way(Direction::Down, '↓')]];
+    rows.map(|row| Line::from(row).centered()).to_vec()
+}

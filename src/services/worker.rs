@@ -1,0 +1,43 @@
+//! A thread that owns some state, and runs jobs on it in the order that they come.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::thread;
+
+type Job<State> = Box<dyn FnOnce(&mut State) + Send>;
+
+/// The thread ends when the last clone is dropped.
+pub(super) struct Worker<State>(Sender<Job<State>>);
+
+impl<State> Clone for Worker<State> {
+    fn clone(&self) -> Worker<State> {
+        Worker(self.0.clone())
+    }
+}
+
+impl<State: Send + 'static> Worker<State> {
+    pub(super) fn start(mut state: State) -> Worker<State> {
+        let (sender, jobs) = mpsc::channel::<Job<State>>();
+        thread::spawn(move || {
+            for job in jobs {
+                // A fault in one session's query must not take the service from the others.
+                let _shown_by_the_panic_hook = catch_unwind(AssertUnwindSafe(|| job(&mut state)));
+            }
+        });
+        Worker(sender)
+    }
+
+    pub(super) fn run(&self, job: impl FnOnce(&mut State) + Send + 'static) {
+        let _thread_outlives_its_senders = self.0.send(Box::new(job));
+    }
+
+    /// As [`Worker::run`], for a job whose result is waited for.
+    pub(super) fn ask<T: Send + 'static>(
+        &self,
+        job: impl FnOnce(&mut State) -> T + Send + 'static,
+    ) -> Receiver<T> {
+        let (answer, answered) = mpsc::channel();
+        self.run(move |state| _ = answer.send(job(state)));
+        answered
+    }
+}

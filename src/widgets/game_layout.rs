@@ -1,0 +1,103 @@
+//! Where the parts of a game's screen go: a board, with a panel beside it or a status line above.
+
+use ratatui::layout::{Constraint, Flex, Layout, Margin, Rect};
+
+use super::{Scale, Window};
+use crate::config::Theme;
+use crate::game::{Cell, Size};
+
+/// The room that a panel takes: its text, the gap before it and a column after it.
+const PANEL_COLUMNS: u16 = GameLayout::PANEL_TEXT + 3;
+const FEWEST_PANEL_ROWS: u16 = 18;
+const MOST_PANEL_ROWS: u16 = 20;
+/// From this size on, `--board fit` leaves room for the panel.
+const FITS_A_PANEL: Window = Window::new(64, 20);
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct GameLayout {
+    pub(crate) scale: Scale,
+    /// With its border.
+    pub(crate) board: Rect,
+    /// One row high if it is a status line.
+    pub(crate) panel: Rect,
+    area: Rect,
+}
+
+impl GameLayout {
+    pub(crate) const PANEL_TEXT: u16 = 25;
+
+    /// `area` is the window without its footer.
+    pub(crate) fn new(area: Rect, size: Size, theme: &Theme) -> GameLayout {
+        let room = Window::from(area);
+        let beside_panel = Scale::largest(size, room.minus(PANEL_COLUMNS, 0), theme)
+            .filter(|&scale| scale != Scale::smallest(theme) && room.rows >= FEWEST_PANEL_ROWS);
+        match beside_panel {
+            Some(scale) => GameLayout::with_panel(area, scale, scale.framed(size)),
+            None => {
+                let scale = Scale::best(size, room.minus(0, 1), theme);
+                GameLayout::with_status_line(area, scale, scale.framed(size))
+            }
+        }
+    }
+
+    fn with_panel(area: Rect, scale: Scale, framed: Window) -> GameLayout {
+        // The board has the very middle if the panel still fits beside it.
+        let spare = area.width - framed.columns;
+        let before = (spare / 2).min(spare - PANEL_COLUMNS);
+        let columns = [before, framed.columns, 2, GameLayout::PANEL_TEXT];
+        let [_, board, _, panel] = Layout::horizontal(columns).areas(area);
+        GameLayout {
+            scale,
+            board: framed.centred_in(board),
+            panel: panel.centered_vertically(Constraint::Length(framed.rows.max(MOST_PANEL_ROWS))),
+            area,
+        }
+    }
+
+    fn with_status_line(area: Rect, scale: Scale, framed: Window) -> GameLayout {
+        let [panel, board] = Layout::vertical([1, framed.rows]).flex(Flex::Center).areas(area);
+        GameLayout { scale, board: framed.centred_in(board), panel, area }
+    }
+
+    /// The smallest window in which a board can be played: it, the status line and the footer.
+    pub(crate) fn needs(size: Size, theme: &Theme) -> Window {
+        GameLayout::needs_with(0, size, theme)
+    }
+
+    /// As [`GameLayout::needs`], for a screen with `own_rows` of its own.
+    pub(crate) fn needs_with(own_rows: u16, size: Size, theme: &Theme) -> Window {
+        Scale::smallest(theme).framed(size).plus(0, 2 + own_rows).at_least(Window::SMALLEST)
+    }
+
+    /// The board that `--board fit` means.
+    pub(crate) fn filling(window: Window) -> Size {
+        let window = window.at_least(Window::SMALLEST);
+        let room = match window.holds(FITS_A_PANEL) {
+            true => window.minus(PANEL_COLUMNS, 1),
+            false => window.minus(0, 2),
+        };
+        room.minus(2, 2).cells()
+    }
+
+    /// A place for a box of `size`: over the middle of the board, unless that would hide `head`.
+    pub(crate) fn clear_of(&self, head: Cell, size: Window) -> Rect {
+        let head = self.scale.place_of(head, self.board.inner(Margin::new(1, 1)));
+        let near_head = head.outer(Margin::new(4, 2));
+        let middle = size.centred_in(self.board.outer(self.overhang(size)));
+        let places = [
+            middle,
+            Rect { y: near_head.bottom(), ..middle },
+            Rect { y: near_head.y.saturating_sub(size.rows), ..middle },
+            Rect { x: near_head.right(), ..middle },
+            Rect { x: near_head.x.saturating_sub(size.columns), ..middle },
+        ];
+        let hidden = |place: &Rect| place.intersection(near_head).area();
+        places.map(|place| place.clamp(self.area)).into_iter().min_by_key(hidden).unwrap_or(middle)
+    }
+
+    /// How far a box of `size` sticks out on each side of the board.
+    fn overhang(&self, size: Window) -> Margin {
+        let extra = size.minus(self.board.width, self.board.height);
+        Margin::new(extra.columns, extra.rows)
+    }
+}

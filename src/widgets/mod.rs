@@ -1,0 +1,33 @@
+//! The widgets that screens are drawn with, beside ratatui's own. None of them knows a screen.
+
+mod ascii;
+pub(crate) mod big_text;
+mod board;
+pub(crate) mod charts;
+mod facts;
+mod footer;
+mod game_layout;
+mod neighbours;
+mod page;
+mod panel;
+mod popup;
+mod scrolling;
+mod styles;
+mod tab_row;
+mod text_field;
+mod window;
+
+pub(crate) use ascii::AsciiOnly;
+pub(crate) use board::{BoardView, EndAnimation, Scale, Scene};
+pub(crate) use facts::{Fact, LeftAndRight};
+pub(crate) use footer::{Footer, Hint, key_label};
+pub(crate) use game_layout::GameLayout;
+pub(crate) use neighbours::{Neighbours, placing};
+pub(crate) use page::{Page, Placeholder};
+pub(crate) use panel::Panel;
+pub(crate) use popup::{Notice, Popup};
+pub(crate) use scrolling::{ScrollList, ScrollTable, Selection, right};
+pub(crate) use styles::Styles;
+pub(crate) use tab_row::TabRow;
+pub(crate) use text_field::TextField;
+pub(crate) use window::Window;

@@ -1,0 +1,53 @@
+//! A player's row between those above and below.
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::{Constraint, Rect};
+use ratatui::widgets::{Row as TableRow, Table, Widget};
+
+use super::{Styles, right};
+use crate::league::{Row, Standing};
+use crate::text::{ordinal, percent, thousands};
+
+/// Such as `31,337th of 100,001, top 31.3%`.
+pub(crate) fn placing(row: &Row) -> String {
+    format!("{} of {}, top {}", ordinal(row.rank), thousands(row.of), percent(row.top_percent()))
+}
+
+pub(crate) struct Neighbours<'a> {
+    pub(crate) standing: &'a Standing,
+    pub(crate) styles: &'a Styles,
+}
+
+impl Neighbours<'_> {
+    fn rows(&self) -> impl Iterator<Item = &Row> {
+        let Standing { row, above, below } = self.standing;
+        above.iter().chain([row]).chain(below)
+    }
+
+    pub(crate) fn height(&self) -> u16 {
+        self.rows().count() as u16
+    }
+}
+
+impl Widget for Neighbours<'_> {
+    fn render(self, area: Rect, buffer: &mut Buffer) {
+        let widest = |text: fn(&Row) -> String| {
+            Constraint::Length(self.rows().map(|row| text(row).len() as u16).max().unwrap_or(0))
+        };
+        let widths = [
+            widest(|row| thousands(row.rank)),
+            Constraint::Fill(1),
+            widest(|row| thousands(row.score)),
+        ];
+        let rows = self.rows().map(|row| {
+            let is_own = row.rank == self.standing.row.rank;
+            TableRow::new([
+                right(thousands(row.rank)),
+                row.label().into(),
+                right(thousands(row.score)),
+            ])
+            .style(if is_own { self.styles.accent } else { self.styles.dim })
+        });
+        Table::new(rows, widths).render(area, buffer);
+    }
+}

@@ -1,0 +1,90 @@
+//! What is written beside a board, or in one line above it where there is no room beside it.
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
+use ratatui::text::Line;
+use ratatui::widgets::Widget;
+
+use super::{Fact, Styles, charts};
+use crate::game::Game;
+use crate::text::thousands;
+
+const CHART_ROWS: u16 = 8;
+
+/// In an area of one row it is a status line, with as many of its facts as fit.
+pub(crate) struct Panel<'a> {
+    rows: Vec<Row<'a>>,
+    chart: Vec<f64>,
+    styles: &'a Styles,
+}
+
+enum Row<'a> {
+    Fact(Fact),
+    Line(Line<'a>),
+}
+
+impl<'a> Panel<'a> {
+    pub(crate) fn new(heading: String, styles: &'a Styles) -> Panel<'a> {
+        let rows = vec![Row::Line(Line::styled(heading, styles.accent))];
+        Panel { rows, chart: Vec::new(), styles }
+    }
+
+    pub(crate) fn fact(&mut self, fact: Fact) {
+        self.rows.push(Row::Fact(fact));
+    }
+
+    pub(crate) fn score(&mut self, game: &Game) {
+        self.fact(Fact::new("Score", thousands(game.score())));
+    }
+
+    /// What the game's mode shows beside the score.
+    pub(crate) fn readings(&mut self, game: &Game) {
+        for reading in game.readings() {
+            self.fact(Fact::new(reading.label, reading.value));
+        }
+    }
+
+    /// A row that a status line leaves out.
+    pub(crate) fn line(&mut self, line: impl Into<Line<'a>>) {
+        self.rows.push(Row::Line(line.into()));
+    }
+
+    pub(crate) fn gap(&mut self) {
+        self.line("");
+    }
+
+    /// Bars in the room below the last row.
+    pub(crate) fn chart(&mut self, values: Vec<f64>) {
+        self.chart = values;
+    }
+
+    fn status_line(&self, columns: u16) -> Line<'_> {
+        let mut line = Line::default();
+        for row in &self.rows {
+            let Row::Fact(fact) = row else { continue };
+            let [label, value] = fact.spans(self.styles);
+            if line.width() + label.width() + value.width() + 3 <= columns.into() {
+                line.extend([" ".into(), label, " ".into(), value, " ".into()]);
+            }
+        }
+        line.centered()
+    }
+}
+
+impl Widget for Panel<'_> {
+    fn render(self, area: Rect, buffer: &mut Buffer) {
+        if area.height == 1 {
+            return self.status_line(area.width).render(area, buffer);
+        }
+        let mut places = area.rows();
+        for (row, place) in self.rows.iter().zip(&mut places) {
+            match row {
+                Row::Fact(fact) => fact.row(self.styles).render(place, buffer),
+                Row::Line(line) => line.render(place, buffer),
+            }
+        }
+        if let Some(chart) = places.take(CHART_ROWS.into()).reduce(Rect::union) {
+            charts::columns(&self.chart, chart.height, |_| self.styles.good).render(chart, buffer);
+        }
+    }
+}

@@ -1,0 +1,55 @@
+//! A theme as ratatui's styles.
+
+use ratatui::style::{Color, Style};
+
+use crate::config::{Colour, Palette, Theme};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Styles {
+    pub(crate) theme: Theme,
+    /// The theme's, or the terminal's own colour for everything.
+    pub(super) palette: Palette,
+    pub(crate) text: Style,
+    pub(crate) strong: Style,
+    pub(crate) dim: Style,
+    pub(crate) accent: Style,
+    pub(crate) good: Style,
+    pub(crate) danger: Style,
+    pub(crate) selected: Style,
+}
+
+impl Styles {
+    pub(crate) fn of(theme: Theme) -> Styles {
+        let palette = theme.palette.clone().unwrap_or_default();
+        let ink = |colour: Colour| Style::new().fg(color(colour));
+        Styles {
+            text: ink(palette.text).bg(color(palette.background)),
+            strong: ink(palette.text).bold(),
+            dim: ink(palette.dim),
+            accent: ink(palette.accent).bold(),
+            good: ink(palette.good),
+            danger: ink(palette.danger).bold(),
+            selected: ink(palette.accent).bold().reversed(),
+            theme,
+            palette,
+        }
+    }
+
+    /// The colours of a win, one after the other as `step` counts up.
+    pub(crate) fn party(&self, step: usize) -> Style {
+        Style::new().fg(cycling(&self.palette.party, step))
+    }
+}
+
+pub(super) fn color(colour: Colour) -> Color {
+    match colour {
+        Colour::Terminal => Color::Reset,
+        Colour::Indexed(index) => Color::Indexed(index),
+        Colour::Rgb(red, green, blue) => Color::Rgb(red, green, blue),
+    }
+}
+
+/// The colour at `index` of a list that repeats for ever.
+pub(super) fn cycling(colours: &[Colour], index: usize) -> Color {
+    colours.get(index % colours.len().max(1)).copied().map_or(Color::Reset, color)
+}
