@@ -1,7 +1,8 @@
-//! A ratatui backend that turns changed cells into as few bytes as it can.
+//! A ratatui backend that turns changed cells into bytes, for any host to send.
 //!
-//! ratatui's own resets the style and moves the cursor in every frame, and writes straight to the
-//! terminal. This one remembers both between frames, and fills a buffer for another thread.
+//! ratatui's crossterm backend asks this process's own terminal for its size and its environment
+//! for `NO_COLOR`, which a session must not. It also sets the style afresh in every frame and for
+//! every blank, and remembering the style saves two fifths of a game's bytes.
 
 use std::convert::Infallible;
 use std::fmt::Write;
@@ -56,21 +57,7 @@ impl FrameBytes {
             .into_bytes()
     }
 
-    fn move_to(&mut self, to: Position) {
-        _ = match self.cursor {
-            Some(from) if from == to => Ok(()),
-            Some(from) if from.y == to.y && from.x < to.x => {
-                write!(self.bytes, "\x1b[{}C", to.x - from.x)
-            }
-            // In raw mode a line feed keeps its column.
-            Some(from) if from.y + 1 == to.y && (to.x..to.x + 6).contains(&from.x) => {
-                write!(self.bytes, "\n{}", "\x08".repeat((from.x - to.x).into()))
-            }
-            _ => write!(self.bytes, "\x1b[{};{}H", to.y + 1, to.x + 1),
-        };
-    }
-
-    fn take_up(&mut self, cell: &Cell) {
+    fn set_style_for(&mut self, cell: &Cell) {
         let mut wanted = Pen { fg: cell.fg, bg: cell.bg, modifier: cell.modifier };
         let shows_ink =
             |pen: Pen| pen.modifier.intersects(Modifier::REVERSED | Modifier::UNDERLINED);
@@ -116,8 +103,10 @@ impl Backend for FrameBytes {
         changes: I,
     ) -> Result<(), Infallible> {
         for (x, y, cell) in changes {
-            self.move_to(Position { x, y });
-            self.take_up(cell);
+            if self.cursor != Some(Position { x, y }) {
+                _ = write!(self.bytes, "\x1b[{};{}H", y + 1, x + 1);
+            }
+            self.set_style_for(cell);
             let symbol = cell.symbol();
             self.bytes.push_str(symbol);
             // Terminals disagree on the width of anything but a plain character.
