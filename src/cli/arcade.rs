@@ -9,7 +9,7 @@ use clap::Args;
 
 use super::args::{Places, mode_parser};
 use crate::app::Opening;
-use crate::config::{BoardChoice, Settings, levels, settings_file, themes};
+use crate::config::{BoardChoice, Settings, settings_file, themes};
 use crate::framework::Start;
 use crate::game::{BoardRule, Edges, Mode, SeedRule, Speed};
 use crate::live::{BoardPlan, GamePlan};
@@ -75,9 +75,7 @@ impl GameArgs {
         }
         let edges = Edges::wrapping(self.wrap || settings.edges == Edges::Wrap && !self.no_wrap);
         let board = match &self.level {
-            Some(level) => {
-                BoardPlan::Exact(levels::board(level, &places.config()?.levels(), edges)?)
-            }
+            Some(level) => BoardPlan::Exact(places.maze(level, edges)?),
             None => BoardPlan::open(self.board.unwrap_or(usual_board), edges),
         };
         Ok(GamePlan { mode, board, speed: self.speed, seed: self.seed, day: self.date })

@@ -1,8 +1,8 @@
 //! Flags that several commands share.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use etcetera::BaseStrategy;
@@ -45,6 +45,15 @@ impl Places {
         };
         Ok(ConfigPaths { settings })
     }
+
+    /// The board that `--level` means.
+    pub(super) fn maze(&self, name_or_file: &Path, edges: Edges) -> Result<Board> {
+        let file = levels::resolve(name_or_file, &self.config()?.levels())?;
+        if let Some(warning) = file.warning {
+            super::complain(&anyhow!("warning: {warning}"));
+        }
+        Board::maze(file.level, edges).with_context(|| name_or_file.display().to_string())
+    }
 }
 
 fn platform(flag: &str) -> Result<impl BaseStrategy> {
@@ -75,7 +84,7 @@ impl BoardArgs {
     pub(super) fn board(&self, places: &Places) -> Result<Board> {
         let edges = Edges::wrapping(self.wrap);
         match &self.level {
-            Some(level) => levels::board(level, &places.config()?.levels(), edges),
+            Some(level) => places.maze(level, edges),
             None => Ok(Board::with_edges(self.board.unwrap_or(Size::DEFAULT), edges)),
         }
     }

@@ -4,12 +4,12 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 use clap::Args;
 
 use super::args::Places;
-use crate::config::levels;
-use crate::game::{Board, Edges, Level};
+use crate::config::levels::{self, LevelFile};
+use crate::game::{Board, Edges};
 use crate::text::{pad, printable, thousands};
 
 #[derive(Debug, Args)]
@@ -30,7 +30,7 @@ pub(super) struct LevelsArgs {
 }
 
 pub(super) fn run(args: &LevelsArgs, places: &Places) -> Result<ExitCode> {
-    let levels: Vec<(String, Result<Level>)> = if args.files.is_empty() {
+    let levels: Vec<(String, Result<LevelFile>)> = if args.files.is_empty() {
         let listed = levels::list(&places.config()?.levels()).into_iter();
         listed.map(|listed| (listed.id, listed.item.map_err(anyhow::Error::msg))).collect()
     } else {
@@ -41,7 +41,10 @@ pub(super) fn run(args: &LevelsArgs, places: &Places) -> Result<ExitCode> {
     };
     let width = levels.iter().map(|(id, _)| id.len()).max().unwrap_or(0);
     let lines = levels.into_iter().map(|(id, level)| {
-        let level = level?;
+        let LevelFile { level, warning } = level?;
+        if let Some(warning) = warning {
+            super::complain(&anyhow!("warning: {warning}"));
+        }
         let (name, size) = (pad(level.name(), 20), level.size());
         let floor = Board::maze(level, Edges::wrapping(args.wrap)).context(id.clone())?.reachable();
         let (size, floor) = (size.to_string(), thousands(floor));

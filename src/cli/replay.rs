@@ -89,7 +89,7 @@ pub(super) fn run(args: &ReplayArgs, places: &Places) -> Result<ExitCode> {
 
 /// The game as a file claims it, and as its turns really play.
 fn read(path: &Path) -> Result<(Replay, Replay)> {
-    let text = os::read_text(path, MAX_FILE_BYTES)?;
+    let text = os::TextFile::open(path, MAX_FILE_BYTES)?.exact()?.text;
     let both = Replay::from_json(&text).and_then(|claimed| Ok((claimed.verified()?, claimed)));
     both.map(|(played, claimed)| (claimed, played)).with_context(|| path.display().to_string())
 }

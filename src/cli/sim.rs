@@ -141,6 +141,7 @@ fn progress_bar(name: &str, args: &SimArgs) -> Result<ProgressBar> {
 fn handle_signal(signal: Signal) {
     match signal {
         Signal::Suspend => drop(os::suspend()),
+        Signal::Resized => {}
         Signal::End(code) => {
             INTERRUPTED.store(true, Ordering::SeqCst);
             end_all_bots();

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use crate::os;
+use crate::os::TextFile;
 use crate::text::printable;
 
 /// The files of a folder in `assets/`, each with its name.
@@ -22,6 +22,8 @@ pub(super) struct Catalogue<T> {
     pub(super) built_in: &'static [(&'static str, &'static str)],
     /// From the text and the file's name without its ending.
     pub(super) parse: fn(&str, &str) -> Result<T>,
+    /// What becomes of one whose file is not all text, given the message that says where.
+    pub(super) on_flaw: fn(T, String) -> Result<T>,
 }
 
 /// Something that can be chosen by name.
@@ -54,8 +56,12 @@ impl<T> Catalogue<T> {
     }
 
     pub(super) fn read(&self, path: &Path) -> Result<T> {
-        let text = os::read_text(path, self.max_bytes)?;
-        (self.parse)(&text, &stem(path)).with_context(|| path.display().to_string())
+        let file = TextFile::open(path, self.max_bytes)?;
+        let item = (self.parse)(&file.text, &stem(path));
+        match file.flaw {
+            Some(flaw) => (self.on_flaw)(item.context(flaw.clone())?, flaw),
+            None => item.with_context(|| path.display().to_string()),
+        }
     }
 
     /// The one called `id`, in any letter case. The user's own come first.

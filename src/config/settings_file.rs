@@ -9,7 +9,7 @@ use toml_edit::{DocumentMut, Item, TableLike, Value};
 use super::toml::{self, Entry, MAX_FILE_BYTES};
 use super::{Action, ConfigPaths, Key, KeyTable, Setting, Settings, themes};
 use crate::game::Edges;
-use crate::os;
+use crate::os::{self, TextFile};
 
 const VERSION: i64 = 1;
 const KEYS: [&str; 9] =
@@ -18,20 +18,27 @@ const NEW_FILE: &str = "# Zmica's settings. The settings screen edits this file 
 
 /// The defaults if there is no file.
 pub(crate) fn load(paths: &ConfigPaths) -> Result<Settings> {
-    parse(&text_of(&paths.settings)?, &paths.themes())
+    parse(&read(&paths.settings)?.text, &paths.themes())
         .with_context(|| paths.settings.display().to_string())
 }
 
 /// Changes one setting in the file as it is now, and nothing else in it.
 pub(crate) fn save(paths: &ConfigPaths, setting: &Setting) -> Result<()> {
-    let text = text_of(&paths.settings)?;
-    let text = changed(&text, setting, &paths.themes())
-        .with_context(|| format!("cannot save to {}", paths.settings.display()))?;
+    let cannot = || format!("cannot save to {}", paths.settings.display());
+    let old = read(&paths.settings)?;
+    let text = changed(&old.text, setting, &paths.themes()).with_context(cannot)?;
+    if let Some(folder) = paths.settings.parent() {
+        os::create_private_folder(folder).with_context(cannot)?;
+    }
+    let text = text.replace('\n', old.line_ending);
     os::replace_file(&paths.settings, |file| file.write_all(text.as_bytes()))
 }
 
-fn text_of(path: &Path) -> Result<String> {
-    if path.exists() { os::read_text(path, MAX_FILE_BYTES) } else { Ok(NEW_FILE.to_owned()) }
+fn read(path: &Path) -> Result<TextFile> {
+    match path.exists() {
+        true => TextFile::open(path, MAX_FILE_BYTES)?.exact(),
+        false => TextFile::read(NEW_FILE.as_bytes(), "new settings", MAX_FILE_BYTES),
+    }
 }
 
 pub(super) fn parse(text: &str, themes_folder: &Path) -> Result<Settings> {

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 
 use super::Theme;
 use super::catalogue::{Catalogue, Listed, built_in};
@@ -15,6 +15,7 @@ const THEMES: Catalogue<Theme> = Catalogue {
     built_in: built_in!("themes", "toml":
         "default", "light", "colourblind", "nokia", "neon", "amber", "mono", "ascii"),
     parse: Theme::parse,
+    on_flaw: |_, flaw| bail!(flaw),
 };
 
 /// The built-in themes, then those in `folder`.

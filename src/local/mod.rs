@@ -78,6 +78,7 @@ impl LocalTerminal {
                 self.is_about_to_suspend = true;
                 Event::Suspended
             }
+            Signal::Resized => self.repaint(),
             Signal::End(code) => {
                 self.exit_code = Ok(code);
                 Event::Quit

@@ -1,52 +1,117 @@
 //! Reading and replacing whole files.
 
-use std::fs::{self, File, Permissions};
+use std::fs::{self, DirBuilder, File};
 use std::io::{self, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
 use crate::text::thousands;
 
-/// The text of a file of at most `limit` bytes: UTF-8, or what its byte order mark says. Every
-/// kind of line ending becomes a line feed.
-pub(crate) fn read_text(path: &Path, limit: u64) -> Result<String> {
-    let mut bytes = Vec::new();
-    File::open(path)
-        .and_then(|file| file.take(limit + 1).read_to_end(&mut bytes))
-        .with_context(|| format!("cannot read {}", path.display()))?;
-    ensure!(
-        bytes.len() as u64 <= limit,
-        "{} is larger than the limit of {} bytes",
-        path.display(),
-        thousands(limit)
-    );
-    Ok(encoding_rs::UTF_8.decode(&bytes).0.replace("\r\n", "\n").replace('\r', "\n"))
+/// As many as the system itself follows.
+const MAX_LINKS: usize = 40;
+
+/// The content of a text file: UTF-8, or what its byte order mark says.
+#[derive(Debug)]
+pub(crate) struct TextFile {
+    /// Every kind of line ending is a line feed here, and bytes that are no text are U+FFFD.
+    pub(crate) text: String,
+    /// As the file had them, so that it can be written back the same.
+    pub(crate) line_ending: &'static str,
+    /// Says where the file is not in its encoding, if it is not.
+    pub(crate) flaw: Option<String>,
 }
 
-/// Gives `path` the content that `write` writes, or leaves it as it was. A link is followed.
+impl TextFile {
+    /// Reads a file of at most `limit` bytes.
+    pub(crate) fn open(path: &Path, limit: u64) -> Result<TextFile> {
+        let file = File::open(path).with_context(|| format!("cannot read {}", path.display()))?;
+        TextFile::read(file, &path.display().to_string(), limit)
+    }
+
+    /// As [`TextFile::open`], from any source. Messages call it `name`.
+    pub(crate) fn read(source: impl Read, name: &str, limit: u64) -> Result<TextFile> {
+        let mut bytes = Vec::new();
+        source
+            .take(limit + 1)
+            .read_to_end(&mut bytes)
+            .with_context(|| format!("cannot read {name}"))?;
+        ensure!(
+            bytes.len() as u64 <= limit,
+            "{name} is larger than the limit of {} bytes",
+            thousands(limit)
+        );
+        let (raw, encoding, is_flawed) = encoding_rs::UTF_8.decode(&bytes);
+        let text = raw.replace("\r\n", "\n").replace('\r', "\n");
+        let flaw = is_flawed.then(|| {
+            let line = 1 + text.lines().take_while(|line| !line.contains('\u{fffd}')).count();
+            format!(
+                "{name}: line {line}: the text is not {}; save the file as UTF-8",
+                encoding.name()
+            )
+        });
+        Ok(TextFile { line_ending: if raw.contains("\r\n") { "\r\n" } else { "\n" }, text, flaw })
+    }
+
+    /// Refuses a file with a flaw, whose text would be a guess.
+    pub(crate) fn exact(self) -> Result<TextFile> {
+        match self.flaw {
+            Some(flaw) => bail!(flaw),
+            None => Ok(self),
+        }
+    }
+}
+
+/// Makes `folder` and those above it. New ones are for their owner alone.
+pub(crate) fn create_private_folder(folder: &Path) -> io::Result<()> {
+    let mut builder = DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(folder)
+}
+
+/// Gives `path` the content that `write` writes, or leaves it as it was. A link is written
+/// through, and a device or a pipe is written to and never replaced.
 pub(crate) fn replace_file(
     path: &Path,
     write: impl FnOnce(&mut File) -> io::Result<()>,
 ) -> Result<()> {
-    let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-    let permissions = fs::metadata(&target).ok().map(|old| old.permissions());
+    let cannot = || format!("cannot write {}", path.display());
+    let old = fs::metadata(path).ok();
+    if old.as_ref().is_some_and(|old| !old.is_file()) {
+        return File::create(path).and_then(|mut device| write(&mut device)).with_context(cannot);
+    }
+    let permissions = old.map(|old| old.permissions());
     ensure!(
-        !permissions.as_ref().is_some_and(Permissions::readonly),
+        !permissions.as_ref().is_some_and(|old| old.readonly()),
         "{} is read-only",
         path.display()
     );
+    let target = behind_links(path).with_context(cannot)?;
     // Always the same name, so that a program that was killed leaves at most one behind.
     let draft = target.with_added_extension("new");
     let replace = || {
-        target.parent().map(fs::create_dir_all).transpose()?;
         let mut file = File::create(&draft)?;
-        permissions.map(|permissions| file.set_permissions(permissions)).transpose()?;
+        if let Some(permissions) = permissions {
+            file.set_permissions(permissions)?;
+        }
         write(&mut file)?;
         file.sync_all()?;
+        // Windows may refuse to rename a file that is open.
+        drop(file);
         fs::rename(&draft, &target)
     };
-    replace()
-        .inspect_err(|_| drop(fs::remove_file(&draft)))
-        .with_context(|| format!("cannot write {}", path.display()))
+    replace().inspect_err(|_| drop(fs::remove_file(&draft))).with_context(cannot)
+}
+
+/// Where `path` leads, even if nothing is there yet.
+fn behind_links(path: &Path) -> io::Result<PathBuf> {
+    let mut path = path.to_owned();
+    for _ in 0..MAX_LINKS {
+        match fs::read_link(&path) {
+            Ok(target) => path = path.parent().unwrap_or(Path::new("")).join(target),
+            Err(_) => return Ok(path),
+        }
+    }
+    Err(io::Error::other("its links lead in a circle"))
 }

@@ -5,7 +5,7 @@ mod files;
 #[cfg_attr(not(unix), path = "other.rs")]
 mod platform;
 
-pub(crate) use files::{read_text, replace_file};
+pub(crate) use files::{TextFile, create_private_folder, replace_file};
 pub(crate) use platform::{
     discard_output, give_own_group, is_in_background, kill_group, on_hang_up, on_signal, suspend,
 };
@@ -22,6 +22,8 @@ pub(crate) enum Signal {
     End(u8),
     /// SIGTSTP.
     Suspend,
+    /// SIGWINCH.
+    Resized,
 }
 
 impl Signal {

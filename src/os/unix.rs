@@ -9,20 +9,20 @@ use rustix::event::{PollFd, PollFlags, poll};
 use rustix::io::retry_on_intr;
 use rustix::process::{self, Pid};
 use rustix::termios::{self, OptionalActions, QueueSelector};
-use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP};
+use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP, SIGWINCH};
 use signal_hook::iterator::Signals;
 
 use super::Signal;
 
 /// From now on signals do nothing but call `handle`, on a thread of its own.
 pub(crate) fn on_signal(handle: impl Fn(Signal) + Send + 'static) -> io::Result<()> {
-    let mut signals = Signals::new([SIGTERM, SIGHUP, SIGINT, SIGQUIT, SIGTSTP])?;
+    let mut signals = Signals::new([SIGTERM, SIGHUP, SIGINT, SIGQUIT, SIGTSTP, SIGWINCH])?;
     thread::spawn(move || {
         for number in &mut signals {
-            handle(if number == SIGTSTP {
-                Signal::Suspend
-            } else {
-                Signal::End(128 + number as u8)
+            handle(match number {
+                SIGTSTP => Signal::Suspend,
+                SIGWINCH => Signal::Resized,
+                _ => Signal::End(128 + number as u8),
             });
         }
     });

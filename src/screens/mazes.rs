@@ -5,7 +5,8 @@ use ratatui::layout::{Constraint, Layout, Margin, Rect};
 use ratatui::text::{Line, Span, Text};
 
 use super::{Play, SIDEWAYS, Watch};
-use crate::config::{Action, Listed, levels};
+use crate::config::levels::{self, LevelFile};
+use crate::config::{Action, Listed};
 use crate::framework::{Binding, Context, Keys, Loaded, Reply, Screen};
 use crate::game::{Board, Edges, Game, Level, Mode, Score, Setup};
 use crate::league::TableId;
@@ -18,7 +19,7 @@ use crate::widgets::{
 const FACT_ROWS: u16 = 5;
 
 pub(super) struct Mazes {
-    levels: Loaded<Vec<Listed<Level>>>,
+    levels: Loaded<Vec<Listed<LevelFile>>>,
     selection: Selection,
     edges: Edges,
     /// The start of a game in the selected maze, or what is wrong with it.
@@ -39,7 +40,7 @@ impl Mazes {
         }
     }
 
-    fn selected(&self) -> Option<&Result<Level, String>> {
+    fn selected(&self) -> Option<&Result<LevelFile, String>> {
         Some(&self.levels.get()?.get(self.selection.index())?.item)
     }
 
@@ -50,6 +51,9 @@ impl Mazes {
     /// Finding where food can go takes a moment in a large maze, so it is done off the loop.
     fn load_preview(&mut self, context: &mut Context) {
         let Some(level) = self.selected().cloned() else { return };
+        if let Ok(LevelFile { warning: Some(warning), .. }) = &level {
+            context.notify(warning);
+        }
         let edges = self.edges;
         self.preview
             .ask_files(context, move |_| Ok(Game::new(Setup::classic(board(level, edges)?, 1))));
@@ -93,8 +97,8 @@ impl Mazes {
     }
 }
 
-fn board(level: Result<Level, String>, edges: Edges) -> Result<Board, String> {
-    Board::maze(level?, edges).map_err(|error| error.to_string())
+fn board(level: Result<LevelFile, String>, edges: Edges) -> Result<Board, String> {
+    Board::maze(level?.level, edges).map_err(|error| error.to_string())
 }
 
 impl Keys for Mazes {
@@ -150,7 +154,7 @@ impl Screen for Mazes {
 
         let line = |index: usize| {
             let listed = &levels[index];
-            let name = listed.item.as_ref().map_or(listed.id.as_str(), Level::name);
+            let name = listed.item.as_ref().map_or(listed.id.as_str(), |file| file.level.name());
             let origin = if listed.is_built_in { "" } else { " yours" };
             Line::from(vec![clip(name, 15).into(), Span::styled(origin, styles.dim)])
         };

@@ -1,6 +1,6 @@
 //! The league's file. It is only ever replaced whole, so a reader needs no lock.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
@@ -86,7 +86,7 @@ impl LeagueFile {
     /// Writers take turns. The system lets go of the lock however its holder ends.
     fn lock(&self) -> Result<File> {
         let lock = || {
-            self.path.parent().map(fs::create_dir_all).transpose()?;
+            self.path.parent().map(os::create_private_folder).transpose()?;
             let file = File::create(self.path.with_extension("lock"))?;
             file.lock().map(|()| file)
         };

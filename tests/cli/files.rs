@@ -83,3 +83,14 @@ fn a_mistake_in_the_settings_stops_the_arcade_before_it_starts() {
     home.write("config/settings.toml", "# mine\nsped = 3\n");
     assert_contains(&home.run("play").failed(1), "settings.toml: line 2: `sped`");
 }
+
+#[test]
+fn a_level_in_another_encoding_plays_with_a_warning() {
+    let home = Home::new();
+    home.write("level", [b"author = Jos\xe9\n", LEVEL.as_bytes()].concat());
+    for line in ["levels level", "sim --level level --games 1"] {
+        let ran = home.run(line);
+        assert_contains(&ran.stderr, "warning: level: line 1: the text is not UTF-8");
+        ran.ok();
+    }
+}
