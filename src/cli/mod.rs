@@ -22,6 +22,7 @@ use anyhow::Result;
 use clap::{Parser, Subcommand};
 
 use crate::app::Opening;
+use crate::os;
 use crate::text::printable_lines;
 use args::Places;
 
@@ -87,6 +88,7 @@ pub fn run() -> ExitCode {
 }
 
 fn dispatch(Cli { command, places }: Cli) -> Result<ExitCode> {
+    os::survive_file_size_limit()?;
     match command {
         None => arcade::run(arcade::prepare(&places)?, Opening::Title, &places),
         Some(Command::Play(args)) => play::run(args, &places),

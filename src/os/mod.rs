@@ -7,7 +7,8 @@ mod platform;
 
 pub(crate) use files::{TextFile, create_private_folder, replace_file};
 pub(crate) use platform::{
-    discard_output, give_own_group, is_in_background, kill_group, on_hang_up, on_signal, suspend,
+    discard_output, give_own_group, is_in_background, kill_group, on_hang_up, on_signal,
+    survive_file_size_limit, suspend,
 };
 
 /// A number that differs from run to run.

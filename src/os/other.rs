@@ -9,6 +9,10 @@ pub(crate) fn on_signal(_handle: impl Fn(Signal) + Send + 'static) -> io::Result
     Ok(())
 }
 
+pub(crate) fn survive_file_size_limit() -> io::Result<()> {
+    Ok(())
+}
+
 pub(crate) fn on_hang_up(_handle: impl FnOnce() + Send + 'static) {}
 
 pub(crate) fn discard_output() {}

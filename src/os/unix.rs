@@ -1,22 +1,27 @@
 //! Signals, job control and process groups on Unix.
 
 use std::io;
+use std::mem;
 use std::os::unix::process::CommandExt;
 use std::process::Command;
-use std::thread;
+use std::sync::Arc;
+use std::{ptr, thread};
 
 use rustix::event::{PollFd, PollFlags, poll};
 use rustix::io::retry_on_intr;
 use rustix::process::{self, Pid};
 use rustix::termios::{self, OptionalActions, QueueSelector};
-use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP, SIGWINCH};
+use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP, SIGWINCH, SIGXFSZ};
 use signal_hook::iterator::Signals;
 
 use super::Signal;
 
 /// From now on signals do nothing but call `handle`, on a thread of its own.
 pub(crate) fn on_signal(handle: impl Fn(Signal) + Send + 'static) -> io::Result<()> {
-    let mut signals = Signals::new([SIGTERM, SIGHUP, SIGINT, SIGQUIT, SIGTSTP, SIGWINCH])?;
+    let mut signals = Signals::new([SIGTERM, SIGINT, SIGQUIT, SIGTSTP, SIGWINCH])?;
+    if !ignores_hang_ups() {
+        signals.add_signal(SIGHUP)?;
+    }
     thread::spawn(move || {
         for number in &mut signals {
             handle(match number {
@@ -29,11 +34,28 @@ pub(crate) fn on_signal(handle: impl Fn(Signal) + Send + 'static) -> io::Result<
     Ok(())
 }
 
+/// Whether this process was started with SIGHUP ignored, as `nohup` starts it.
+#[allow(unsafe_code, reason = "neither rustix nor signal-hook can read a signal's action")]
+fn ignores_hang_ups() -> bool {
+    // SAFETY: zeros are a valid `sigaction`, and given no new action the call only fills it in.
+    unsafe {
+        let mut action: libc::sigaction = mem::zeroed();
+        libc::sigaction(SIGHUP, ptr::null(), &mut action) == 0
+            && action.sa_sigaction == libc::SIG_IGN
+    }
+}
+
+/// Makes a write past `ulimit -f` fail as one to a full disk does, where it would end the program.
+pub(crate) fn survive_file_size_limit() -> io::Result<()> {
+    signal_hook::flag::register(SIGXFSZ, Arc::default())?;
+    Ok(())
+}
+
 /// Calls `handle` when the terminal goes away. A hang-up does not always deliver SIGHUP.
 pub(crate) fn on_hang_up(handle: impl FnOnce() + Send + 'static) {
     thread::spawn(move || {
-        // With no event asked for, only a hang-up or an error ends the wait.
-        let mut terminal = [PollFd::from_borrowed_fd(rustix::stdio::stdout(), PollFlags::empty())];
+        // Linux reports a hang-up unasked, but macOS watches nothing for an empty set of events.
+        let mut terminal = [PollFd::from_borrowed_fd(rustix::stdio::stdout(), PollFlags::HUP)];
         let woke = retry_on_intr(|| poll(&mut terminal, None)).is_ok();
         if woke && terminal[0].revents().contains(PollFlags::HUP) {
             handle();
@@ -50,8 +72,18 @@ pub(crate) fn discard_output() {
         .and_then(|modes| termios::tcsetattr(terminal, OptionalActions::Now, &modes));
 }
 
-/// Stops this job, as Ctrl-Z does, and returns when it is continued.
+/// Whether a shell could continue this job. A shell keeps the group that leads the session for
+/// itself, so a job in that group, as under `xterm -e` or `ssh -t`, would be stopped for good.
+pub(crate) fn can_suspend() -> bool {
+    process::getsid(None).is_ok_and(|session| session != process::getpgrp())
+}
+
+/// Stops this job, as Ctrl-Z does, and returns when it is continued. It does nothing unless the
+/// job [can be suspended](can_suspend).
 pub(crate) fn suspend() -> io::Result<()> {
+    if !can_suspend() {
+        return Ok(());
+    }
     // The whole group, so that the shell gets its prompt back under `cargo run` or a script too.
     Ok(process::kill_current_process_group(process::Signal::STOP)?)
 }

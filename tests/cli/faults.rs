@@ -95,7 +95,7 @@ fn two_programs_at_once_lose_nothing() {
 }
 
 /// A limit on the size of files fails a write as a full disk does.
-const FULL_DISK: &str = "trap '' XFSZ; ulimit -f 1;";
+const FULL_DISK: &str = "ulimit -f 1;";
 
 #[test]
 fn a_full_disk_gives_a_message_and_keeps_the_old_data() {

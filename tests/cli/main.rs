@@ -12,5 +12,7 @@ mod files;
 mod league;
 mod manual;
 mod pipe;
+#[cfg(unix)]
+mod signals;
 mod sim;
 mod stored;
