@@ -8,7 +8,7 @@ const CONFINED: [(&str, &[&str]); 8] = [
     ("clap", &["cli"]),
     ("indicatif", &["cli"]),
     ("crossterm", &["local", "os"]),
-    ("tokio", &["local", "session", "services"]),
+    ("tokio", &["local", "session", "services", "os"]),
     ("ratatui", &["session", "app", "screens", "live", "framework", "widgets"]),
     ("rusqlite", &["store"]),
     ("toml_edit", &["config"]),

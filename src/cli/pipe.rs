@@ -7,6 +7,7 @@ use anyhow::{Context, Result, ensure};
 use clap::{Args, value_parser};
 
 use crate::game::{Direction, Exercise};
+use crate::os;
 use crate::text::thousands;
 
 /// One board of this side is two megabytes.
@@ -44,7 +45,7 @@ pub(super) fn run(args: &PipeArgs) -> Result<ExitCode> {
     );
     let boards = match args.quiet {
         true => Boards::Hidden,
-        false if io::stdout().is_terminal() => Boards::InPlace,
+        false if io::stdout().is_terminal() && os::enable_escape_codes() => Boards::InPlace,
         false => Boards::Listed,
     };
     let mut transcript = Transcript { output: BufWriter::new(io::stdout().lock()), boards };

@@ -2,12 +2,12 @@
 
 mod files;
 #[cfg_attr(unix, path = "unix.rs")]
-#[cfg_attr(not(unix), path = "other.rs")]
+#[cfg_attr(windows, path = "windows.rs")]
 mod platform;
 
 pub(crate) use files::{TextFile, create_private_folder, replace_file};
 pub(crate) use platform::{
-    discard_output, give_own_group, is_in_background, kill_group, on_hang_up, on_signal,
+    ProcessGroup, discard_output, enable_escape_codes, is_in_background, on_hang_up, on_signal,
     survive_file_size_limit, suspend,
 };
 
@@ -18,8 +18,10 @@ pub(crate) fn random() -> anyhow::Result<u64> {
 
 /// What the system can ask of a running program.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(windows, allow(dead_code, reason = "only `End` comes from a Windows console"))]
 pub(crate) enum Signal {
-    /// SIGTERM, SIGHUP, SIGINT or SIGQUIT, with the exit code that a shell would report.
+    /// SIGTERM, SIGHUP, SIGINT or SIGQUIT, or their like on Windows, with the exit code that a
+    /// shell would report.
     End(u8),
     /// SIGTSTP.
     Suspend,

@@ -3,7 +3,7 @@
 use std::io;
 use std::mem;
 use std::os::unix::process::CommandExt;
-use std::process::Command;
+use std::process::{Child, Command};
 use std::sync::Arc;
 use std::{ptr, thread};
 
@@ -63,6 +63,11 @@ pub(crate) fn on_hang_up(handle: impl FnOnce() + Send + 'static) {
     });
 }
 
+/// Whether the terminal obeys escape codes, which on Unix need no turning on.
+pub(crate) fn enable_escape_codes() -> bool {
+    true
+}
+
 /// Throws away what has been written to the terminal and has not reached it yet.
 pub(crate) fn discard_output() {
     let terminal = rustix::stdio::stdout();
@@ -93,14 +98,21 @@ pub(crate) fn is_in_background() -> bool {
     termios::tcgetpgrp(rustix::stdio::stdin()).is_ok_and(|group| group != process::getpgrp())
 }
 
-/// Makes the command's process the leader of a new group, which its children join.
-pub(crate) fn give_own_group(command: &mut Command) {
-    command.process_group(0);
+/// A process and those that it starts, unless they move to a group of their own.
+#[derive(Debug)]
+pub(crate) struct ProcessGroup {
+    pub(crate) leader: Child,
 }
 
-/// Ends the group that the process `leader` leads, if it is still there.
-pub(crate) fn kill_group(leader: u32) {
-    if let Some(group) = i32::try_from(leader).ok().and_then(Pid::from_raw) {
+impl ProcessGroup {
+    pub(crate) fn spawn(command: &mut Command) -> io::Result<ProcessGroup> {
+        Ok(ProcessGroup { leader: command.process_group(0).spawn()? })
+    }
+
+    /// Kills them all, and reaps the leader.
+    pub(crate) fn end(mut self) {
+        let group = Pid::from_child(&self.leader);
         let _already_gone = process::kill_process_group(group, process::Signal::KILL);
+        let _already_gone = self.leader.kill().and_then(|()| self.leader.wait());
     }
 }

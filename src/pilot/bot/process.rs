@@ -1,13 +1,13 @@
 //! A bot's process: starting it, keeping the end of its standard error, and making sure it ends.
 
 use std::io::{self, PipeReader, PipeWriter, Read};
-use std::process::{Child, Command, ExitStatus};
+use std::process::{Command, ExitStatus};
 use std::sync::mpsc::{self, Receiver};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use crate::os;
+use crate::os::ProcessGroup;
 use crate::text::printable_lines;
 
 const LAST_BYTES: usize = 1000;
@@ -32,11 +32,11 @@ pub(super) struct Pipes {
     pub(super) output: PipeReader,
 }
 
-/// The leader of a process group.
+/// A running program, with the processes that it has started.
 #[derive(Debug)]
 pub(super) struct Process {
     /// `None` once it has been ended, after which its number may be another's.
-    child: Mutex<Option<Child>>,
+    group: Mutex<Option<ProcessGroup>>,
     /// Delivers the end of standard error when that closes.
     stderr_end: Mutex<Receiver<Vec<u8>>>,
 }
@@ -51,13 +51,12 @@ impl Process {
 
         let mut command = Command::new(&words[0]);
         command.args(&words[1..]).stdin(stdin).stdout(stdout).stderr(stderr);
-        os::give_own_group(&mut command);
 
         // Held from before the spawn, so that `end_all_bots` cannot miss this one.
         let mut started = lock(&STARTED);
         let started = started.as_mut().ok_or_else(|| io::Error::other("zmica is ending"))?;
-        let child = Mutex::new(Some(command.spawn()?));
-        let process = Arc::new(Process { child, stderr_end: Mutex::new(stderr_end) });
+        let group = Mutex::new(Some(ProcessGroup::spawn(&mut command)?));
+        let process = Arc::new(Process { group, stderr_end: Mutex::new(stderr_end) });
         started.retain(|other| other.strong_count() > 0);
         started.push(Arc::downgrade(&process));
         Ok((process, Pipes { input, output }))
@@ -65,13 +64,13 @@ impl Process {
 
     /// How the program exited, if it has done so by itself.
     pub(super) fn status(&self) -> Option<ExitStatus> {
-        lock(&self.child).as_mut()?.try_wait().ok()?
+        lock(&self.group).as_mut()?.leader.try_wait().ok()?
     }
 
     /// As [`Process::status`], but gives a program that has closed its output time to exit.
     pub(super) fn await_exit(&self) -> Option<ExitStatus> {
         let deadline = Instant::now() + GRACE;
-        while self.status().is_none() && lock(&self.child).is_some() && Instant::now() < deadline {
+        while self.status().is_none() && lock(&self.group).is_some() && Instant::now() < deadline {
             thread::sleep(Duration::from_millis(1));
         }
         self.status()
@@ -79,10 +78,9 @@ impl Process {
 
     /// Kills the program and all that it has started, and reaps it.
     pub(super) fn end(&self) {
-        let mut slot = lock(&self.child);
-        if let Some(mut child) = slot.take() {
-            os::kill_group(child.id());
-            let _already_gone = child.kill().and_then(|()| child.wait());
+        let mut slot = lock(&self.group);
+        if let Some(group) = slot.take() {
+            group.end();
         }
     }
 

@@ -1,0 +1,81 @@
+//! Console events and job objects on Windows, which has no job control.
+
+use std::io;
+use std::os::windows::io::AsRawHandle;
+use std::os::windows::process::CommandExt;
+use std::process::{Child, Command};
+use std::thread;
+
+use tokio::signal::windows::{ctrl_break, ctrl_c, ctrl_close};
+use win32job::{ExtendedLimitInfo, Job};
+
+use super::Signal;
+
+/// Keeps the console's Ctrl-C from the new process.
+const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
+const INTERRUPT: Signal = Signal::End(130);
+
+/// From now on Ctrl-C, Ctrl-Break and closing the window do nothing but call `handle`, on a thread
+/// of its own. Windows ends the program five seconds after its window is closed.
+pub(crate) fn on_signal(handle: impl Fn(Signal) + Send + 'static) -> io::Result<()> {
+    let runtime = tokio::runtime::Builder::new_current_thread().build()?;
+    let mut interrupts = ctrl_c()?;
+    let mut breaks = ctrl_break()?;
+    let mut closings = ctrl_close()?;
+    thread::spawn(move || {
+        runtime.block_on(async {
+            loop {
+                handle(tokio::select! {
+                    _ = interrupts.recv() => INTERRUPT,
+                    _ = breaks.recv() => INTERRUPT,
+                    _ = closings.recv() => Signal::HANG_UP,
+                });
+            }
+        })
+    });
+    Ok(())
+}
+
+pub(crate) fn survive_file_size_limit() -> io::Result<()> {
+    Ok(())
+}
+
+/// A closed window always reaches [`on_signal`].
+pub(crate) fn on_hang_up(_handle: impl FnOnce() + Send + 'static) {}
+
+/// Turns the console's virtual terminal mode on, and tells whether it obeys escape codes now.
+pub(crate) fn enable_escape_codes() -> bool {
+    crossterm::ansi_support::supports_ansi()
+}
+
+pub(crate) fn discard_output() {}
+
+pub(crate) fn suspend() -> io::Result<()> {
+    Ok(())
+}
+
+pub(crate) fn is_in_background() -> bool {
+    false
+}
+
+/// A process and those that it starts. They also end if this program is killed.
+#[derive(Debug)]
+pub(crate) struct ProcessGroup {
+    pub(crate) leader: Child,
+    job: Job,
+}
+
+impl ProcessGroup {
+    pub(crate) fn spawn(command: &mut Command) -> io::Result<ProcessGroup> {
+        let job = Job::create_with_limit_info(ExtendedLimitInfo::new().limit_kill_on_job_close())?;
+        let leader = command.creation_flags(CREATE_NEW_PROCESS_GROUP).spawn()?;
+        let _already_gone = job.assign_process(leader.as_raw_handle() as isize);
+        Ok(ProcessGroup { leader, job })
+    }
+
+    /// Kills them all, and waits for the leader.
+    pub(crate) fn end(mut self) {
+        drop(self.job);
+        let _already_gone = self.leader.kill().and_then(|()| self.leader.wait());
+    }
+}
