@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use clap::Args;
 
 use crate::pilot::BotCommand;
@@ -11,7 +11,7 @@ const MAX_TIMEOUT: Duration = Duration::from_secs(24 * 60 * 60);
 
 #[derive(Debug, Args)]
 pub(super) struct BotArgs {
-    /// A program to run as a pilot, such as 'python3 my_bot.py'
+    /// A command line to run as a pilot, such as 'python3 my_bot.py'
     #[arg(long, value_name = "COMMAND")]
     bot: Vec<String>,
     /// How long a bot may take over one move: 2, 0.5 or 500ms
@@ -20,9 +20,10 @@ pub(super) struct BotArgs {
 }
 
 impl BotArgs {
-    /// One for each `--bot`, in order.
+    /// One for each `--bot`, in order. A program that does not exist is an error.
     pub(super) fn commands(&self) -> Result<Vec<BotCommand>> {
-        self.bot.iter().map(|line| BotCommand::new(line, self.bot_timeout)).collect()
+        let command = |line: &String| BotCommand::new(line, self.bot_timeout).context("--bot");
+        self.bot.iter().map(command).collect()
     }
 }
 

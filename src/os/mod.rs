@@ -4,12 +4,16 @@ mod files;
 #[cfg_attr(unix, path = "unix.rs")]
 #[cfg_attr(windows, path = "windows.rs")]
 mod platform;
+#[cfg_attr(unix, path = "unix_shell.rs")]
+#[cfg_attr(windows, path = "windows_shell.rs")]
+mod shell;
 
 pub(crate) use files::{TextFile, create_private_folder, replace_file};
 pub(crate) use platform::{
     ProcessGroup, discard_output, enable_escape_codes, is_in_background, on_hang_up, on_signal,
     survive_file_size_limit, suspend,
 };
+pub(crate) use shell::ShellLine;
 
 /// A number that differs from run to run.
 pub(crate) fn random() -> anyhow::Result<u64> {

@@ -7,6 +7,8 @@ mod terminal;
 #[cfg(unix)]
 mod arcade;
 #[cfg(unix)]
+mod bots;
+#[cfg(unix)]
 mod faults;
 mod files;
 mod league;

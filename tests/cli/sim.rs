@@ -106,19 +106,3 @@ fn games_are_printed_as_they_end_and_a_closed_pipe_stops_them_quietly() {
     let output = child.wait_with_output().unwrap();
     assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
 }
-
-#[cfg(unix)]
-#[test]
-fn a_bot_plays_beside_a_pilot_and_a_silent_one_forfeits_with_a_hint() {
-    let home = Home::new();
-    home.write("down.sh", "while read line; do echo D; done");
-    let games =
-        home.run("sim --bot 'sh down.sh' --pilot greedy --board 5x5 --games 1 --json").json();
-    assert_eq!((&games[0]["outcome"], &games[0]["steps"]), (&"died".into(), &5.into()));
-    assert_eq!((&games[1]["pilot"], &games[1]["seed"]), (&"greedy".into(), &games[0]["seed"]));
-
-    let silent = home.run("sim --bot 'sleep 600' --bot-timeout 50ms --games 1 --json").json();
-    assert_eq!(silent[0]["outcome"], "forfeit");
-    assert_contains(silent[0]["reason"].as_str().unwrap(), "a missed flush");
-    assert_contains(&home.run("sim --bot ./no-such-bot").failed(1), "could not start");
-}

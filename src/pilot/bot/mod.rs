@@ -9,15 +9,17 @@ pub(crate) use process::end_all_bots;
 
 use std::fmt;
 use std::io::{self, BufReader, Write};
+use std::process::Command;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::sync::{Arc, Weak};
 use std::thread;
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 
 use super::{Forfeit, Pilot, View, Watchable};
 use crate::game::Direction;
+use crate::os::ShellLine;
 use crate::text::printable;
 use process::{Pipes, Process};
 use protocol::Fault;
@@ -30,33 +32,40 @@ type Answer = Result<Direction, Fault>;
 /// How to run a bot.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct BotCommand {
-    line: String,
-    /// The program and its arguments. Never empty.
-    words: Vec<String>,
+    /// The line as it is shown.
+    name: String,
+    line: ShellLine,
     timeout: Duration,
 }
 
 impl BotCommand {
-    /// Splits `line` into words as a shell would. The bot has `timeout` for each answer.
+    /// Reads `line` as this system's shell would, and refuses a program that does not exist. The
+    /// bot has `timeout` for each answer.
     pub(crate) fn new(line: &str, timeout: Duration) -> Result<BotCommand> {
-        let words = shell_words::split(line)
-            .with_context(|| format!("cannot read the bot's command `{line}`"))?;
-        ensure!(!words.is_empty(), "the bot's command is empty; try 'python3 my_bot.py'");
-        Ok(BotCommand { line: printable(line.trim()), words, timeout })
+        let name = printable(line.trim());
+        let line = ShellLine::parse(line)
+            .with_context(|| format!("cannot read the bot's command `{name}`"))?
+            .context("the bot's command is empty; try 'python3 my_bot.py'")?;
+        let command = BotCommand { name, line, timeout };
+        command.line.check().map_err(|error| command.failure_to_start(&error))?;
+        Ok(command)
     }
 
     /// Starts the program, for one game.
     pub(crate) fn start(&self) -> Result<Bot, Forfeit> {
-        let running = Running::start(&self.words).map_err(|error| {
-            Forfeit(format!("could not start `{}`: {error}", printable(&self.words[0])))
-        })?;
+        let running =
+            Running::start(self.line.command()).map_err(|error| self.failure_to_start(&error))?;
         Ok(Bot { running: Ok(running), timeout: self.timeout })
+    }
+
+    fn failure_to_start(&self, error: &io::Error) -> Forfeit {
+        Forfeit(format!("could not start `{}`: {error}", printable(self.line.program())))
     }
 }
 
 impl fmt::Display for BotCommand {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.line)
+        f.write_str(&self.name)
     }
 }
 
@@ -112,8 +121,8 @@ struct Running {
 }
 
 impl Running {
-    fn start(words: &[String]) -> io::Result<Running> {
-        let (process, pipes) = Process::start(words)?;
+    fn start(command: Command) -> io::Result<Running> {
+        let (process, pipes) = Process::start(command)?;
         let (questions, to_ask) = mpsc::channel();
         let (answered, answers) = mpsc::channel();
         let running = Running { process, questions, answers, interrupt: answered.clone() };

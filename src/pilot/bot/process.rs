@@ -42,15 +42,14 @@ pub(super) struct Process {
 }
 
 impl Process {
-    pub(super) fn start(words: &[String]) -> io::Result<(Arc<Process>, Pipes)> {
+    pub(super) fn start(mut command: Command) -> io::Result<(Arc<Process>, Pipes)> {
         let (stdin, input) = io::pipe()?;
         let (output, stdout) = io::pipe()?;
         let (errors, stderr) = io::pipe()?;
         let (deliver, stderr_end) = mpsc::channel();
         thread::Builder::new().spawn(move || deliver.send(last_bytes(errors)))?;
 
-        let mut command = Command::new(&words[0]);
-        command.args(&words[1..]).stdin(stdin).stdout(stdout).stderr(stderr);
+        command.stdin(stdin).stdout(stdout).stderr(stderr);
 
         // Held from before the spawn, so that `end_all_bots` cannot miss this one.
         let mut started = lock(&STARTED);

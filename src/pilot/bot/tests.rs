@@ -1,5 +1,4 @@
 use std::fs::File;
-use std::process::Command;
 
 use super::*;
 use crate::game::{Board, Edges, Game, Level, Setup, Size};
@@ -9,7 +8,7 @@ const PATIENT: Duration = Duration::from_secs(60);
 const IMPATIENT: Duration = Duration::from_millis(300);
 
 fn script(text: &str, timeout: Duration) -> Bot {
-    BotCommand::new(&shell_words::join(["sh", "-c", text]), timeout).unwrap().start().unwrap()
+    BotCommand::new(text, timeout).unwrap().start().unwrap()
 }
 
 fn steer_on(board: Board, bot: &mut Bot) -> Result<Direction, Forfeit> {
@@ -25,12 +24,12 @@ fn reason(text: &str, timeout: Duration) -> String {
 }
 
 #[test]
-fn a_command_is_split_as_a_shell_would_and_shown_as_text() {
-    let command = BotCommand::new(" python3 'my bot.py' \x1b ", PATIENT).unwrap();
-    assert_eq!(command.words, ["python3", "my bot.py", "\x1b"]);
-    assert_eq!(command.to_string(), "python3 'my bot.py' ?");
+fn plain_words_need_no_shell_and_are_shown_as_text() {
+    let command = BotCommand::new(" cat 'my bot.py' --depth=\x1b ", PATIENT).unwrap();
+    assert!(command.line.command().get_args().eq(["my bot.py", "--depth=\x1b"]));
+    assert_eq!(command.to_string(), "cat 'my bot.py' --depth=?");
     assert!(BotCommand::new("  ", PATIENT).is_err());
-    assert!(BotCommand::new("python3 'bot.py", PATIENT).is_err());
+    assert!(BotCommand::new("cat 'bot.py", PATIENT).is_err());
 }
 
 #[test]
@@ -57,8 +56,8 @@ fn answers_are_played_in_order_whatever_their_line_ending() {
 #[test]
 fn each_fault_is_named() {
     for (text, expected) in [
-        ("exit 3", "crashed (exit status: 3)"),
-        ("read l", "exited before the game was over"),
+        ("read l; exit 3", "crashed (exit status: 3)"),
+        ("read l; exit", "exited before the game was over"),
         ("exec >&-; sleep 60", "closed its standard output"),
         (r"read l; printf 'left\033[2J\n'; read l", "answered nonsense: `left?[2J`"),
         (r"read l; printf '\377\n'; read l", "answered nonsense"),
@@ -71,8 +70,6 @@ fn each_fault_is_named() {
     }
     let silent = reason("read l; printf U; read l", IMPATIENT);
     assert!(silent.contains("timeout of 0.3 s") && silent.contains("flush"), "{silent}");
-    let missing = BotCommand::new("no-such-bot 1", PATIENT).unwrap().start();
-    assert!(missing.unwrap_err().0.starts_with("could not start `no-such-bot`"));
 }
 
 #[test]

@@ -1,0 +1,63 @@
+//! A user's own programs as pilots.
+
+use std::fs::{self, Permissions};
+use std::os::unix::fs::PermissionsExt;
+
+use serde_json::Value;
+
+use crate::common::{Home, assert_contains, quoted};
+
+/// It dies on its fifth move on a 5x5 board.
+const GOES_DOWN: &str = "#!/bin/sh\nwhile read line; do echo ${MOVE:-D}; done\n";
+const ONE_GAME: &str = "--board 5x5 --games 1 --json";
+
+fn write_program(home: &Home, name: &str, text: &str) {
+    fs::set_permissions(home.write(name, text), Permissions::from_mode(0o755)).unwrap();
+}
+
+fn game_of(home: &Home, bot: &str, flags: &str) -> Value {
+    home.run(&format!("sim --bot {} {ONE_GAME} {flags}", quoted(bot))).json().remove(0)
+}
+
+#[test]
+fn a_bot_plays_beside_a_pilot() {
+    let home = Home::new();
+    home.write("down.sh", GOES_DOWN);
+    let games = home.run(&format!("sim --bot 'sh down.sh' --pilot greedy {ONE_GAME}")).json();
+    assert_eq!((&games[0]["outcome"], &games[0]["steps"]), (&"died".into(), &5.into()));
+    assert_eq!((&games[1]["pilot"], &games[1]["seed"]), (&"greedy".into(), &games[0]["seed"]));
+}
+
+#[test]
+fn a_command_line_is_read_as_the_shell_would_read_it() {
+    let home = Home::new();
+    write_program(&home, "my home/bot", GOES_DOWN);
+    for (bot, moves) in [
+        ("~/bot", "DDDDD"),
+        ("sh ~/bot", "DDDDD"),
+        (r#""$HOME"/bot"#, "DDDDD"),
+        (r"my\ home/bot", "DDDDD"),
+        ("cd 'my home' && ./bot 2>notes", "DDDDD"),
+        ("MOVE=U 'my home/bot'", "U"),
+    ] {
+        let mut command = home.command();
+        command.env("HOME", home.path("my home"));
+        command.args(["sim", "--trace", "--bot", bot]).args(ONE_GAME.split(' '));
+        let output = String::from_utf8(command.output().unwrap().stdout).unwrap();
+        assert_contains(&output, &format!(r#""moves":"{moves}""#));
+    }
+}
+
+#[test]
+fn a_program_that_cannot_be_run_is_refused_before_any_game() {
+    let home = Home::new();
+    write_program(&home, "good", "#!/bin/sh\n: >played\n");
+    home.write("folder/text", GOES_DOWN);
+    for bad in ["no-such-bot", "./no-such-bot", "~/no-such-bot", "folder/text", "./folder"] {
+        for command in ["sim --bot ./good", "watch --bot ./good", "watch --screensaver"] {
+            let refusal = home.run(&format!("{command} --bot '{bad} 2>notes'")).failed(1);
+            assert_contains(&refusal, &format!("--bot: could not start `{bad}`"));
+        }
+    }
+    assert!(!home.path("played").exists());
+}
