@@ -72,7 +72,8 @@ pub(super) fn read_answer(output: &mut BufReader<impl Read>) -> Result<Direction
         return Err(Fault::Gone);
     }
     let line = String::from_utf8_lossy(&line);
-    let answer = line.trim();
+    // .NET and PowerShell may begin their output with a byte order mark.
+    let answer = line.trim_start_matches('\u{feff}').trim();
     match answer.parse().ok().and_then(Direction::from_letter) {
         None => Err(Fault::Nonsense(clip(&printable(answer), QUOTED_COLUMNS))),
         Some(_) if unasked > 0 => Err(Fault::Flood),

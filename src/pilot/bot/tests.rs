@@ -54,6 +54,12 @@ fn answers_are_played_in_order_whatever_their_line_ending() {
 }
 
 #[test]
+fn a_byte_order_mark_is_no_part_of_an_answer() {
+    let mut bot = script(r"printf '\357\273\277'; read l; echo R; read l", PATIENT);
+    assert_eq!(steer(&mut bot), Ok(Direction::Right));
+}
+
+#[test]
 fn each_fault_is_named() {
     for (text, expected) in [
         ("read l; exit 3", "crashed (exit status: 3)"),
