@@ -14,7 +14,7 @@ pub(super) struct BotArgs {
     /// A command line to run as a pilot, such as 'python3 my_bot.py'
     #[arg(long, value_name = "COMMAND")]
     bot: Vec<String>,
-    /// How long a bot may take over one move: 2, 0.5 or 500ms
+    /// How long a bot may take over one move: 2, 0.5 or 500ms. It has at least 30 s for its first
     #[arg(long, value_name = "SECONDS", default_value = "2", value_parser = timeout)]
     bot_timeout: Duration,
 }

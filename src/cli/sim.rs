@@ -16,7 +16,7 @@ use super::bot_args::BotArgs;
 use crate::game::Setup;
 use crate::os::{self, Signal};
 use crate::pilot::{Forfeit, MAX_SIM_SIDE, PilotChoice, PilotKind, end_all_bots};
-use crate::sim::{Comparison, End, Record};
+use crate::sim::{Comparison, End, Record, Recording};
 
 const MAX_GAMES: u64 = 1_000_000_000;
 /// The different forfeits of one bot that are shown. The table counts them all.
@@ -94,8 +94,10 @@ fn pilots(args: &SimArgs) -> Result<Vec<PilotChoice>> {
     Ok(if pilots.is_empty() { vec![PilotChoice::BuiltIn(PilotKind::GREEDY)] } else { pilots })
 }
 
-fn play(pilot: &PilotChoice, setup: Setup, traced: bool) -> Result<Record> {
-    let record = pilot.start().map(|mut pilot| Record::play(setup, &mut *pilot, traced));
+fn play(pilot: &PilotChoice, setup: Setup, has_trace: bool) -> Result<Record> {
+    let recording =
+        Recording { has_trace, skips_first_answer: matches!(pilot, PilotChoice::Bot(_)) };
+    let record = pilot.start().map(|mut pilot| Record::play(setup, &mut *pilot, recording));
     while INTERRUPTED.load(Ordering::SeqCst) {
         thread::park();
     }
@@ -183,7 +185,7 @@ impl<'a> Line<'a> {
             reason,
             score: record.score.0,
             steps: record.steps,
-            think_ms: record.thinking.as_nanos() as f64 / 1e6,
+            think_ms: record.thinking.time.as_nanos() as f64 / 1e6,
             moves: trace.map(|trace| trace.moves.iter().map(|turn| turn.letter()).collect()),
             food: trace.map(|trace| trace.food.iter().map(|cell| [cell.x, cell.y]).collect()),
         }

@@ -20,7 +20,7 @@ mod summary;
 
 pub use summary::Summary;
 
-pub(crate) use record::{End, Record};
+pub(crate) use record::{End, Record, Recording};
 
 use std::convert::Infallible;
 use std::ops::RangeInclusive;
@@ -44,7 +44,8 @@ impl Comparison {
 
     /// Plays the games on all cores, each with a new pilot from `make`, and adds a column.
     pub fn add(&mut self, name: &str, make: impl Fn() -> Box<dyn Pilot> + Sync) -> &Summary {
-        let play = |setup| Ok::<_, Infallible>(Record::play(setup, &mut *make(), false));
+        let play =
+            |setup| Ok::<_, Infallible>(Record::play(setup, &mut *make(), Recording::default()));
         let Ok(summary) = self.add_with(name, play, |_| Ok(()));
         summary
     }

@@ -19,9 +19,23 @@ pub(crate) struct Record {
     pub(crate) end: End,
     pub(crate) score: Score,
     pub(crate) steps: u64,
-    /// The time that the pilot took over all its moves.
-    pub(crate) thinking: Duration,
+    pub(crate) thinking: Thinking,
     pub(crate) trace: Option<Trace>,
+}
+
+/// The time that a pilot took, and the number of answers that were timed.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Thinking {
+    pub(crate) time: Duration,
+    pub(crate) answers: u64,
+}
+
+/// What a [`Record`] takes in.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Recording {
+    pub(crate) has_trace: bool,
+    /// The wait for a program's first answer is mostly its loading, which is not thinking.
+    pub(crate) skips_first_answer: bool,
 }
 
 /// All that is needed to follow a game without the engine.
@@ -34,11 +48,12 @@ pub(crate) struct Trace {
 }
 
 impl Record {
-    pub(crate) fn play(setup: Setup, pilot: &mut dyn Pilot, traced: bool) -> Record {
+    pub(crate) fn play(setup: Setup, pilot: &mut dyn Pilot, recording: Recording) -> Record {
         let mut game = Game::new(setup);
-        let mut trace =
-            traced.then(|| Trace { moves: Vec::new(), food: Vec::from_iter(game.food()) });
-        let mut thinking = Duration::ZERO;
+        let mut trace = recording
+            .has_trace
+            .then(|| Trace { moves: Vec::new(), food: Vec::from_iter(game.food()) });
+        let mut thinking = Thinking::default();
         let end = loop {
             let Some(view) = View::of(&game) else {
                 break if game.outcome() == Some(Outcome::Won) { End::Won } else { End::Died };
@@ -48,7 +63,10 @@ impl Record {
             }
             let asked = Instant::now();
             let answer = pilot.steer(&view);
-            thinking += asked.elapsed();
+            if game.steps() > 0 || !recording.skips_first_answer {
+                thinking.time += asked.elapsed();
+                thinking.answers += 1;
+            }
             let direction = match answer {
                 Ok(direction) => direction,
                 Err(forfeit) => break End::Forfeit(forfeit),

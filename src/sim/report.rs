@@ -148,12 +148,14 @@ mod tests {
 
     use super::*;
     use crate::game::{Board, Size};
+    use crate::sim::record::Thinking;
     use crate::sim::{End, Record};
 
     fn summary(games: [(End, u32, u64); 3]) -> Summary {
         let mut summary = Summary::new();
         for (seed, (end, score, steps)) in (7..).zip(games) {
-            let (score, thinking) = (Score(score), Duration::from_micros(2 * steps));
+            let score = Score(score);
+            let thinking = Thinking { time: Duration::from_micros(2 * steps), answers: steps };
             summary.add(&Record { seed, end, score, steps, thinking, trace: None });
         }
         summary

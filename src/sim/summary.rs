@@ -1,8 +1,8 @@
 //! What many games of one pilot add up to.
 
 use std::collections::BTreeMap;
-use std::time::Duration;
 
+use super::record::Thinking;
 use super::{End, Record};
 use crate::game::Score;
 
@@ -15,8 +15,7 @@ pub struct Summary {
     pub(super) stalled: u64,
     pub(super) forfeited: u64,
     pub(super) by_score: BTreeMap<Score, Tally>,
-    steps: u64,
-    thinking: Duration,
+    thinking: Thinking,
 }
 
 /// The games that ended on one score.
@@ -35,8 +34,7 @@ impl Summary {
             stalled: 0,
             forfeited: 0,
             by_score: BTreeMap::new(),
-            steps: 0,
-            thinking: Duration::ZERO,
+            thinking: Thinking::default(),
         }
     }
 
@@ -50,8 +48,8 @@ impl Summary {
         self.scores.add(record.score.0.into());
         let first = Tally { games: 0, first_seed: record.seed };
         self.by_score.entry(record.score).or_insert(first).games += 1;
-        self.steps += record.steps;
-        self.thinking += record.thinking;
+        self.thinking.time += record.thinking.time;
+        self.thinking.answers += record.thinking.answers;
     }
 
     /// The number of games played.
@@ -75,7 +73,8 @@ impl Summary {
     }
 
     pub(super) fn seconds_a_move(&self) -> Option<f64> {
-        (self.steps > 0).then(|| self.thinking.as_secs_f64() / self.steps as f64)
+        let Thinking { time, answers } = self.thinking;
+        (answers > 0).then(|| time.as_secs_f64() / answers as f64)
     }
 }
 

@@ -61,3 +61,17 @@ fn a_program_that_cannot_be_run_is_refused_before_any_game() {
     }
     assert!(!home.path("played").exists());
 }
+
+#[test]
+fn loading_is_neither_a_time_out_nor_thinking() {
+    let game = game_of(&Home::new(), "sleep 0.5; read line; echo U", "--bot-timeout 50ms");
+    assert_eq!((&game["outcome"], &game["think_ms"]), (&"died".into(), &0.0.into()));
+}
+
+#[test]
+fn a_later_silence_is_a_forfeit_that_names_the_flag() {
+    let game = game_of(&Home::new(), "read line; echo D; sleep 600", "--bot-timeout 50ms");
+    assert_eq!((&game["outcome"], &game["steps"]), (&"forfeit".into(), &1.into()));
+    assert_contains(game["reason"].as_str().unwrap(), "timeout of 0.05 s");
+    assert_contains(game["reason"].as_str().unwrap(), "--bot-timeout");
+}

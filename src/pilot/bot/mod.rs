@@ -26,6 +26,8 @@ use protocol::Fault;
 
 /// The timeout is waited out in parts, so that time spent suspended by Ctrl-Z costs only one.
 const TIMEOUT_PARTS: u32 = 10;
+/// The least time for the first answer, which includes starting a JVM or a large import.
+const LOADING_TIME: Duration = Duration::from_secs(30);
 
 type Answer = Result<Direction, Fault>;
 
@@ -34,19 +36,25 @@ type Answer = Result<Direction, Fault>;
 pub(crate) struct BotCommand {
     /// The line as it is shown.
     name: String,
-    line: ShellLine,
+    line: Arc<ShellLine>,
+    first_timeout: Duration,
     timeout: Duration,
 }
 
 impl BotCommand {
     /// Reads `line` as this system's shell would, and refuses a program that does not exist. The
-    /// bot has `timeout` for each answer.
+    /// bot has `timeout` for each answer, and at least [`LOADING_TIME`] for the first.
     pub(crate) fn new(line: &str, timeout: Duration) -> Result<BotCommand> {
         let name = printable(line.trim());
         let line = ShellLine::parse(line)
             .with_context(|| format!("cannot read the bot's command `{name}`"))?
             .context("the bot's command is empty; try 'python3 my_bot.py'")?;
-        let command = BotCommand { name, line, timeout };
+        let command = BotCommand {
+            name,
+            line: Arc::new(line),
+            first_timeout: timeout.max(LOADING_TIME),
+            timeout,
+        };
         command.line.check().map_err(|error| command.failure_to_start(&error))?;
         Ok(command)
     }
@@ -55,7 +63,11 @@ impl BotCommand {
     pub(crate) fn start(&self) -> Result<Bot, Forfeit> {
         let running =
             Running::start(self.line.command()).map_err(|error| self.failure_to_start(&error))?;
-        Ok(Bot { running: Ok(running), timeout: self.timeout })
+        Ok(Bot {
+            running: Ok(running),
+            first_timeout: Some(self.first_timeout),
+            timeout: self.timeout,
+        })
     }
 
     fn failure_to_start(&self, error: &io::Error) -> Forfeit {
@@ -73,14 +85,21 @@ impl fmt::Display for BotCommand {
 #[derive(Debug)]
 pub(crate) struct Bot {
     running: Result<Running, Forfeit>,
+    /// `None` once it has been asked for a move.
+    first_timeout: Option<Duration>,
     timeout: Duration,
 }
 
 impl Pilot for Bot {
     fn steer(&mut self, view: &View<'_>) -> Result<Direction, Forfeit> {
         let running = self.running.as_ref().map_err(Forfeit::clone)?;
-        running
-            .ask(protocol::question(view), self.timeout)
+        let question = protocol::question(view);
+        let answer = match self.first_timeout.take() {
+            Some(timeout) => running.ask(question, timeout).ok_or(Fault::NeverAnswered(timeout)),
+            None => running.ask(question, self.timeout).ok_or(Fault::Silent(self.timeout)),
+        };
+        answer
+            .flatten()
             .map_err(|fault| running.dismiss(&fault))
             .inspect_err(|forfeit| self.running = Err(forfeit.clone()))
     }
@@ -130,17 +149,20 @@ impl Running {
         Ok(running)
     }
 
-    fn ask(&self, question: Vec<u8>, timeout: Duration) -> Answer {
-        self.questions.send(question).map_err(|_| Fault::Gone)?;
+    /// `None` if the program is still silent after `timeout`.
+    fn ask(&self, question: Vec<u8>, timeout: Duration) -> Option<Answer> {
+        if self.questions.send(question).is_err() {
+            return Some(Err(Fault::Gone));
+        }
         for _ in 0..TIMEOUT_PARTS {
             match self.answers.recv_timeout(timeout / TIMEOUT_PARTS) {
-                Ok(answer) => return answer,
+                Ok(answer) => return Some(answer),
                 Err(RecvTimeoutError::Timeout) => {}
-                Err(RecvTimeoutError::Disconnected) => return Err(Fault::Gone),
+                Err(RecvTimeoutError::Disconnected) => return Some(Err(Fault::Gone)),
             }
         }
         // A program that has died may have left its output open in a child.
-        Err(if self.process.status().is_some() { Fault::Gone } else { Fault::Silent(timeout) })
+        self.process.status().map(|_| Err(Fault::Gone))
     }
 
     /// Ends the program, and says what it did wrong and what it last wrote to standard error.

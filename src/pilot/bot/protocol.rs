@@ -23,8 +23,14 @@ pub(super) enum Fault {
     #[error("flooded its output; answer each line that you read with one line, and no more")]
     Flood,
     #[error(
-        "was silent past the timeout of {} s; a missed flush is the usual cause, so end each \
-         answer with a line break and flush it",
+        "was silent for its first {} s; a missed flush is the usual cause, so end each answer \
+         with a line break and flush it; if it needs longer to load, raise --bot-timeout past that",
+        .0.as_secs_f64()
+    )]
+    NeverAnswered(Duration),
+    #[error(
+        "was silent past the timeout of {} s; if it needs longer for a move, raise --bot-timeout; \
+         a missed flush is the other cause",
         .0.as_secs_f64()
     )]
     Silent(Duration),

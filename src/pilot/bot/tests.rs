@@ -8,7 +8,8 @@ const PATIENT: Duration = Duration::from_secs(60);
 const IMPATIENT: Duration = Duration::from_millis(300);
 
 fn script(text: &str, timeout: Duration) -> Bot {
-    BotCommand::new(text, timeout).unwrap().start().unwrap()
+    let command = BotCommand::new(text, timeout).unwrap();
+    BotCommand { first_timeout: timeout, ..command }.start().unwrap()
 }
 
 fn steer_on(board: Board, bot: &mut Bot) -> Result<Direction, Forfeit> {
@@ -75,7 +76,10 @@ fn each_fault_is_named() {
         assert!(reason.starts_with(expected), "{text}: {reason}");
     }
     let silent = reason("read l; printf U; read l", IMPATIENT);
-    assert!(silent.contains("timeout of 0.3 s") && silent.contains("flush"), "{silent}");
+    assert!(
+        ["first 0.3 s", "flush", "--bot-timeout"].iter().all(|part| silent.contains(part)),
+        "{silent}"
+    );
 }
 
 #[test]
