@@ -13,10 +13,11 @@ use serde::Serialize;
 
 use super::args::{BoardArgs, Places, pilot_parser};
 use super::bot_args::BotArgs;
-use crate::game::Setup;
+use crate::game::{Game, Setup};
 use crate::os::{self, Signal};
 use crate::pilot::{Forfeit, MAX_SIM_SIDE, PilotChoice, PilotKind, end_all_bots};
 use crate::sim::{Comparison, End, Record, Recording};
+use crate::text::thousands;
 
 const MAX_GAMES: u64 = 1_000_000_000;
 /// The different forfeits of one bot that are shown. The table counts them all.
@@ -94,10 +95,16 @@ fn pilots(args: &SimArgs) -> Result<Vec<PilotChoice>> {
     Ok(if pilots.is_empty() { vec![PilotChoice::BuiltIn(PilotKind::GREEDY)] } else { pilots })
 }
 
-fn play(pilot: &PilotChoice, setup: Setup, has_trace: bool) -> Result<Record> {
+fn play(
+    pilot: &PilotChoice,
+    setup: Setup,
+    has_trace: bool,
+    progress: impl Fn(&Game),
+) -> Result<Record> {
     let recording =
         Recording { has_trace, skips_first_answer: matches!(pilot, PilotChoice::Bot(_)) };
-    let record = pilot.start().map(|mut pilot| Record::play(setup, &mut *pilot, recording));
+    let record =
+        pilot.start().map(|mut pilot| Record::play(setup, &mut *pilot, recording, progress));
     while INTERRUPTED.load(Ordering::SeqCst) {
         thread::park();
     }
@@ -110,6 +117,7 @@ fn enter(comparison: &mut Comparison, pilot: &PilotChoice, args: &SimArgs) -> Re
     let mut shown = HashSet::new();
     let report = |record: &Record| {
         progress.inc(1);
+        progress.set_message("");
         if args.json {
             let line = serde_json::to_string(&Line::of(&name, record))?;
             // Nobody reads the games that are still running, so their bots need not finish them.
@@ -124,7 +132,15 @@ fn enter(comparison: &mut Comparison, pilot: &PilotChoice, args: &SimArgs) -> Re
         }
         Ok(())
     };
-    comparison.add_with(&name, |setup| play(pilot, setup, args.trace), report)?;
+    let show_game = |game: &Game| {
+        // Of the games that are running, the one whose result is due next.
+        let seed = game.setup().seed();
+        if seed - args.seed == progress.position() {
+            let (score, moves) = (thousands(game.score().0), thousands(game.steps()));
+            progress.set_message(format!("seed {seed}: score {score}, move {moves}"));
+        }
+    };
+    comparison.add_with(&name, |setup| play(pilot, setup, args.trace, show_game), report)?;
     Ok(())
 }
 
@@ -133,8 +149,9 @@ fn progress_bar(name: &str, args: &SimArgs) -> Result<ProgressBar> {
     if args.json && io::stdout().is_terminal() {
         return Ok(ProgressBar::hidden());
     }
-    let style = ProgressStyle::with_template("{msg} {wide_bar} {human_pos}/{human_len} {eta:>4}")?;
-    let bar = ProgressBar::new(args.games).with_style(style).with_message(name.to_owned());
+    let style =
+        ProgressStyle::with_template("{prefix} {wide_bar} {human_pos}/{human_len} {eta:>4} {msg}")?;
+    let bar = ProgressBar::new(args.games).with_style(style).with_prefix(name.to_owned());
     bar.tick();
     Ok(bar.with_finish(ProgressFinish::AndClear))
 }

@@ -44,8 +44,9 @@ impl Comparison {
 
     /// Plays the games on all cores, each with a new pilot from `make`, and adds a column.
     pub fn add(&mut self, name: &str, make: impl Fn() -> Box<dyn Pilot> + Sync) -> &Summary {
-        let play =
-            |setup| Ok::<_, Infallible>(Record::play(setup, &mut *make(), Recording::default()));
+        let play = |setup| {
+            Ok::<_, Infallible>(Record::play(setup, &mut *make(), Recording::default(), |_| {}))
+        };
         let Ok(summary) = self.add_with(name, play, |_| Ok(()));
         summary
     }

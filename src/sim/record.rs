@@ -5,6 +5,8 @@ use std::time::{Duration, Instant};
 use crate::game::{Cell, Direction, Game, Outcome, Score, Setup, Step};
 use crate::pilot::{Forfeit, Pilot, View, has_stalled};
 
+const PROGRESS_PERIOD: Duration = Duration::from_millis(250);
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum End {
     Won,
@@ -48,12 +50,19 @@ pub(crate) struct Trace {
 }
 
 impl Record {
-    pub(crate) fn play(setup: Setup, pilot: &mut dyn Pilot, recording: Recording) -> Record {
+    /// A long game is shown to `progress` every [`PROGRESS_PERIOD`].
+    pub(crate) fn play(
+        setup: Setup,
+        pilot: &mut dyn Pilot,
+        recording: Recording,
+        progress: impl Fn(&Game),
+    ) -> Record {
         let mut game = Game::new(setup);
         let mut trace = recording
             .has_trace
             .then(|| Trace { moves: Vec::new(), food: Vec::from_iter(game.food()) });
         let mut thinking = Thinking::default();
+        let mut next_progress = Instant::now() + PROGRESS_PERIOD;
         let end = loop {
             let Some(view) = View::of(&game) else {
                 break if game.outcome() == Some(Outcome::Won) { End::Won } else { End::Died };
@@ -62,6 +71,12 @@ impl Record {
                 break End::Stalled;
             }
             let asked = Instant::now();
+            if asked >= next_progress {
+                progress(&game);
+                next_progress = Instant::now() + PROGRESS_PERIOD;
+                // So that showing it is not timed as thinking.
+                continue;
+            }
             let answer = pilot.steer(&view);
             if game.steps() > 0 || !recording.skips_first_answer {
                 thinking.time += asked.elapsed();

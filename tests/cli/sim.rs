@@ -106,3 +106,11 @@ fn games_are_printed_as_they_end_and_a_closed_pipe_stops_them_quietly() {
     let output = child.wait_with_output().unwrap();
     assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
 }
+
+#[cfg(unix)]
+#[test]
+fn one_long_game_shows_its_progress() {
+    let home = Home::new();
+    let script = r#"TERM=xterm exec "$ZMICA" sim --pilot cautious --board 256x256 --games 1"#;
+    crate::terminal::Terminal::shell(&home, script).shows("seed 1: score ").shows(", move ");
+}
