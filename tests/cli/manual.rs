@@ -26,6 +26,18 @@ fn every_command_has_an_example_and_a_section_in_the_manual() {
 }
 
 #[test]
+fn the_manual_has_a_date_and_the_environment_variables() {
+    let manual = Home::new().run("man").ok();
+    let title = manual.lines().find(|line| line.starts_with(".TH")).unwrap();
+    let date = shell_words::split(title).unwrap().remove(3);
+    assert!(date.parse::<chrono::NaiveDate>().is_ok(), "{title}");
+    let (_, environment) = manual.split_once(".SH ENVIRONMENT").unwrap();
+    for name in ["ZMICA_DATA_DIR", "ZMICA_CONFIG", "NO_COLOR", "TERM", "LC_ALL"] {
+        assert_contains(environment, name);
+    }
+}
+
+#[test]
 fn completions_know_the_flags() {
     for shell in ["bash", "zsh", "fish"] {
         assert_contains(&Home::new().run(&format!("completions {shell}")).ok(), "screensaver");
