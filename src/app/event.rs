@@ -8,6 +8,7 @@ pub(crate) enum Event {
     /// The first frame is on its way, so slow work may begin.
     Started,
     Key(Key),
+    Mouse(Mouse),
     Paste(String),
     Tick,
     /// The window has this size, and may have lost its contents.
@@ -22,4 +23,10 @@ pub(crate) enum Event {
     RankingsChanged,
     /// Ctrl-C, a signal, or the terminal is gone.
     Quit,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Mouse {
+    WheelUp,
+    WheelDown,
 }

@@ -5,7 +5,7 @@ mod draw;
 mod event;
 mod stack;
 
-pub(crate) use event::Event;
+pub(crate) use event::{Event, Mouse};
 
 use std::time::Duration;
 
@@ -20,7 +20,7 @@ use crate::pilot::PilotChoice;
 use crate::ranking::Name;
 use crate::replay::{Replay, Timeline};
 use crate::screens::{Play, Race, Screensaver, Viewer, Watch};
-use crate::widgets::{TextField, Window};
+use crate::widgets::{Hint, TextField, Window};
 use stack::Stack;
 
 const MAX_NOTICES: usize = 3;
@@ -118,6 +118,8 @@ impl App {
         match event {
             Event::Started => {}
             Event::Key(key) => self.press(key),
+            Event::Mouse(Mouse::WheelUp) => self.turn_wheel(Action::Up),
+            Event::Mouse(Mouse::WheelDown) => self.turn_wheel(Action::Down),
             Event::Paste(text) => self.paste(&text),
             Event::Tick => self.stack.top_mut().tick(context),
             Event::Resized(window) if window == context.window => {}
@@ -163,6 +165,13 @@ impl App {
             && !top.dispatch(action, context)
         {
             self.stack.dispatch(action, context);
+        }
+    }
+
+    /// The wheel moves through lists, and never steers.
+    fn turn_wheel(&mut self, action: Action) {
+        if self.lacking_room().is_none() && self.stack.top().hints().iter().any(Hint::scrolls) {
+            self.stack.top_mut().dispatch(action, &mut self.context);
         }
     }
 

@@ -64,7 +64,7 @@ impl LocalTerminal {
         Ok(LocalTerminal {
             modes,
             output: Output::start(),
-            typed: input::start(window),
+            typed: input::start(),
             signals,
             window,
             is_about_to_suspend: false,

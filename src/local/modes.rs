@@ -5,20 +5,23 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 use std::time::Duration;
 
-use crossterm::cursor::{Hide, Show};
+use crossterm::cursor::{Hide, MoveTo, Show};
 use crossterm::event::{
     DisableBracketedPaste, DisableFocusChange, EnableBracketedPaste, EnableFocusChange,
 };
-use crossterm::style::{Attribute, SetAttribute};
+use crossterm::style::{Attribute, Print, SetAttribute};
 use crossterm::terminal::{
-    self, EndSynchronizedUpdate, EnterAlternateScreen, LeaveAlternateScreen,
+    self, Clear, ClearType, EndSynchronizedUpdate, EnterAlternateScreen, LeaveAlternateScreen,
 };
 
+use super::input::report_mouse;
 use crate::os;
 use crate::pilot::end_all_bots;
 
 /// Time for a signal to pass through the thread that receives it.
 const SIGNAL_DELAY: Duration = Duration::from_millis(300);
+
+const KEYPAD_SENDS_DIGITS: &str = "\x1b>";
 
 static IS_ENTERED: AtomicBool = AtomicBool::new(false);
 
@@ -72,10 +75,13 @@ impl Drop for Modes {
 fn enter() -> io::Result<()> {
     terminal::enable_raw_mode()?;
     IS_ENTERED.store(true, Ordering::SeqCst);
+    // A terminal that is not asked to report the wheel sends arrow keys for it, which would steer.
+    report_mouse(true)?;
     crossterm::execute!(
         io::stdout(),
         EnterAlternateScreen,
         Hide,
+        Print(KEYPAD_SENDS_DIGITS),
         EnableFocusChange,
         EnableBracketedPaste
     )
@@ -91,7 +97,10 @@ fn leave() {
                 SetAttribute(Attribute::Reset),
                 DisableBracketedPaste
             ),
-            crossterm::queue!(out, DisableFocusChange, LeaveAlternateScreen, Show),
+            // Without an alternate screen, as in GNU screen, the board would stay under the prompt.
+            crossterm::queue!(out, Clear(ClearType::All), MoveTo(0, 0), LeaveAlternateScreen),
+            crossterm::queue!(out, DisableFocusChange, Show),
+            report_mouse(false),
             out.flush(),
             terminal::disable_raw_mode(),
         );

@@ -9,6 +9,8 @@ mod platform;
 mod shell;
 
 pub(crate) use files::{TextFile, create_private_folder, replace_file};
+#[cfg(unix)]
+pub(crate) use platform::read_terminal;
 pub(crate) use platform::{
     ProcessGroup, discard_output, enable_escape_codes, is_in_background, on_hang_up, on_signal,
     survive_file_size_limit, suspend,

@@ -116,3 +116,19 @@ impl ProcessGroup {
         let _already_gone = self.leader.kill().and_then(|()| self.leader.wait());
     }
 }
+
+/// Waits for what is typed next, for ever or until `patience` has run out, which gives `None`.
+pub(crate) fn read_terminal(patience: Option<std::time::Duration>) -> io::Result<Option<Vec<u8>>> {
+    let terminal = rustix::stdio::stdin();
+    let timeout = patience.and_then(|patience| patience.try_into().ok());
+    let mut waited_on = [PollFd::from_borrowed_fd(terminal, PollFlags::IN)];
+    // A read that is under way when the job goes to the background would stop it for good.
+    if retry_on_intr(|| poll(&mut waited_on, timeout.as_ref()))? == 0 {
+        return Ok(None);
+    }
+    let mut bytes = [0; 1 << 14];
+    match retry_on_intr(|| rustix::io::read(terminal, &mut bytes))? {
+        0 => Err(io::ErrorKind::UnexpectedEof.into()),
+        length => Ok(Some(bytes[..length].to_vec())),
+    }
+}

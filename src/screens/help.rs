@@ -26,6 +26,16 @@ impl Help {
         Help { hints, about, scrolled: 0, can_scroll: false }
     }
 
+    /// Drawing stops it at the last row.
+    fn scroll(&mut self, action: Action, _: &mut Context) {
+        self.scrolled = match action {
+            Action::Up => self.scrolled.saturating_sub(1),
+            Action::Down => self.scrolled.saturating_add(1),
+            Action::PageUp | Action::First => 0,
+            _ => u16::MAX,
+        };
+    }
+
     /// A row for each hint. Those whose keys do nothing just now are dim.
     fn rows(&self, context: &Context) -> Vec<(Span<'static>, Span<'static>)> {
         let styles = &context.styles;
@@ -44,11 +54,7 @@ impl Keys for Help {
     fn bindings(&self) -> Vec<Binding<Help>> {
         vec![
             Binding::back().also(&[Action::Help, Action::Confirm, Action::Pause]),
-            Binding::new(&[Action::Up, Action::Down], "scroll", |help: &mut Help, action, _| {
-                let by = if action == Action::Up { -1 } else { 1 };
-                help.scrolled = help.scrolled.saturating_add_signed(by);
-            })
-            .when(self.can_scroll),
+            Binding::scrolling("scroll", Help::scroll).when(self.can_scroll),
         ]
     }
 }

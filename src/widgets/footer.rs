@@ -24,6 +24,11 @@ impl Hint {
         self.is_active && (self.actions.contains(&action) || self.aliases.contains(&action))
     }
 
+    /// Whether these are the keys that move through a list.
+    pub(crate) fn scrolls(&self) -> bool {
+        self.answers_to(Action::Down) && self.answers_to(Action::PageDown)
+    }
+
     /// Each set of keys that does it: the first key of every action, then the second, and so on.
     pub(crate) fn key_sets(&self, table: &KeyTable) -> Vec<String> {
         let set = |index: usize| {

@@ -11,6 +11,8 @@ mod bots;
 #[cfg(unix)]
 mod faults;
 mod files;
+#[cfg(unix)]
+mod keyboards;
 mod league;
 mod manual;
 mod pipe;

@@ -82,7 +82,11 @@ impl Terminal {
         let mut command = CommandBuilder::new("sh");
         command.args(["-c", script]);
         command.cwd(home.path(""));
-        command.env_remove("NO_COLOR");
+        for name in ["NO_COLOR", "COLORTERM", "LC_ALL", "LC_CTYPE"] {
+            command.env_remove(name);
+        }
+        command.env("TERM", "xterm-256color");
+        command.env("LANG", "C.UTF-8");
         command.env("ZMICA", env!("CARGO_BIN_EXE_zmica"));
         home.command().get_envs().for_each(|(name, value)| command.env(name, value.unwrap()));
         let child = Program(pair.slave.spawn_command(command).unwrap());
@@ -166,6 +170,7 @@ impl Terminal {
     pub fn assert_restored(&self) {
         let screen = self.screen.screen();
         assert!(!screen.alternate_screen() && !screen.hide_cursor() && !screen.bracketed_paste());
+        assert_eq!(screen.mouse_protocol_mode(), vt100::MouseProtocolMode::None);
         let last = |code: &str| String::from_utf8_lossy(&self.bytes).rfind(code);
         assert!(last("\x1b[?1004l") >= last("\x1b[?1004h"), "focus reports are off");
         assert_eq!(format!("{:?}", self.master.get_termios()), self.modes_before);
