@@ -18,7 +18,8 @@ impl App {
             None => self.draw_screens(frame, window),
         }
         if self.context.styles.theme.is_ascii {
-            frame.render_widget(AsciiOnly, window);
+            let keeps_letters = self.context.capabilities.has_unicode;
+            frame.render_widget(AsciiOnly { keeps_letters }, window);
         }
     }
 

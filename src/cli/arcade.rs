@@ -86,13 +86,13 @@ impl GameArgs {
 pub(super) fn prepare(places: &Places) -> Result<Start> {
     let config = places.config()?;
     let settings = settings_file::load(&config)?;
-    let mut theme = match &places.theme {
-        Some(theme) => themes::resolve(theme, &config.themes()).context("--theme")?,
-        None => themes::find(&settings.theme, &config.themes()).context("the theme is gone")??,
+    let mut theme = match (&places.theme, settings.theme.as_deref()) {
+        (Some(flag), _) => themes::resolve(flag, &config.themes()).context("--theme")?,
+        (None, saved) => themes::find(saved.unwrap_or(themes::DEFAULT), &config.themes())
+            .context("the theme is gone")??,
     };
-    // By the convention of NO_COLOR, a flag wins over it.
-    if places.theme.is_none() && std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty())
-    {
+    // By the convention of NO_COLOR, a user's own choice wins over it.
+    if anstyle_query::no_color() && places.theme.is_none() && settings.theme.is_none() {
         theme.palette = None;
     }
     let login = [whoami::username().unwrap_or_default(), "player".to_owned()];
@@ -102,6 +102,7 @@ pub(super) fn prepare(places: &Places) -> Result<Start> {
         is_name_saved: settings.name.is_some(),
         login: login.context("there is no name to play under")?,
         bot: None,
+        capabilities: local::capabilities()?,
         entropy: os::random()?,
         settings,
         theme,

@@ -1,5 +1,6 @@
 //! Settings, themes, the key table and the list of levels, as plain data.
 
+mod capabilities;
 mod catalogue;
 mod key;
 mod key_table;
@@ -12,11 +13,12 @@ mod theme;
 pub(crate) mod themes;
 mod toml;
 
+pub(crate) use capabilities::{Capabilities, ColourDepth};
 pub(crate) use catalogue::Listed;
 pub(crate) use key::Key;
 pub(crate) use key_table::{Action, KeyTable};
 pub(crate) use settings::{BoardChoice, Setting, Settings};
-pub(crate) use theme::{Colour, Palette, Theme};
+pub(crate) use theme::{Colour, Glyphs, Palette, Theme};
 
 use std::path::PathBuf;
 

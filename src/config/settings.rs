@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::key_table::Clash;
-use super::{Action, Key, KeyTable, themes};
+use super::{Action, Glyphs, Key, KeyTable};
 use crate::game::{Edges, Size, SizeError, Speed};
 use crate::pilot::{PilotKind, is_reserved};
 use crate::ranking::Name;
@@ -47,7 +47,9 @@ pub(crate) struct Settings {
     pub(crate) speed: Speed,
     pub(crate) edges: Edges,
     pub(crate) pilot: PilotKind,
-    pub(crate) theme: String,
+    /// `None` until the user has chosen one.
+    pub(crate) theme: Option<String>,
+    pub(crate) glyphs: Glyphs,
     pub(crate) ghost: bool,
     pub(crate) keys: KeyTable,
 }
@@ -60,7 +62,8 @@ impl Default for Settings {
             speed: Speed::DEFAULT,
             edges: Edges::Solid,
             pilot: PilotKind::GREEDY,
-            theme: themes::DEFAULT.to_owned(),
+            theme: None,
+            glyphs: Glyphs::Unicode,
             ghost: true,
             keys: KeyTable::default(),
         }
@@ -76,6 +79,7 @@ pub(crate) enum Setting {
     Edges(Edges),
     Pilot(PilotKind),
     Theme(String),
+    Glyphs(Glyphs),
     Ghost(bool),
     Keys(Action, Vec<Key>),
 }
@@ -88,7 +92,8 @@ impl Settings {
             Setting::Speed(speed) => self.speed = speed,
             Setting::Edges(edges) => self.edges = edges,
             Setting::Pilot(pilot) => self.pilot = pilot,
-            Setting::Theme(theme) => self.theme = theme,
+            Setting::Theme(theme) => self.theme = Some(theme),
+            Setting::Glyphs(glyphs) => self.glyphs = glyphs,
             Setting::Ghost(ghost) => self.ghost = ghost,
             Setting::Keys(action, keys) => self.keys.bind(action, &keys)?,
         }

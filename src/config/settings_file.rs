@@ -11,10 +11,10 @@ use super::{Action, ConfigPaths, Key, KeyTable, Setting, Settings, themes};
 use crate::game::Edges;
 use crate::os::{self, TextFile};
 
-const VERSION: i64 = 1;
-const KEYS: [&str; 9] =
-    ["name", "board", "speed", "edges", "pilot", "theme", "ghost", "keys", "version"];
-const NEW_FILE: &str = "# Zmica's settings. The settings screen edits this file and keeps your comments.\nversion = 1\n";
+const VERSION: i64 = 2;
+const KEYS: [&str; 10] =
+    ["name", "board", "speed", "edges", "pilot", "theme", "glyphs", "ghost", "keys", "version"];
+const NEW_FILE: &str = "# Zmica's settings. The settings screen edits this file and keeps your comments.\nversion = 2\n";
 
 /// The defaults if there is no file.
 pub(crate) fn load(paths: &ConfigPaths) -> Result<Settings> {
@@ -60,13 +60,13 @@ pub(super) fn parse(text: &str, themes_folder: &Path) -> Result<Settings> {
                     .find(|edges| word().is_ok_and(|word| word == edges.id()));
                 settings.edges = edges.ok_or_else(|| entry.mistake("expected solid or wrap"))?;
             }
+            "glyphs" => settings.glyphs = entry.parsed()?,
             "ghost" => {
                 settings.ghost =
                     word()?.parse().map_err(|_| entry.mistake("expected true or false"))?
             }
             "theme" => {
-                settings.theme = word()?;
-                if themes::find(&settings.theme, themes_folder).is_none() {
+                if themes::find(settings.theme.insert(word()?), themes_folder).is_none() {
                     bail!(entry.mistake(themes::expectation(themes_folder)));
                 }
             }
@@ -106,6 +106,7 @@ pub(super) fn changed(text: &str, setting: &Setting, themes_folder: &Path) -> Re
         Setting::Edges(edges) => ("edges", edges.id().into()),
         Setting::Pilot(pilot) => ("pilot", pilot.name.into()),
         Setting::Theme(theme) => ("theme", theme.into()),
+        Setting::Glyphs(glyphs) => ("glyphs", glyphs.id().into()),
         Setting::Ghost(ghost) => ("ghost", (*ghost).into()),
         Setting::Keys(action, keys) => (action.id(), keys.iter().map(Key::to_string).collect()),
     };

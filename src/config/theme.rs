@@ -7,6 +7,7 @@ use anyhow::{Result, bail, ensure};
 use super::toml::{self, Entry};
 
 const VERSION: i64 = 1;
+const DEFAULT_FILE: &str = include_str!("../../assets/themes/default.toml");
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Colour {
@@ -55,43 +56,82 @@ pub(crate) struct Palette {
 }
 
 impl Palette {
-    fn parse(table: &Entry<'_>) -> Result<Palette> {
-        let mut palette = Palette::default();
-        let mut singles = vec![
-            ("background", &mut palette.background),
-            ("text", &mut palette.text),
-            ("dim", &mut palette.dim),
-            ("accent", &mut palette.accent),
-            ("good", &mut palette.good),
-            ("danger", &mut palette.danger),
-            ("floor", &mut palette.floor),
-            ("wall", &mut palette.wall),
-            ("head", &mut palette.head),
-            ("spine", &mut palette.spine),
-            ("food", &mut palette.food),
-            ("route", &mut palette.route),
-            ("ghost", &mut palette.ghost),
-        ];
-        let mut lists = [("snake", &mut palette.snake), ("party", &mut palette.party)];
-        let keys: Vec<&str> =
-            singles.iter().map(|single| single.0).chain(lists.iter().map(|list| list.0)).collect();
-        let entries = table.table()?;
-        for entry in &entries {
-            if let Some((_, colour)) = singles.iter_mut().find(|(key, _)| *key == entry.key) {
-                **colour = entry.parsed()?;
-            } else if let Some((_, colours)) = lists.iter_mut().find(|(key, _)| *key == entry.key) {
-                **colours = entry.list()?;
-                ensure!(!colours.is_empty(), entry.mistake("expected at least one colour"));
+    /// Each colour's word in the file, and its place here.
+    fn singles(&mut self) -> [(&'static str, &mut Colour); 13] {
+        [
+            ("background", &mut self.background),
+            ("text", &mut self.text),
+            ("dim", &mut self.dim),
+            ("accent", &mut self.accent),
+            ("good", &mut self.good),
+            ("danger", &mut self.danger),
+            ("floor", &mut self.floor),
+            ("wall", &mut self.wall),
+            ("head", &mut self.head),
+            ("spine", &mut self.spine),
+            ("food", &mut self.food),
+            ("route", &mut self.route),
+            ("ghost", &mut self.ghost),
+        ]
+    }
+
+    fn lists(&mut self) -> [(&'static str, &mut Vec<Colour>); 2] {
+        [("snake", &mut self.snake), ("party", &mut self.party)]
+    }
+
+    pub(super) fn change_each(&mut self, change: impl Fn(Colour) -> Colour) {
+        for (_, colour) in self.singles() {
+            *colour = change(*colour);
+        }
+        for colour in self.lists().into_iter().flat_map(|(_, list)| list) {
+            *colour = change(*colour);
+        }
+    }
+
+    /// A colour that the file leaves out stays as in `self`, so that a theme outlives the
+    /// arrival of new ones.
+    fn changed_by(mut self, table: &Entry<'_>) -> Result<Palette> {
+        let mut keys = self.singles().map(|(key, _)| key).to_vec();
+        keys.extend(self.lists().map(|(key, _)| key));
+        for entry in table.table()? {
+            if let Some((_, colour)) = self.singles().into_iter().find(|(key, _)| *key == entry.key)
+            {
+                *colour = entry.parsed()?;
+            } else if let Some((_, list)) =
+                self.lists().into_iter().find(|(key, _)| *key == entry.key)
+            {
+                *list = entry.list()?;
+                ensure!(!list.is_empty(), entry.mistake("expected at least one colour"));
             } else {
                 bail!(entry.unknown(keys));
             }
         }
-        if let Some(missing) =
-            keys.iter().find(|&&key| entries.iter().all(|entry| entry.key != key))
-        {
-            bail!(table.mistake(format!("expected a colour for `{missing}` too")));
-        }
-        Ok(palette)
+        Ok(self)
+    }
+}
+
+/// The characters that pictures are drawn with.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Glyphs {
+    Unicode,
+    Ascii,
+}
+
+impl Glyphs {
+    pub(crate) fn id(self) -> &'static str {
+        if self == Glyphs::Ascii { "ascii" } else { "unicode" }
+    }
+}
+
+impl FromStr for Glyphs {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Glyphs, &'static str> {
+        let is_meant = |glyphs: &Glyphs| glyphs.id().eq_ignore_ascii_case(text.trim());
+        [Glyphs::Unicode, Glyphs::Ascii]
+            .into_iter()
+            .find(is_meant)
+            .ok_or("expected unicode or ascii")
     }
 }
 
@@ -106,19 +146,17 @@ pub(crate) struct Theme {
 
 impl Theme {
     pub(super) fn parse(text: &str, id: &str) -> Result<Theme> {
+        let default = Theme::parse_over(&Palette::default(), DEFAULT_FILE, id)?;
+        Theme::parse_over(&default.palette.unwrap_or_default(), text, id)
+    }
+
+    fn parse_over(usual: &Palette, text: &str, id: &str) -> Result<Theme> {
         let document = toml::parse(text)?;
         let mut theme = Theme { id: id.to_owned(), is_ascii: false, palette: None };
         for entry in toml::entries(&document, VERSION)? {
             match entry.key.as_str() {
-                "glyphs" => {
-                    theme.is_ascii = match entry.parsed::<String>()?.trim().to_lowercase().as_str()
-                    {
-                        "ascii" => true,
-                        "unicode" => false,
-                        _ => bail!(entry.mistake("expected unicode or ascii")),
-                    }
-                }
-                "colours" | "colors" => theme.palette = Some(Palette::parse(&entry)?),
+                "glyphs" => theme.is_ascii = entry.parsed::<Glyphs>()? == Glyphs::Ascii,
+                "colours" | "colors" => theme.palette = Some(usual.clone().changed_by(&entry)?),
                 _ => bail!(entry.unknown(["glyphs", "colours", "version"])),
             }
         }

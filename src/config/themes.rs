@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail};
 use super::Theme;
 use super::catalogue::{Catalogue, Listed, built_in};
 
-pub(super) const DEFAULT: &str = "default";
+pub(crate) const DEFAULT: &str = "default";
 
 const THEMES: Catalogue<Theme> = Catalogue {
     extension: "toml",

@@ -3,7 +3,7 @@
 use chrono::{DateTime, Utc};
 
 use super::{Effect, Nav, Screen, Ticket};
-use crate::config::{Action, Setting, Settings, Theme};
+use crate::config::{Action, Capabilities, Setting, Settings, Theme};
 use crate::game::Dice;
 use crate::pilot::{BotCommand, PilotChoice, PilotKind};
 use crate::ranking::Name;
@@ -15,6 +15,7 @@ pub(crate) struct Start {
     /// The file's, with the flags on top.
     pub(crate) settings: Settings,
     pub(crate) theme: Theme,
+    pub(crate) capabilities: Capabilities,
     /// The name to use if nobody has chosen one or played before.
     pub(crate) login: Name,
     /// Whether the name comes from the settings file.
@@ -53,6 +54,9 @@ pub(crate) struct Context {
     pub(crate) player: Player,
     pub(crate) now: DateTime<Utc>,
     pub(crate) window: Window,
+    pub(crate) capabilities: Capabilities,
+    /// As its file has it. `styles` has what the terminal shows of it.
+    theme: Theme,
     dice: Dice,
     tickets: u64,
     /// What has been asked for while the present event is handled. The app empties it.
@@ -68,7 +72,7 @@ pub(crate) struct Requests {
 
 impl Context {
     pub(crate) fn new(start: Start, window: Window, now: DateTime<Utc>) -> Context {
-        let Start { settings, theme, login, is_name_saved, bot, entropy } = start;
+        let Start { settings, theme, capabilities, login, is_name_saved, bot, entropy } = start;
         let player = Player {
             name: settings.name.clone().unwrap_or(login),
             is_name_saved,
@@ -76,8 +80,10 @@ impl Context {
             bot,
         };
         Context {
+            styles: Styles::of(capabilities.degrade(theme.clone(), settings.glyphs)),
             settings,
-            styles: Styles::of(theme),
+            capabilities,
+            theme,
             player,
             now,
             window,
@@ -121,6 +127,12 @@ impl Context {
             Ok(()) => self.ask(Effect::SaveSetting(setting)),
             Err(clash) => self.notify(format!("{clash}.")),
         }
+        self.use_theme(self.theme.clone());
+    }
+
+    pub(crate) fn use_theme(&mut self, theme: Theme) {
+        self.styles = Styles::of(self.capabilities.degrade(theme.clone(), self.settings.glyphs));
+        self.theme = theme;
     }
 
     pub(crate) fn random(&mut self) -> u64 {

@@ -1,9 +1,12 @@
 //! This process's own terminal as the host of a session, with its modes, its signals and its
 //! panic hook.
 
+mod capabilities;
 mod input;
 mod modes;
 mod output;
+
+pub(crate) use capabilities::capabilities;
 
 use std::io::{self, IsTerminal};
 

@@ -81,6 +81,9 @@ impl FrameBytes {
         for (layer, old, new) in [(3, self.pen.fg, wanted.fg), (4, self.pen.bg, wanted.bg)] {
             _ = match new {
                 _ if new == old => Ok(()),
+                // A terminal with few colours knows only these short forms.
+                Color::Indexed(index @ 0..8) => write!(self.bytes, "{layer}{index};"),
+                Color::Indexed(index @ 8..16) => write!(self.bytes, "{}{};", layer + 6, index - 8),
                 Color::Indexed(index) => write!(self.bytes, "{layer}8;5;{index};"),
                 Color::Rgb(red, green, blue) => {
                     write!(self.bytes, "{layer}8;2;{red};{green};{blue};")
@@ -173,7 +176,8 @@ mod tests {
             for _ in 0..6 {
                 let cell = &mut cells[dice.below(60)];
                 [cell.fg, cell.bg] = [(); 2].map(|()| {
-                    [Color::Reset, Color::Indexed(40), Color::Indexed(41)][dice.below(3)]
+                    [Color::Reset, Color::Indexed(4), Color::Indexed(12), Color::Indexed(40)]
+                        [dice.below(4)]
                 });
                 cell.modifier = ATTRIBUTES_ON[dice.below(4)].0
                     | [Modifier::empty(), Modifier::REVERSED][dice.below(2)];

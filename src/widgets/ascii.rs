@@ -3,10 +3,14 @@
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::widgets::Widget;
+use unicode_normalization::UnicodeNormalization;
 
-/// Replaces the lines, blocks and arrows that have been drawn. Letters stay, because they are
-/// somebody's name.
-pub(crate) struct AsciiOnly;
+/// Replaces the lines, blocks and arrows that have been drawn.
+pub(crate) struct AsciiOnly {
+    /// Letters are somebody's name, and stay if the terminal reads UTF-8. To one that does not,
+    /// some of their bytes are control codes.
+    pub(crate) keeps_letters: bool,
+}
 
 impl Widget for AsciiOnly {
     fn render(self, area: Rect, buffer: &mut Buffer) {
@@ -25,7 +29,8 @@ impl Widget for AsciiOnly {
                 '↑' | '▲' => '^',
                 '↓' | '▼' => 'v',
                 '•' | '●' => 'o',
-                _ => continue,
+                _ if self.keeps_letters => continue,
+                letter => letter.nfd().next().filter(char::is_ascii).unwrap_or('?'),
             };
             cell.set_char(plain);
         }

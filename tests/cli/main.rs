@@ -20,3 +20,5 @@ mod pipe;
 mod signals;
 mod sim;
 mod stored;
+#[cfg(unix)]
+mod terminals;

@@ -1,7 +1,7 @@
 //! The lines of the settings screen: what each is called, shows and explains.
 
 use super::super::cycled;
-use crate::config::{Action, BoardChoice, Setting, Theme};
+use crate::config::{Action, BoardChoice, Glyphs, Setting, Theme};
 use crate::framework::Context;
 use crate::game::Edges;
 use crate::pilot::PilotKind;
@@ -17,6 +17,7 @@ pub(super) enum Field {
     Edges,
     Pilot,
     Theme,
+    Glyphs,
     Ghost,
     Keys(Action),
 }
@@ -24,7 +25,7 @@ pub(super) enum Field {
 impl Field {
     pub(super) fn all() -> Vec<Field> {
         use Field::*;
-        let plain = [Name, Board, Speed, Edges, Pilot, Theme, Ghost];
+        let plain = [Name, Board, Speed, Edges, Pilot, Theme, Glyphs, Ghost];
         plain.into_iter().chain(Action::rebindable().map(Keys)).collect()
     }
 
@@ -39,6 +40,7 @@ impl Field {
             Field::Edges => ("Edges", choice(&settings.edges.id())),
             Field::Pilot => ("Pilot", choice(&settings.pilot)),
             Field::Theme => ("Theme", choice(&context.styles.theme.id)),
+            Field::Glyphs => ("Glyphs", choice(&settings.glyphs.id())),
             Field::Ghost => ("Ghost", choice(&if settings.ghost { "on" } else { "off" })),
             Field::Keys(action) => {
                 let keys: Vec<String> = settings.keys.keys(action).map(key_label).collect();
@@ -58,6 +60,7 @@ impl Field {
             Field::Edges => "With wrap, the snake passes through the border.",
             Field::Pilot => "The pilot that takes over your game, and that Watch starts with.",
             Field::Theme => "Your own go in the themes folder beside the settings file.",
+            Field::Glyphs => "Choose ascii if the picture is torn, or has boxes for characters.",
             Field::Ghost => "Today's best run plays beside you in Champions League.",
             Field::Keys(_) => "Enter, then the new key. The arrows, Enter and Esc always work.",
         }
@@ -86,6 +89,11 @@ impl Field {
                 let ids: Vec<&String> = themes.iter().map(|theme| &theme.id).collect();
                 Setting::Theme(cycled(&ids, &&context.styles.theme.id, action)?.to_string())
             }
+            Field::Glyphs => Setting::Glyphs(*cycled(
+                &[Glyphs::Unicode, Glyphs::Ascii],
+                &settings.glyphs,
+                action,
+            )?),
             Field::Ghost => Setting::Ghost(!settings.ghost),
             Field::Name | Field::Keys(_) => return None,
         })

@@ -71,7 +71,7 @@ impl SettingsScreen {
             Setting::Edges(_) => self.preview = preview(context),
             Setting::Theme(id) => {
                 if let Some(theme) = self.themes.iter().find(|theme| theme.id == id) {
-                    context.styles = Styles::of(theme.clone());
+                    context.use_theme(theme.clone());
                 }
             }
             _ => {}

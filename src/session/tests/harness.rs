@@ -12,7 +12,7 @@ use tempfile::TempDir;
 use tokio::sync::mpsc::unbounded_channel;
 
 use crate::app::{App, Event, Opening};
-use crate::config::{ConfigPaths, Key, Settings, themes};
+use crate::config::{Capabilities, ColourDepth, ConfigPaths, Key, Settings, themes};
 use crate::framework::{Effect, PilotJob, Reply, Report, Start, Thoughts};
 use crate::game::{Board, Game, Mode, Size};
 use crate::league::{League, TableId};
@@ -50,6 +50,7 @@ pub(super) fn start(login: &str, theme: &str) -> Start {
     Start {
         settings: Settings::default(),
         theme: themes::find(theme, "no folder".as_ref()).unwrap().unwrap(),
+        capabilities: Capabilities { colours: ColourDepth::Indexed, has_unicode: true },
         login: login.parse().unwrap(),
         is_name_saved: false,
         bot: None,

@@ -138,7 +138,7 @@ fn a_rebound_key_works_shows_in_the_footer_and_is_saved() {
     let mut harness = Harness::new(Opening::Title);
     harness
         .press("End Up Enter")
-        .press(&"Down ".repeat(11))
+        .press(&"Down ".repeat(12))
         .press("Enter q")
         .shows("q is already the key for quit");
     harness
@@ -151,5 +151,5 @@ fn a_rebound_key_works_shows_in_the_footer_and_is_saved() {
         [Phase::Running, Phase::Paused]
     );
     let file = std::fs::read_to_string(harness.folder.path().join("settings.toml")).unwrap();
-    assert!(file.ends_with("version = 1\n\n[keys]\npause = [\"ж\"]\n"), "{file}");
+    assert!(file.ends_with("version = 2\n\n[keys]\npause = [\"ж\"]\n"), "{file}");
 }

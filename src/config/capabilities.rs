@@ -1,0 +1,73 @@
+//! What a terminal can show, and what is left of a theme on it.
+
+use anstyle::{Ansi256Color, RgbColor};
+use anstyle_lossy::palette::VGA;
+
+use super::{Colour, Glyphs, Palette, Theme};
+
+/// How many colours a terminal has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum ColourDepth {
+    None,
+    /// The first 8 or 16 of the 256.
+    Basic(u8),
+    Indexed,
+    Rgb,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Capabilities {
+    pub(crate) colours: ColourDepth,
+    pub(crate) has_unicode: bool,
+}
+
+impl Capabilities {
+    /// `theme` as such a terminal shows it to a user who has asked for `glyphs`.
+    pub(crate) fn degrade(self, mut theme: Theme, glyphs: Glyphs) -> Theme {
+        theme.is_ascii |= glyphs == Glyphs::Ascii || !self.has_unicode;
+        match (self.colours, &mut theme.palette) {
+            (ColourDepth::None, palette) => *palette = None,
+            (ColourDepth::Basic(count), Some(palette)) => reduce(palette, count),
+            (ColourDepth::Indexed, Some(palette)) => palette.change_each(indexed),
+            (ColourDepth::Rgb, _) | (_, None) => {}
+        }
+        theme
+    }
+}
+
+fn indexed(colour: Colour) -> Colour {
+    let Colour::Rgb(red, green, blue) = colour else { return colour };
+    Colour::Indexed(anstyle_lossy::rgb_to_xterm(RgbColor(red, green, blue)).index())
+}
+
+/// Among so few colours the nearest is often that of the background, or of the snake's body for
+/// its head, so each gets the nearest that can still be told from what it is seen against.
+fn reduce(palette: &mut Palette, count: u8) {
+    let original = palette.clone();
+    let ground = nearest(original.background, count, &[]);
+    palette.change_each(|colour| nearest(colour, count, &[ground]));
+    palette.background = ground;
+    palette.floor = ground;
+    palette.snake.truncate(1);
+    let body = palette.snake[0];
+    palette.head = nearest(original.head, count, &[ground, body]);
+    palette.food = nearest(original.food, count, &[ground, body, palette.head]);
+    palette.spine = nearest(original.spine, count, &[body, palette.head]);
+}
+
+/// The one of the first `count` colours that is most like `colour` and not `taken`.
+fn nearest(colour: Colour, count: u8, taken: &[Colour]) -> Colour {
+    let rgb_of = |index: u8| anstyle_lossy::xterm_to_rgb(Ansi256Color(index), VGA);
+    let wanted = match colour {
+        Colour::Terminal => return colour,
+        Colour::Indexed(index) => rgb_of(index),
+        Colour::Rgb(red, green, blue) => RgbColor(red, green, blue),
+    };
+    let distance = |&index: &u8| -> u32 {
+        let RgbColor(red, green, blue) = rgb_of(index);
+        let gaps = [red.abs_diff(wanted.0), green.abs_diff(wanted.1), blue.abs_diff(wanted.2)];
+        gaps.into_iter().map(|gap| u32::from(gap).pow(2)).sum()
+    };
+    let free = (0..count).filter(|&index| !taken.contains(&Colour::Indexed(index)));
+    free.min_by_key(distance).map_or(colour, Colour::Indexed)
+}
