@@ -11,7 +11,7 @@ use std::time::Duration;
 
 use chrono::{DateTime, Utc};
 
-use crate::config::{Action, Key};
+use crate::config::{Action, Key, LayoutGuess};
 use crate::framework::{
     Context, Dispatch, Effect, Keyboard, LeagueJob, Loaded, Nav, Report, Screen, Start,
 };
@@ -57,6 +57,7 @@ pub(crate) struct App {
     notices: Vec<String>,
     /// Who plays if nobody has been named.
     last_player: Loaded<Option<Name>>,
+    layout: LayoutGuess,
     has_quit: bool,
 }
 
@@ -71,7 +72,14 @@ impl App {
         context.ask(Effect::League(LeagueJob::Refresh));
         let mut stack = Stack::new(opening.screen(&mut context));
         stack.load(&mut context);
-        App { context, stack, notices: Vec::new(), last_player, has_quit: false }
+        App {
+            context,
+            stack,
+            notices: Vec::new(),
+            last_player,
+            layout: LayoutGuess::default(),
+            has_quit: false,
+        }
     }
 
     pub(crate) fn update(&mut self, event: Event, now: DateTime<Utc>) -> Vec<Effect> {
@@ -149,7 +157,8 @@ impl App {
         self.notices.clear();
         let has_room = self.lacking_room().is_none();
         let context = &mut self.context;
-        let action = context.settings.keys.action(key);
+        let keys = &context.settings.keys;
+        let action = keys.action(key).or_else(|| keys.action(self.layout.latin(key)?));
         let top = self.stack.top_mut();
         if has_room && top.keyboard() != Keyboard::Actions {
             let answer = action.filter(|action| matches!(action, Action::Confirm | Action::Back));

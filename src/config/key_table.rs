@@ -82,6 +82,15 @@ const FIXED: [(Action, Key); 10] = [
     (Action::Last, Key::End),
 ];
 
+/// Usual keys that 0.1.0 did not have. Each works only while nothing else is bound to it, so a new
+/// one can never make somebody's settings file clash.
+const SPARE: [(Action, Key); 4] = [
+    (Action::Up, Char('8')),
+    (Action::Down, Char('2')),
+    (Action::Left, Char('4')),
+    (Action::Right, Char('6')),
+];
+
 impl Action {
     pub(crate) fn rebindable() -> impl Iterator<Item = Action> {
         REBINDABLE.iter().map(|&(action, ..)| action)
@@ -126,6 +135,13 @@ impl Default for KeyTable {
 impl KeyTable {
     pub(crate) fn action(&self, key: Key) -> Option<Action> {
         let key = key.folded();
+        let spare = SPARE.iter().find(|(_, spare)| *spare == key).map(|&(action, _)| action);
+        self.holder(key).or(spare)
+    }
+
+    /// The action that `key` is bound to.
+    fn holder(&self, key: Key) -> Option<Action> {
+        let key = key.folded();
         let fixed = FIXED.iter().find(|(_, fixed)| *fixed == key).map(|&(action, _)| action);
         fixed.or_else(|| {
             self.0.iter().find(|(_, keys)| keys.contains(&key)).map(|(&action, _)| action)
@@ -135,13 +151,18 @@ impl KeyTable {
     /// Every key for `action`, the fixed one first.
     pub(crate) fn keys(&self, action: Action) -> impl Iterator<Item = Key> {
         let fixed = FIXED.iter().filter(move |(fixed, _)| *fixed == action).map(|&(_, key)| key);
-        fixed.chain(self.0.get(&action).into_iter().flatten().copied())
+        let spare = SPARE
+            .iter()
+            .filter(move |&&(spare, key)| spare == action && self.holder(key).is_none());
+        fixed
+            .chain(self.0.get(&action).into_iter().flatten().copied())
+            .chain(spare.map(|&(_, key)| key))
     }
 
     /// Gives `action` these keys in place of its own, unless one of them does something else.
     pub(crate) fn bind(&mut self, action: Action, keys: &[Key]) -> Result<(), Clash> {
         for &key in keys {
-            if let Some(holder) = self.action(key).filter(|&holder| holder != action) {
+            if let Some(holder) = self.holder(key).filter(|&holder| holder != action) {
                 return Err(Clash { key: key.folded(), holder });
             }
         }

@@ -4,6 +4,7 @@ mod capabilities;
 mod catalogue;
 mod key;
 mod key_table;
+mod layouts;
 pub(crate) mod levels;
 mod settings;
 pub(crate) mod settings_file;
@@ -17,6 +18,7 @@ pub(crate) use capabilities::{Capabilities, ColourDepth};
 pub(crate) use catalogue::Listed;
 pub(crate) use key::Key;
 pub(crate) use key_table::{Action, KeyTable};
+pub(crate) use layouts::LayoutGuess;
 pub(crate) use settings::{BoardChoice, Setting, Settings};
 pub(crate) use theme::{Colour, Glyphs, Palette, Theme};
 

@@ -2,8 +2,8 @@
 
 use super::harness::{Harness, plan};
 use crate::app::{Event, Opening};
-use crate::config::Key;
-use crate::game::Direction::{Down, Left, Right};
+use crate::config::{Action, Key};
+use crate::game::Direction::{Down, Left, Right, Up};
 use crate::game::{Cell, Edges, Mode};
 use crate::live::{BoardPlan, GamePlan};
 use crate::screens::Phase;
@@ -152,4 +152,23 @@ fn a_rebound_key_works_shows_in_the_footer_and_is_saved() {
     );
     let file = std::fs::read_to_string(harness.folder.path().join("settings.toml")).unwrap();
     assert!(file.ends_with("version = 2\n\n[keys]\npause = [\"ж\"]\n"), "{file}");
+}
+
+#[test]
+fn russian_and_serbian_layouts_and_the_keypad_steer_and_quit() {
+    for keys in ["ы ф ц в й", "С А Њ Д Љ", "2 4 8 6 q"] {
+        let mut harness = running();
+        for (key, heading) in keys.split(' ').zip([Down, Left, Up, Right]) {
+            assert_eq!(harness.press(key).wait(1).game().snake().heading(), heading, "{key}");
+            harness.wait(usize::from(heading == Down));
+        }
+        assert!(harness.press(keys.split(' ').next_back().unwrap()).app.has_quit());
+    }
+}
+
+#[test]
+fn a_letter_that_is_bound_does_that_and_not_what_its_place_would() {
+    let mut harness = running();
+    harness.app.context.settings.keys.bind(Action::Pause, &[Key::Char('ы')]).unwrap();
+    assert_eq!(harness.press("ы").phase(), Phase::Paused);
 }
