@@ -7,7 +7,7 @@ use ratatui::text::{Line, Text};
 use super::App;
 use crate::config::Action;
 use crate::framework::Keyboard;
-use crate::widgets::{AsciiOnly, Footer, Hint, Notice, Placeholder, Window};
+use crate::widgets::{AsciiOnly, Footer, Hint, Notice, Placeholder, PlainLetters, Window};
 
 impl App {
     pub(crate) fn draw(&mut self, frame: &mut Frame<'_>) {
@@ -17,6 +17,7 @@ impl App {
             Some(needs) => frame.render_widget(self.too_small(needs), window),
             None => self.draw_screens(frame, window),
         }
+        frame.render_widget(PlainLetters, window);
         if self.context.styles.theme.is_ascii {
             let keeps_letters = self.context.capabilities.has_unicode;
             frame.render_widget(AsciiOnly { keeps_letters }, window);

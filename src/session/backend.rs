@@ -11,7 +11,6 @@ use ratatui::backend::{Backend, ClearType, WindowSize};
 use ratatui::buffer::Cell;
 use ratatui::layout::{Position, Size};
 use ratatui::style::{Color, Modifier};
-use unicode_width::UnicodeWidthStr;
 
 use crate::widgets::Window;
 
@@ -112,8 +111,9 @@ impl Backend for FrameBytes {
             self.set_style_for(cell);
             let symbol = cell.symbol();
             self.bytes.push_str(symbol);
-            // Terminals disagree on the width of anything but a plain character.
-            let is_plain = symbol.len() == 1 || symbol.len() <= 3 && symbol.width() == 1;
+            // A terminal may count a letter's width otherwise, so the next cell is placed afresh.
+            let is_plain =
+                symbol.chars().all(|drawn| drawn.is_ascii() || ('─'..='▟').contains(&drawn));
             self.cursor = (is_plain && x + 1 < self.size.width).then_some(Position { x: x + 1, y });
         }
         Ok(())

@@ -1,6 +1,6 @@
 //! Terminals that are not a modern xterm.
 
-use crate::common::{Home, assert_contains};
+use crate::common::{Home, assert_contains, replay_of};
 use crate::terminal::{DOWN, Terminal};
 
 /// All that a short game sends, run after `prefix` in a shell.
@@ -75,4 +75,24 @@ fn without_an_alternate_screen_the_board_is_wiped_at_the_end() {
     let mut one_screen = vt100::Parser::default();
     one_screen.process(bytes.as_bytes());
     assert_eq!(one_screen.screen().contents().trim(), "");
+}
+
+#[test]
+fn no_name_moves_or_covers_another_column() {
+    let home = Home::new();
+    let names = ["ana", "علاء", "রাজা", "ｶﾞｸ", &"لا".repeat(8), &"রা".repeat(8), "❤\u{fe0f}x", "뱀"];
+    for (id, name) in (1..).zip(names) {
+        home.write("game.json", replay_of(name, id, 11));
+        home.run("replay import game.json").ok();
+    }
+    let mut terminal = Terminal::open(&home, "play --board 6x6 --name ana");
+    terminal.shows("Press an arrow key").type_in("b").shows("뱀").shows("quit");
+    let screen = terminal.screen.screen();
+    let column_of_score = |row: u16| {
+        let holds =
+            |column: u16| screen.cell(row, column).is_some_and(|cell| cell.contents() == "1");
+        (20..79).find(|&column| holds(column) && holds(column + 1))
+    };
+    let columns: Vec<u16> = (2..13).filter_map(column_of_score).collect();
+    assert_eq!(columns, [columns[0]; 8], "{}", terminal.text());
 }
