@@ -48,6 +48,8 @@ pub(crate) struct Play {
     name_field: Option<TextField>,
     best_of_day: Loaded<Option<Replay>>,
     ghost: Option<Timeline>,
+    /// A continued game stays among the saved ones until it moves, so that a crash cannot lose it.
+    is_still_saved: bool,
     /// Of a continued game: whether another window took it from the saved games first.
     was_taken: Loaded<bool>,
 }
@@ -58,12 +60,18 @@ impl Play {
     }
 
     pub(super) fn continued(saved: SavedGame, context: &mut Context) -> Play {
-        let id = saved.replay.id;
         let plan = GamePlan::like(&saved.replay.setup);
         let mut play = Play::taking_over(Run::continued(saved), plan, context);
         play.phase = Phase::Paused;
-        play.was_taken.ask_store(context, move |store| Ok(store.take_saved(id)?.is_none()));
+        play.is_still_saved = true;
         play
+    }
+
+    fn take_from_saved(&mut self, context: &mut Context) {
+        if std::mem::take(&mut self.is_still_saved) {
+            let id = self.run.id();
+            self.was_taken.ask_store(context, move |store| Ok(store.take_saved(id)?.is_none()));
+        }
     }
 
     pub(super) fn taking_over(run: Run, plan: GamePlan, context: &mut Context) -> Play {
@@ -83,6 +91,7 @@ impl Play {
             name_field: None,
             best_of_day,
             ghost: None,
+            is_still_saved: false,
             was_taken: Loaded::default(),
         }
     }
@@ -110,6 +119,7 @@ impl Play {
     }
 
     fn step(&mut self, direction: Direction, context: &mut Context) {
+        self.take_from_saved(context);
         self.run.step(direction, None);
         self.pace_ghost();
         if self.run.game.last_step() != Step::Plain {
@@ -155,15 +165,18 @@ impl Play {
     }
 
     fn hand_over(&mut self, _: Action, context: &mut Context) {
+        self.take_from_saved(context);
         self.run.hand_over(context);
         let watch = Watch::taking_over(self.run.clone(), self.plan.clone(), context);
         context.turn_into(watch);
     }
 
     fn restart(&mut self, _: Action, context: &mut Context) {
-        if !self.is_over() {
+        // A saved game that has not moved was recorded when it was left.
+        if !self.is_over() && !self.is_still_saved {
             self.run.record(context);
         }
+        self.take_from_saved(context);
         let play = Play::new(self.plan.clone(), context);
         context.turn_into(play);
     }
@@ -322,7 +335,7 @@ impl Screen for Play {
     }
 
     fn leave(&mut self, context: &mut Context) {
-        if !self.is_over() && self.was_taken.get() != Some(&true) {
+        if !self.is_over() && !self.is_still_saved && self.was_taken.get() != Some(&true) {
             self.run.shelve(context);
         }
     }

@@ -53,7 +53,7 @@ fn a_game_that_another_window_has_continued_is_closed_even_under_the_leaderboard
     other_window.take_saved(other_window.saved().unwrap().unwrap().id).unwrap();
     harness
         .hold_reports()
-        .press("Home Enter Space Down b")
+        .press("Home Enter Space Down Left Up b")
         .release_reports()
         .shows("Another window");
     harness.press("Esc").shows("Settings").hides("Continue");

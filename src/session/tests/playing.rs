@@ -157,3 +157,11 @@ fn todays_best_runs_beside_you_as_a_ghost() {
     harness.eat(3).crash().press("r Down Right").wait(3).shows("░░");
     assert!(!harness.press("g").screen().contains('░'));
 }
+
+#[test]
+fn a_continued_game_stays_saved_until_it_moves() {
+    let mut harness = Harness::playing(Mode::CLASSIC);
+    assert_eq!(harness.eat(1).press("t Home Enter").phase(), Phase::Paused);
+    assert!(harness.store().saved().unwrap().is_some());
+    assert!(harness.eat(2).store().saved().unwrap().is_none());
+}
