@@ -2,11 +2,16 @@
 
 use std::time::Duration;
 
+use chrono::{DateTime, Utc};
+
 use crate::framework::{Context, Effect, StoreJob};
 use crate::game::{Direction, Game, Setup, Speed};
 use crate::league::TableId;
 use crate::ranking::Name;
 use crate::replay::{Ending, GameId, MAX_STEPS, Replay, Steering, Timeline};
+
+/// With more, a fast game could be played a step at a time.
+const RANKED_PAUSES: u8 = 10;
 
 /// A saved game, and the position that it leads to.
 #[derive(Debug)]
@@ -23,8 +28,13 @@ enum SteeredBy {
     Pilot(Name),
     /// Several pilots in turn. Such a game is nobody's.
     Pilots,
-    /// A person and a pilot, or a person from the middle of a replay.
-    Assisted,
+    /// A person with an advantage, which the word names: a pilot's help, a start from the middle
+    /// of a replay, or time to think.
+    Assisted(&'static str),
+}
+
+impl SteeredBy {
+    const HELPED: SteeredBy = SteeredBy::Assisted("assisted");
 }
 
 #[derive(Clone, Debug)]
@@ -38,9 +48,13 @@ pub(crate) struct Run {
     steered_by: SteeredBy,
     has_fair_start: bool,
     duration: Duration,
+    /// How often the person has stopped the game with a key.
+    pauses: u8,
+    /// When the person last took a step.
+    stepped_at: Option<DateTime<Utc>>,
     /// Whose game it is, if not whoever is playing now: a continued game keeps its name.
     owner: Option<Name>,
-    /// What the person had scored alone when a pilot took over.
+    /// What the person had scored when the game stopped being ranked.
     solo: Option<Box<Replay>>,
 }
 
@@ -60,6 +74,8 @@ impl Run {
             steered_by: SteeredBy::Nobody,
             has_fair_start,
             duration: Duration::ZERO,
+            pauses: 0,
+            stepped_at: None,
             owner: None,
             solo: None,
         }
@@ -75,10 +91,12 @@ impl Run {
             steered_by: if replay.steering == Steering::Person {
                 SteeredBy::Person
             } else {
-                SteeredBy::Assisted
+                SteeredBy::HELPED
             },
             has_fair_start: replay.ranked,
             duration: replay.duration,
+            pauses: 0,
+            stepped_at: Some(replay.played_at),
             owner: Some(replay.name),
             solo: None,
         }
@@ -90,7 +108,7 @@ impl Run {
         Run {
             game: timeline.game().clone(),
             turns: replay.turns.as_ref().map(|turns| turns[..timeline.position()].to_vec()),
-            steered_by: SteeredBy::Assisted,
+            steered_by: SteeredBy::HELPED,
             ..Run::new(replay.setup.clone(), false, context.settings.speed, context)
         }
     }
@@ -113,13 +131,13 @@ impl Run {
     }
 
     pub(crate) fn involves_a_person(&self) -> bool {
-        matches!(self.steered_by, SteeredBy::Person | SteeredBy::Assisted)
+        matches!(self.steered_by, SteeredBy::Person | SteeredBy::Assisted(_))
     }
 
     /// Why the game is not ranked, in a word or two.
     pub(crate) fn unranked_because(&self) -> Option<&'static str> {
         match self.steered_by {
-            SteeredBy::Assisted => Some("assisted"),
+            SteeredBy::Assisted(reason) => Some(reason),
             SteeredBy::Pilots => Some("two pilots"),
             _ if self.has_fair_start => None,
             _ if self.game.setup().day().is_some() => Some("another day"),
@@ -140,7 +158,8 @@ impl Run {
                 SteeredBy::Pilot(first)
             }
             (SteeredBy::Pilot(_) | SteeredBy::Pilots, Some(_)) => SteeredBy::Pilots,
-            _ => SteeredBy::Assisted,
+            (assisted @ SteeredBy::Assisted(_), _) => assisted,
+            _ => SteeredBy::HELPED,
         };
         self.duration += self.step_time();
         self.game.step(direction);
@@ -150,12 +169,49 @@ impl Run {
         }
     }
 
+    pub(crate) fn step_by_person(&mut self, direction: Direction, now: DateTime<Utc>) {
+        self.step(direction, None);
+        self.stepped_at = Some(now);
+    }
+
+    /// Whether a whole step's time has passed since the person's last step.
+    pub(crate) fn is_step_due(&self, now: DateTime<Utc>) -> bool {
+        let waited = |then: DateTime<Utc>| (now - then).to_std().unwrap_or_default();
+        self.stepped_at.is_none_or(|then| waited(then) >= self.step_time())
+    }
+
+    /// The pauses that the game can still take before the rest of it is not ranked.
+    pub(crate) fn pauses_left(&self) -> u8 {
+        RANKED_PAUSES.saturating_sub(self.pauses)
+    }
+
+    pub(crate) fn count_pause(&mut self) {
+        self.pauses = self.pauses.saturating_add(1);
+    }
+
+    /// Ends the ranked part of a game that has stood still too often, or into another day.
+    pub(crate) fn check_fairness(&mut self, context: &mut Context) {
+        if self.unranked_because().is_some() {
+            return;
+        }
+        if self.pauses_left() == 0 {
+            self.rank_so_far(SteeredBy::Assisted("ten pauses"), context);
+        } else if self.game.setup().day().is_some_and(|day| day != context.now.date_naive()) {
+            self.rank_so_far(SteeredBy::Assisted("another day"), context);
+            self.has_fair_start = false;
+        }
+    }
+
     /// Ranks what the person has scored alone, before a pilot takes over.
     pub(crate) fn hand_over(&mut self, context: &mut Context) {
+        self.rank_so_far(SteeredBy::HELPED, context);
+    }
+
+    fn rank_so_far(&mut self, from_now_on: SteeredBy, context: &mut Context) {
         if self.steered_by == SteeredBy::Person {
             self.record(context);
             self.solo = self.replay(context).map(Box::new);
-            self.steered_by = SteeredBy::Assisted;
+            self.steered_by = from_now_on;
         }
     }
 
@@ -191,7 +247,7 @@ impl Run {
         let (steering, name) = match &self.steered_by {
             SteeredBy::Nobody | SteeredBy::Pilots => return None,
             SteeredBy::Person => (Steering::Person, self.person(context)),
-            SteeredBy::Assisted => (Steering::Assisted, self.person(context)),
+            SteeredBy::Assisted(_) => (Steering::Assisted, self.person(context)),
             SteeredBy::Pilot(pilot) => (Steering::Bot, pilot),
         };
         (self.game.steps() > 0).then(|| Replay {
@@ -202,7 +258,7 @@ impl Run {
             steering,
             ranked: self.unranked_because().is_none(),
             speed: if self.game.fixed_step_time().is_some() { Speed::DEFAULT } else { self.speed },
-            played_at: context.now,
+            played_at: self.stepped_at.unwrap_or(context.now),
             duration: self.duration,
             score: self.game.score(),
             apples: self.game.apples(),

@@ -73,7 +73,7 @@ impl Play {
             lines.push(Line::styled(format!("Not ranked: {reason}."), styles.accent));
             if let Some(solo) = self.run.solo().filter(|solo| solo.is_ranked()) {
                 lines.push(
-                    format!("What you scored alone counts: {}.", thousands(solo.score)).into(),
+                    format!("What you scored before counts: {}.", thousands(solo.score)).into(),
                 );
             }
         } else if let Some(now) = best.filter(|best| best.score >= self.run.game.score()) {

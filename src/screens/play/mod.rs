@@ -64,6 +64,7 @@ impl Play {
         let mut play = Play::taking_over(Run::continued(saved), plan, context);
         play.phase = Phase::Paused;
         play.is_still_saved = true;
+        play.run.check_fairness(context);
         play
     }
 
@@ -112,15 +113,20 @@ impl Play {
             return self.turns.push(turn, game.snake().heading());
         }
         let is_doomed = !Direction::ALL.into_iter().any(|way| game.survives(way));
-        if game.survives(turn) || is_doomed {
-            self.phase = Phase::Running;
-            self.step(turn, context);
+        if !game.survives(turn) && !is_doomed {
+            return;
+        }
+        self.phase = Phase::Running;
+        self.run.check_fairness(context);
+        match self.run.is_step_due(context.now) {
+            true => self.step(turn, context),
+            false => self.turns.push(turn, self.run.game.snake().heading()),
         }
     }
 
     fn step(&mut self, direction: Direction, context: &mut Context) {
         self.take_from_saved(context);
-        self.run.step(direction, None);
+        self.run.step_by_person(direction, context.now);
         self.pace_ghost();
         if self.run.game.last_step() != Step::Plain {
             self.load(context);
@@ -154,9 +160,11 @@ impl Play {
         }
     }
 
-    fn toggle_pause(&mut self, _: Action, _: &mut Context) {
-        self.phase = if self.phase == Phase::Paused { Phase::Ready } else { Phase::Paused };
-        self.turns.clear();
+    fn toggle_pause(&mut self, _: Action, context: &mut Context) {
+        let was_paused = self.phase == Phase::Paused;
+        self.pause();
+        self.phase = if was_paused { Phase::Ready } else { Phase::Paused };
+        self.run.check_fairness(context);
     }
 
     fn change_speed(&mut self, action: Action, _: &mut Context) {
@@ -228,12 +236,16 @@ impl Play {
             (Action::Restart, "restart"),
             (Action::Title, "save and leave"),
         ];
-        let popup =
-            Popup::new("Paused", styles.accent, styles).text(Text::from_iter(keys.map(line)));
-        frame.render_widget(
-            &popup,
-            layout.clear_of(self.run.game.snake().head(), Window::new(28, 5)),
-        );
+        let mut text = Text::from_iter(keys.map(line));
+        let warning = match (self.run.unranked_because(), self.run.pauses_left()) {
+            (Some(reason), _) => Some(format!("Not ranked: {reason}")),
+            (None, left @ 1..=3) => Some(format!("Ranked pauses left: {left}")),
+            (None, _) => None,
+        };
+        text.extend(warning.map(|words| Line::styled(words, styles.danger)));
+        let size = Window::new(28, text.height() as u16 + Popup::FRAME.rows);
+        let popup = Popup::new("Paused", styles.accent, styles).text(text);
+        frame.render_widget(&popup, layout.clear_of(self.run.game.snake().head(), size));
     }
 }
 
@@ -325,13 +337,16 @@ impl Screen for Play {
 
     fn pause(&mut self) {
         if self.phase == Phase::Running {
-            self.phase = Phase::Paused;
-            self.turns.clear();
+            self.run.count_pause();
         }
+        self.lose_attention();
     }
 
     fn lose_attention(&mut self) {
-        self.pause();
+        if self.phase == Phase::Running {
+            self.phase = Phase::Paused;
+            self.turns.clear();
+        }
     }
 
     fn leave(&mut self, context: &mut Context) {

@@ -154,8 +154,9 @@ impl Harness {
         let mut pilot = PilotKind::CAUTIOUS.make();
         while self.game().apples() < apples {
             let direction = pilot.steer(&View::of(self.game()).unwrap()).unwrap();
-            let was_running = self.phase() == Phase::Running;
-            self.press(&format!("{direction:?}")).wait(was_running.into());
+            let steps = self.game().steps();
+            self.press(&format!("{direction:?}"));
+            self.wait((self.game().steps() == steps).into());
         }
         self
     }

@@ -1,5 +1,7 @@
 //! Who is ranked for what, and what is kept.
 
+use chrono::TimeDelta;
+
 use super::harness::{Harness, plan};
 use crate::app::{Event, Opening};
 use crate::game::Mode;
@@ -30,7 +32,7 @@ fn tab_ranks_what_was_scored_alone_and_nothing_after_it() {
         .wait(60)
         .press("Tab")
         .shows("Press an arrow key to go on");
-    harness.press("Tab").wait(5000).shows("What you scored alone counts: 2.");
+    harness.press("Tab").wait(5000).shows("What you scored before counts: 2.");
     assert!(harness.game().apples() > 2);
     assert_eq!(harness.classic_table(), table(&[("ana", 2)]));
     assert_eq!(harness.connection.pilots_hired(), 0, "every pilot is dismissed");
@@ -164,4 +166,25 @@ fn a_continued_game_stays_saved_until_it_moves() {
     assert_eq!(harness.eat(1).press("t Home Enter").phase(), Phase::Paused);
     assert!(harness.store().saved().unwrap().is_some());
     assert!(harness.eat(2).store().saved().unwrap().is_none());
+}
+
+#[test]
+fn a_days_challenge_that_is_continued_later_is_ranked_only_as_it_was_left() {
+    let mut harness = Harness::playing(Mode::CHAMPIONS);
+    let left_with = harness.eat(2).game().score();
+    harness.press("t").now += TimeDelta::days(7);
+    harness.press("Home Enter").shows("Not ranked: another day").eat(4).crash();
+    let [best] = &harness.store().bests().unwrap()[..] else { panic!("one table has a score") };
+    assert_eq!(best.score, left_with);
+}
+
+#[test]
+fn after_ten_pauses_by_key_the_rest_is_not_ranked() {
+    let mut harness = Harness::playing(Mode::CLASSIC);
+    harness.eat(1).send(Event::Distracted);
+    for apples in 2..=10 {
+        harness.eat(apples).press(if apples % 2 == 0 { "? Esc" } else { "Space" });
+    }
+    harness.shows("Ranked pauses left: 1").eat(11).press("Esc").shows("Not ranked: ten pauses");
+    assert_eq!(harness.eat(13).crash().classic_table(), table(&[("ana", 11)]));
 }

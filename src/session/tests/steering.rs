@@ -172,3 +172,14 @@ fn a_letter_that_is_bound_does_that_and_not_what_its_place_would() {
     harness.app.context.settings.keys.bind(Action::Pause, &[Key::Char('ы')]).unwrap();
     assert_eq!(harness.press("ы").phase(), Phase::Paused);
 }
+
+#[test]
+fn going_on_never_steps_early() {
+    let mut harness = running();
+    let now = harness.now;
+    for key in [Key::Char(' '), Key::Down].repeat(5) {
+        harness.app.update(Event::Key(key), now);
+    }
+    assert_eq!(head(&harness), Cell::new(4, 0));
+    assert_eq!(head(harness.wait(1)), Cell::new(4, 1));
+}
