@@ -8,11 +8,15 @@ mod output;
 
 pub(crate) use capabilities::capabilities;
 
-use std::io::{self, IsTerminal};
+use std::io::{self, IsTerminal, Write};
+use std::thread;
+use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use chrono::Utc;
 use tokio::sync::mpsc::{self, Receiver, UnboundedReceiver};
+use tokio::sync::oneshot;
+use tokio::time::timeout;
 
 use crate::app::{App, Event, Opening};
 use crate::framework::Start;
@@ -24,6 +28,8 @@ use crate::widgets::Window;
 use input::Typed;
 use modes::Modes;
 use output::{Output, Progress};
+
+const UNNOTICED_WAIT: Duration = Duration::from_millis(400);
 
 /// Runs the arcade until it is left, and returns the exit code.
 pub(crate) fn run(start: Start, opening: Opening, folders: Folders) -> Result<u8> {
@@ -37,11 +43,35 @@ pub(crate) fn run(start: Start, opening: Opening, folders: Folders) -> Result<u8
     let app = App::new(start, opening, terminal.window, Utc::now());
     runtime.block_on(session::run(app, &mut terminal, &services));
 
-    // The game is on the disk before a terminal that may never read again is waited for.
     end_all_bots();
-    let saved = services.finish();
-    terminal.output.finish(terminal.modes);
-    saved.and(terminal.exit_code)
+    let LocalTerminal { modes, output, signals, exit_code, .. } = terminal;
+    runtime.block_on(finish(services, || output.finish(modes), signals)).and(exit_code)
+}
+
+/// Waits until the games are on the disk. If that takes a while it says so, on a terminal that
+/// `restore` has given back, and Ctrl-C ends the wait.
+async fn finish(
+    services: Services,
+    restore: impl FnOnce(),
+    mut signals: UnboundedReceiver<Signal>,
+) -> Result<()> {
+    let (done, mut saved) = oneshot::channel();
+    thread::spawn(move || done.send(services.finish()));
+    let promptly = timeout(UNNOTICED_WAIT, &mut saved).await;
+    restore();
+    if let Ok(result) = promptly {
+        return result?;
+    }
+    let _terminal_is_gone = writeln!(io::stderr(), "Waiting to save the scores. Ctrl-C gives up.");
+    loop {
+        tokio::select! {
+            result = &mut saved => return result?,
+            Some(signal) = signals.recv() => ensure!(
+                signal != Signal::INTERRUPT,
+                "interrupted; the last score may not have been saved"
+            ),
+        }
+    }
 }
 
 struct LocalTerminal {

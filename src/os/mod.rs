@@ -37,4 +37,5 @@ pub(crate) enum Signal {
 
 impl Signal {
     pub(crate) const HANG_UP: Signal = Signal::End(129);
+    pub(crate) const INTERRUPT: Signal = Signal::End(130);
 }

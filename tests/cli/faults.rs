@@ -168,3 +168,14 @@ fn with_damaged_scores_the_game_says_so_and_can_be_played() {
     assert_contains(&home.run("rank").failed(1), "scores.sqlite");
     assert_eq!(fs::read_to_string(path).unwrap(), "these are not scores at all");
 }
+
+#[test]
+fn a_database_that_is_locked_at_the_end_gets_a_notice_and_ctrl_c_works() {
+    let home = Home::new();
+    let mut terminal = Terminal::open(&home, "play --speed 10");
+    terminal.shows("Press an arrow key").type_in(DOWN).shows("1st of 1");
+    let other = rusqlite::Connection::open(home.path("data/scores.sqlite")).unwrap();
+    other.execute_batch("BEGIN EXCLUSIVE").unwrap();
+    terminal.type_in("r").type_in(DOWN).type_in("q").shows("Ctrl-C gives up").type_in("\x03");
+    assert_eq!(terminal.shows("may not have been saved").ends(), 1);
+}
