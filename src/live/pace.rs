@@ -25,6 +25,11 @@ impl From<Speed> for Pace {
 impl Pace {
     pub(crate) const KEYS: &[Action] = &[Action::Slower, Action::Faster];
 
+    pub(crate) fn nearest(step_time: Duration) -> Pace {
+        let gap = |pace: &Pace| pace.period().abs_diff(step_time);
+        NOTCHES.map(Pace).min_by_key(gap).unwrap_or(Speed::DEFAULT.into())
+    }
+
     /// Follows `-` and `+`.
     pub(crate) fn adjust(&mut self, action: Action) {
         let by = i64::from(action == Action::Faster) - i64::from(action == Action::Slower);

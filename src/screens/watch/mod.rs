@@ -26,7 +26,8 @@ struct Tally {
 
 pub(crate) struct Watch {
     game: PilotGame,
-    pace: Pace,
+    /// `None` is the game's own speed, which in some modes changes as it goes.
+    pace: Option<Pace>,
     is_paused: bool,
     shows_streets: bool,
     tally: Tally,
@@ -35,14 +36,14 @@ pub(crate) struct Watch {
 
 impl Watch {
     pub(crate) fn new(plan: GamePlan, context: &mut Context) -> Watch {
-        let pace = plan.speed.unwrap_or(Speed::FASTEST).into();
+        let pace = Some(plan.speed.unwrap_or(Speed::FASTEST).into());
         Watch { pace, ..Watch::taking_over(plan.start(context), plan, context) }
     }
 
     /// The pilot goes on at the person's speed, so that the game can be taken back.
     pub(super) fn taking_over(run: Run, plan: GamePlan, context: &mut Context) -> Watch {
         Watch {
-            pace: run.speed.into(),
+            pace: None,
             game: PilotGame::new(run, context.player.pilot.clone(), context),
             is_paused: false,
             shows_streets: false,
@@ -55,11 +56,20 @@ impl Watch {
         &self.game.run
     }
 
+    fn pace(&self) -> Pace {
+        self.pace.unwrap_or_else(|| Pace::nearest(self.run().step_time()))
+    }
+
+    fn change_pace(&mut self, action: Action, _: &mut Context) {
+        let pace = self.pace();
+        self.pace.insert(pace).adjust(action);
+    }
+
     /// Only while the game goes on.
     fn play(&mut self, steps: usize, context: &mut Context) {
         let is_pilots_own = !self.run().involves_a_person();
         if is_pilots_own {
-            self.game.run.speed = self.pace.nearest_speed();
+            self.game.run.speed = self.pace().nearest_speed();
         }
         self.game.play(steps, context);
         if !self.game.has_ended() {
@@ -77,6 +87,7 @@ impl Watch {
     }
 
     fn next_game(&mut self, context: &mut Context) {
+        self.pace = Some(self.pace());
         self.plan.next_seed();
         let run = self.plan.start(context);
         self.game = PilotGame::new(run, context.player.pilot.clone(), context);
@@ -140,7 +151,7 @@ impl Keys for Watch {
             Binding::new(&[Action::Restart], "restart", Watch::restart)
                 .when(self.is_paused || self.game.has_ended()),
             Binding::new(&[Action::Autopilot], "take over", Watch::take_over),
-            Binding::new(Pace::KEYS, "speed", |watch, action, _| watch.pace.adjust(action)),
+            Binding::new(Pace::KEYS, "speed", Watch::change_pace),
             Binding::new(&[Action::Pilot], "pilot", Watch::change_pilot),
             Binding::new(&[Action::Streets], "streets", |watch: &mut Watch, _, _| {
                 watch.shows_streets = !watch.shows_streets;
@@ -163,12 +174,12 @@ impl Screen for Watch {
         match self.game.has_ended() {
             _ if self.is_paused => None,
             true => Some(EndAnimation::PERIOD),
-            false => Some(self.pace.period()),
+            false => Some(self.pace.map_or(self.run().step_time(), Pace::period)),
         }
     }
 
     fn tick(&mut self, context: &mut Context) {
-        let steps = self.pace.steps_a_tick();
+        let steps = self.pace().steps_a_tick();
         let has_won = self.run().game.outcome() == Some(Outcome::Won);
         let Some(ending) = &mut self.game.ending else { return self.play(steps, context) };
         // Whoever watches at many steps a frame wants the next game, unless this one was won.

@@ -23,7 +23,10 @@ impl Watch {
             panel.fact(Fact::new("Filled", format!("{filled:.1}%")));
             panel.fact(Fact::new("Steps", thousands(game.steps())));
         }
-        panel.fact(Fact::new("Speed", self.pace));
+        panel.fact(match self.pace {
+            Some(pace) => Fact::new("Speed", pace),
+            None => Fact::new("Speed", format!("{} ms a step", run.step_time().as_millis())),
+        });
         if let Some(reason) = run.unranked_because() {
             panel.fact(Fact::new("Not ranked", reason).styled(styles.accent));
         }

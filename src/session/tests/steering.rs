@@ -4,7 +4,7 @@ use super::harness::{Harness, plan};
 use crate::app::{Event, Opening};
 use crate::config::{Action, Key};
 use crate::game::Direction::{Down, Left, Right, Up};
-use crate::game::{Cell, Edges, Mode};
+use crate::game::{Cell, Edges, Mode, Speed};
 use crate::live::{BoardPlan, GamePlan};
 use crate::screens::Phase;
 
@@ -182,4 +182,13 @@ fn going_on_never_steps_early() {
     }
     assert_eq!(head(&harness), Cell::new(4, 0));
     assert_eq!(head(harness.wait(1)), Cell::new(4, 1));
+}
+
+#[test]
+fn a_pilot_takes_breakout_over_at_the_rooms_speed() {
+    let mut harness = Harness::playing(Mode::CLASSIC);
+    harness.app.context.settings.speed = Speed::FASTEST;
+    harness.press("t Down Enter").eat(1).press("Tab").shows("140 ms a step");
+    assert_eq!(harness.app.tick_period().unwrap().as_millis(), 140);
+    harness.press("+").shows("120 ms a step");
 }
