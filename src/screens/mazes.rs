@@ -13,7 +13,7 @@ use crate::league::TableId;
 use crate::live::{BoardPlan, GamePlan};
 use crate::text::{clip, printable_lines, thousands};
 use crate::widgets::{
-    BoardView, Fact, Page, Placeholder, Scale, Scene, ScrollList, Selection, Window,
+    BoardView, Fact, Miniature, Page, Placeholder, Scale, Scene, ScrollList, Selection, Window,
 };
 
 const FACT_ROWS: u16 = 5;
@@ -168,7 +168,9 @@ impl Screen for Mazes {
                     frame.render_widget(fact.row(styles), row);
                 }
                 let size = game.board().size();
-                let scale = Scale::best(size, preview.into(), &styles.theme);
+                let Some(scale) = Scale::largest(size, preview.into(), &styles.theme) else {
+                    return frame.render_widget(Miniature { board: game.board(), styles }, preview);
+                };
                 let place = Rect { y: preview.y, ..scale.framed(size).centred_in(preview) };
                 frame.render_widget(BoardView::new(Scene::of(game), scale, styles), place);
             }

@@ -2,11 +2,13 @@
 
 mod end_animation;
 mod glyphs;
+mod miniature;
 mod pixels;
 mod scale;
 mod tiles;
 
 pub(crate) use end_animation::EndAnimation;
+pub(crate) use miniature::Miniature;
 pub(crate) use scale::Scale;
 pub(crate) use tiles::Scene;
 
