@@ -92,7 +92,11 @@ impl GameLayout {
             Rect { x: near_head.x.saturating_sub(size.columns), ..middle },
         ];
         let hidden = |place: &Rect| place.intersection(near_head).area();
-        places.map(|place| place.clamp(self.area)).into_iter().min_by_key(hidden).unwrap_or(middle)
+        // The box keeps off the panel, unless there is no room for that.
+        let before_panel =
+            Rect { width: self.panel.x.saturating_sub(self.area.x + 1), ..self.area };
+        let bounds = if before_panel.width >= size.columns { before_panel } else { self.area };
+        places.map(|place| place.clamp(bounds)).into_iter().min_by_key(hidden).unwrap_or(middle)
     }
 
     /// How far a box of `size` sticks out on each side of the board.

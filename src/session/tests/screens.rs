@@ -108,3 +108,27 @@ fn a_maze_too_large_for_the_preview_shows_whole() {
     let screen = harness.press("Down Down Down Enter End").shows("398x38").screen();
     assert!(screen.lines().nth(2).unwrap().ends_with("   █"), "the far wall shows:\n{screen}");
 }
+
+#[test]
+fn game_over_leaves_the_panel_whole() {
+    let mut harness = Harness::playing(Mode::BREAKOUT);
+    harness.press("Down").wait(6).press("Left").crash().shows("Game over");
+    harness.shows(" Score ").shows(" Room ").shows(" Steering ").shows(" Speed ");
+}
+
+#[test]
+fn at_60x20_the_status_line_has_no_stray_bold_and_the_title_works() {
+    let mut harness = Harness::playing(Mode::CLASSIC);
+    let screen = harness.resize(60, 20).eat(2).screen();
+    let (y, x) =
+        (0..).zip(screen.lines()).find_map(|(y, line)| Some((y, line.find("Speed")?))).unwrap();
+    let buffer = harness.buffer();
+    assert!((x..x + 5).all(|x| buffer[(x as u16, y)].modifier.is_empty()));
+    harness.crash().press("t").hides("Needs").shows("Settings");
+}
+
+#[test]
+fn q_quits_from_a_search_that_the_window_is_too_small_for() {
+    let mut harness = Harness::new(Opening::Title);
+    assert!(harness.press("b /").resize(30, 10).shows("press q").press("q").app.has_quit());
+}
