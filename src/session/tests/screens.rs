@@ -101,9 +101,9 @@ fn every_screen_works_in_the_smallest_window() {
 fn a_maze_too_large_for_the_preview_shows_whole() {
     let mut harness = Harness::new(Opening::Title);
     let levels = harness.folder.path().join("levels");
-    let row = format!("{:392}{}\n", "", "#".repeat(8));
+    let (edge, row) = ("#".repeat(400), format!("#{:391}########\n", ""));
     std::fs::create_dir(&levels).unwrap();
-    let text = format!("name=Wide\nstart\n{row} @{}{}end\n", &row[2..], row.repeat(38));
+    let text = format!("start\n{edge}\n#@{}{}{edge}\nend\n", &row[2..], row.repeat(37));
     std::fs::write(levels.join("wide.nsnake"), text).unwrap();
     let screen = harness.press("Down Down Down Enter End").shows("398x38").screen();
     assert!(screen.lines().nth(2).unwrap().ends_with("   █"), "the far wall shows:\n{screen}");
