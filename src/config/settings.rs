@@ -103,7 +103,7 @@ impl Settings {
     /// A name that a person may take: any but a pilot's.
     pub(crate) fn person_name(text: &str) -> Result<Name, String> {
         match text.parse::<Name>() {
-            Ok(name) if is_reserved(name.as_str()) => Err(format!("`{name}` is a pilot's name")),
+            Ok(name) if is_reserved(&name.key()) => Err(format!("`{name}` is a pilot's name")),
             other => other.map_err(|error| error.to_string()),
         }
     }

@@ -7,9 +7,10 @@ use std::str::FromStr;
 use unicode_normalization::UnicodeNormalization;
 use unicode_width::UnicodeWidthStr;
 
-use crate::text::is_printable;
+use crate::text::{is_invisible, is_printable};
 
-/// 1 to 16 columns of printable Unicode, trimmed. Names that differ only in letter case are equal.
+/// 1 to 16 columns of printable Unicode, trimmed. Names that differ only in letter case, or in
+/// characters that cannot be seen, are equal. The spelling keeps those, as some scripts need them.
 #[derive(Clone, Debug)]
 pub(crate) struct Name(String);
 
@@ -30,7 +31,8 @@ impl Name {
         &self.0
     }
 
-    /// The spelling that every way of writing this name shares.
+    /// The spelling that every way of writing this name shares. It is stored, so a change to it
+    /// needs a migration.
     pub(crate) fn key(&self) -> String {
         fold(&self.0)
     }
@@ -39,7 +41,15 @@ impl Name {
 /// Going through upper case makes `ß` equal `SS`, and a final `ς` equal `σ`. An accent
 /// is the same whether it was saved with its letter or after it.
 pub(super) fn fold(text: &str) -> String {
-    text.to_lowercase().to_uppercase().chars().flat_map(char::to_lowercase).nfc().collect()
+    let visible: String = text.chars().filter(|&character| !is_invisible(character)).collect();
+    visible
+        .trim()
+        .to_lowercase()
+        .to_uppercase()
+        .chars()
+        .flat_map(char::to_lowercase)
+        .nfc()
+        .collect()
 }
 
 impl FromStr for Name {
@@ -51,7 +61,7 @@ impl FromStr for Name {
             Err(NameError::TooWide)
         } else if !text.chars().all(is_printable) {
             Err(NameError::Unprintable)
-        } else if text.width() == 0 {
+        } else if text.width() == 0 || fold(text).is_empty() {
             Err(NameError::Empty)
         } else {
             Ok(Name(text.nfc().collect()))

@@ -137,3 +137,18 @@ fn a_name_is_one_to_sixteen_printable_columns() {
         !["", "  ", "뱀뱀뱀뱀뱀뱀뱀뱀a", "a\x1b[2J", "a\nb", "\u{202e}a"].into_iter().any(is_name)
     );
 }
+
+#[test]
+fn what_cannot_be_seen_makes_no_other_name() {
+    let name = |text: &str| text.parse::<Name>().unwrap();
+    for twin in ["ana\u{200b}", "\u{feff}a\u{ad}na", "ana \u{2060}", "an\u{fe0f}a", "ana\u{3164}"] {
+        assert_eq!(name(twin), name("ana"));
+    }
+    assert_eq!(name("Zoe\u{200d}\u{308}"), name("Zoë"));
+    assert!("\u{200b} \u{200b}".parse::<Name>().is_err());
+    // Marks have no width, but tell names apart.
+    assert_ne!(name("कुल"), name("कल"));
+    for joined in ["علی\u{200c}رضا", "👩\u{200d}🚀"] {
+        assert_eq!(name(joined).as_str(), joined);
+    }
+}

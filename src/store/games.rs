@@ -61,7 +61,7 @@ impl Store {
     pub(crate) fn import(&self, game: &Replay) -> Result<Imported> {
         let is_bot = game.steering == Steering::Bot;
         ensure!(
-            is_reserved(game.name.as_str()) == is_bot,
+            is_reserved(&game.name.key()) == is_bot,
             "`{}` is {} pilot's name, but the file says that a {} steered",
             game.name,
             if is_bot { "no" } else { "a" },
