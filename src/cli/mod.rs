@@ -7,6 +7,7 @@ mod league;
 mod levels;
 mod lookup;
 mod manual;
+mod parse;
 mod pipe;
 mod play;
 mod rank;
@@ -77,7 +78,7 @@ enum Command {
 
 /// Runs the `zmica` command with this process's arguments.
 pub fn run() -> ExitCode {
-    match dispatch(Cli::parse()) {
+    match dispatch(parse::arguments()) {
         Ok(code) => code,
         Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {

@@ -18,6 +18,7 @@ mod manual;
 mod pipe;
 #[cfg(unix)]
 mod signals;
+mod records;
 mod sim;
 mod stored;
 #[cfg(unix)]
