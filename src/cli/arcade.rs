@@ -110,6 +110,7 @@ pub(super) fn prepare(places: &Places) -> Result<Start> {
 }
 
 pub(super) fn run(start: Start, opening: Opening, places: &Places) -> Result<ExitCode> {
+    super::clock::now()?;
     local::run(start, opening, Folders { data: places.data_dir()?, config: places.config()? })
         .map(ExitCode::from)
 }

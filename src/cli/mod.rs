@@ -3,6 +3,7 @@
 mod arcade;
 mod args;
 mod bot_args;
+mod clock;
 mod league;
 mod levels;
 mod lookup;

@@ -4,10 +4,10 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use anyhow::Result;
-use chrono::Utc;
 use clap::{Args, value_parser};
 
 use super::args::Places;
+use super::clock;
 use super::lookup::{FROM_INPUT, Lookup, Scope};
 use crate::league::{League, Standings};
 use crate::store::{LeagueFile, Store};
@@ -46,7 +46,7 @@ pub(super) fn run(args: &SeasonArgs, places: &Places) -> Result<ExitCode> {
 }
 
 fn play(file: &mut LeagueFile, args: &SeasonArgs) -> Result<League> {
-    let league = file.play_seasons(args.count, Utc::now())?;
+    let league = file.play_seasons(args.count, clock::now()?)?;
     if !args.json {
         let played = if args.count == 1 {
             "a season".to_owned()
