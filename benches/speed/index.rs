@@ -53,7 +53,7 @@ fn rows(league: &League, side: usize) -> Vec<Row> {
 fn measure(players: usize) -> Result<Vec<Contest>> {
     let region = Region::new(ALLOCATOR);
     let mut league = League::new(players, 1);
-    league.play_seasons(1, DateTime::UNIX_EPOCH);
+    league.play_seasons(1, DateTime::UNIX_EPOCH, || ());
     let bytes = (region.change().bytes_allocated - region.change().bytes_deallocated) as f64 / 2.0;
 
     let tables = [0, 1].map(|side| rows(&League::new(players, 1), side));
@@ -98,7 +98,7 @@ fn measure(players: usize) -> Result<Vec<Contest>> {
         || tables.clone(),
         |tables| tables.iter_mut().for_each(|rows| containers::sort(rows)),
     );
-    let season = nanos(7, fresh, |league| league.play_seasons(1, DateTime::UNIX_EPOCH));
+    let season = nanos(7, fresh, |league| league.play_seasons(1, DateTime::UNIX_EPOCH, || ()));
     let middling = league.names.spelling(fresh().tables[0].table.at(players / 2).unwrap().player);
     let [first_season, later] = whole_process(players, &middling)?;
     let mut results = vec![

@@ -5,6 +5,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::{Args, value_parser};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::args::Places;
 use super::clock;
@@ -46,7 +47,9 @@ pub(super) fn run(args: &SeasonArgs, places: &Places) -> Result<ExitCode> {
 }
 
 fn play(file: &mut LeagueFile, args: &SeasonArgs) -> Result<League> {
-    let league = file.play_seasons(args.count, clock::now()?)?;
+    let progress = progress_bar(args.count)?;
+    let league = file.play_seasons(args.count, clock::now()?, || progress.inc(1))?;
+    drop(progress);
     if !args.json {
         let played = if args.count == 1 {
             "a season".to_owned()
@@ -60,4 +63,14 @@ fn play(file: &mut LeagueFile, args: &SeasonArgs) -> Result<League> {
         )?;
     }
     Ok(league)
+}
+
+/// It is drawn only if standard error is a terminal.
+fn progress_bar(seasons: u32) -> Result<ProgressBar> {
+    if seasons == 1 {
+        return Ok(ProgressBar::hidden());
+    }
+    let style =
+        ProgressStyle::with_template("seasons {wide_bar} {human_pos}/{human_len} {eta:>4}")?;
+    Ok(ProgressBar::new(seasons.into()).with_style(style).with_finish(ProgressFinish::AndClear))
 }

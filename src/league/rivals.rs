@@ -68,7 +68,7 @@ impl League {
     }
 
     /// Plays `count` seasons, and remembers where everyone stood before the first of them.
-    pub(crate) fn play_seasons(&mut self, count: u32, now: DateTime<Utc>) {
+    pub(crate) fn play_seasons(&mut self, count: u32, now: DateTime<Utc>, after_each: impl Fn()) {
         for ranked in &mut self.tables {
             let mut before = Before { places: vec![0; ranked.table.len()], scores: Vec::new() };
             before.scores.reserve_exact(before.places.len());
@@ -84,6 +84,7 @@ impl League {
                 ranked.table.submit_all(games);
             }
             self.season += 1;
+            after_each();
         }
         self.since = now;
     }

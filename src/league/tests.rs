@@ -45,8 +45,8 @@ fn rivals_have_unique_ids_and_normal_scores() {
 #[test]
 fn a_seed_gives_the_same_league_and_seasons_in_every_version() {
     let (mut at_once, mut one_by_one) = (League::new(50, 7), League::new(50, 7));
-    at_once.play_seasons(3, DateTime::UNIX_EPOCH);
-    (0..3).for_each(|_| one_by_one.play_seasons(1, DateTime::UNIX_EPOCH));
+    at_once.play_seasons(3, DateTime::UNIX_EPOCH, || ());
+    (0..3).for_each(|_| one_by_one.play_seasons(1, DateTime::UNIX_EPOCH, || ()));
     let [at_once, one_by_one] = [at_once, one_by_one].map(|league| {
         let rows = rows(&Standings::new(Some(league), Vec::new()), Mode::CHAMPIONS);
         rows.into_iter().map(|row| (row.name, row.score.0)).collect::<Vec<_>>()
@@ -70,7 +70,7 @@ fn in_a_season_exactly_half_play_each_mode_and_keep_their_best() {
             players
         );
         let mut new = old.clone();
-        new.play_seasons(1, DateTime::UNIX_EPOCH);
+        new.play_seasons(1, DateTime::UNIX_EPOCH, || ());
         for ((old, new), games) in old.tables.iter().zip(&new.tables).zip(games) {
             for entry in old.table.entries() {
                 let drawn =
@@ -89,7 +89,7 @@ fn rows_show_how_far_a_season_moved_them() {
         best("greedy", Mode::BREAKOUT, 1_500_000_000),
     ];
     let before = rows(&Standings::new(Some(league.clone()), bests.clone()), Mode::BREAKOUT);
-    league.play_seasons(2, DateTime::UNIX_EPOCH + TimeDelta::days(1));
+    league.play_seasons(2, DateTime::UNIX_EPOCH + TimeDelta::days(1), || ());
     for row in rows(&Standings::new(Some(league), bests), Mode::BREAKOUT) {
         let old = before.iter().find(|old| old.name == row.name).unwrap();
         assert_eq!((old.moved, row.moved), (None, Some(old.rank as i64 - row.rank as i64)));

@@ -25,7 +25,7 @@ impl LeagueWorker {
             LeagueJob::Refresh => self.file.load(),
             LeagueJob::EndSeason(now) => {
                 self.rankings.send_modify(|rankings| rankings.is_league_busy = true);
-                self.file.play_seasons(1, now)
+                self.file.play_seasons(1, now, || ())
             }
         };
         self.has_loaded = true;

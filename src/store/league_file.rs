@@ -47,10 +47,15 @@ impl LeagueFile {
     }
 
     /// Plays and saves all of the seasons, or none.
-    pub(crate) fn play_seasons(&mut self, count: u32, now: DateTime<Utc>) -> Result<League> {
+    pub(crate) fn play_seasons(
+        &mut self,
+        count: u32,
+        now: DateTime<Utc>,
+        after_each: impl Fn(),
+    ) -> Result<League> {
         let _lock = self.lock()?;
         let mut league = self.read()?.map_or_else(first_league, Ok)?;
-        league.play_seasons(count, now);
+        league.play_seasons(count, now, after_each);
         self.write(league)
     }
 

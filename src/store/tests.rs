@@ -145,7 +145,7 @@ fn a_file_that_cannot_be_used_is_left_untouched() {
 #[test]
 fn any_harm_to_the_leagues_file_is_noticed() {
     let mut league = League::new(5, 1);
-    league.play_seasons(1, chrono::DateTime::UNIX_EPOCH);
+    league.play_seasons(1, chrono::DateTime::UNIX_EPOCH, || ());
     let bytes_of = |league: &League| {
         let mut bytes = Vec::new();
         league_format::write(league, &mut bytes).unwrap();
@@ -167,7 +167,7 @@ fn a_window_notices_another_windows_season() {
     let (mut here, mut there) = (LeagueFile::new(folder.path()), LeagueFile::new(folder.path()));
     here.replace(League::new(10, 1)).unwrap();
     assert!(!here.has_changed());
-    there.play_seasons(2, chrono::Utc::now()).unwrap();
+    there.play_seasons(2, chrono::Utc::now(), || ()).unwrap();
     assert!(here.has_changed());
     assert_eq!((here.load().unwrap().season, here.has_changed()), (3, false));
 }

@@ -107,3 +107,11 @@ fn a_person_takes_a_rivals_name_and_outlasts_a_new_league() {
         home.run(&format!("league new --yes --players {players}")).failed(2);
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn many_seasons_show_their_progress() {
+    let home = Home::new();
+    let script = r#"TERM=xterm exec "$ZMICA" season --count 10000"#;
+    crate::terminal::Terminal::shell(&home, script).shows("/10,000");
+}
