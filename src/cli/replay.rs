@@ -10,12 +10,16 @@ use clap::{Args, Subcommand};
 use super::arcade;
 use super::args::{Places, TableArgs};
 use crate::app::Opening;
+use crate::game::Score;
 use crate::league::TableId;
 use crate::os;
 use crate::ranking::Name;
 use crate::replay::{MAX_FILE_BYTES, Replay};
 use crate::store::{Imported, Store};
 use crate::text::{printable, thousands};
+
+/// The file name that stands for standard input or output.
+const STANDARD_STREAM: &str = "-";
 
 #[derive(Debug, Args)]
 #[command(subcommand_negates_reqs = true)]
@@ -40,13 +44,13 @@ enum Action {
     /// Play a file again and print its true score
     #[command(after_help = "Example:\n  zmica replay verify game.json")]
     Verify {
-        /// A replay file
+        /// A replay file, or - for standard input
         file: PathBuf,
     },
     /// Verify files and rank their games
     #[command(after_help = "Example:\n  zmica replay import ana.json bob.json")]
     Import {
-        /// Replay files
+        /// Replay files, or - for standard input
         #[arg(required = true, value_name = "FILE")]
         files: Vec<PathBuf>,
     },
@@ -63,7 +67,7 @@ struct ExportArgs {
     best: Option<Name>,
     #[command(flatten)]
     table: TableArgs,
-    /// The file to write
+    /// The file to write, or - for standard output
     file: PathBuf,
 }
 
@@ -76,7 +80,7 @@ pub(super) fn run(args: &ReplayArgs, places: &Places) -> Result<ExitCode> {
             return super::report_each(files.iter().map(|file| import(file, &store)));
         }
         (None, file) => {
-            let (_, replay) = read(file.as_deref().context("which file?")?)?;
+            let replay = Source::read(file.as_deref().context("which file?")?)?.game;
             return arcade::run(
                 arcade::prepare(places)?,
                 Opening::Replay(Box::new(replay)),
@@ -87,17 +91,37 @@ pub(super) fn run(args: &ReplayArgs, places: &Places) -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-/// The game as a file claims it, and as its turns really play.
-fn read(path: &Path) -> Result<(Replay, Replay)> {
-    let text = os::TextFile::open(path, MAX_FILE_BYTES)?.exact()?.text;
-    let both = Replay::from_json(&text).and_then(|claimed| Ok((claimed.verified()?, claimed)));
-    both.map(|(played, claimed)| (claimed, played)).with_context(|| path.display().to_string())
+/// A replay file that has been read and played.
+struct Source {
+    /// What messages call it.
+    label: String,
+    claimed_score: Score,
+    /// As its turns really play.
+    game: Replay,
 }
 
-fn ensure_honest(path: &Path, claimed: &Replay, played: &Replay) -> Result<()> {
-    let (path, claimed, played) = (path.display(), claimed.score, played.score);
-    ensure!(claimed == played, "{path} claims a score of {claimed}, but its turns score {played}");
-    Ok(())
+impl Source {
+    fn read(path: &Path) -> Result<Source> {
+        let (file, label) = if path == STANDARD_STREAM {
+            let label = "standard input".to_owned();
+            (os::TextFile::read(io::stdin(), &label, MAX_FILE_BYTES)?, label)
+        } else {
+            (os::TextFile::open(path, MAX_FILE_BYTES)?, printable(&path.to_string_lossy()))
+        };
+        let claimed = Replay::from_json(&file.exact()?.text).context(label.clone())?;
+        let game = claimed.verified().context(label.clone())?;
+        Ok(Source { label, claimed_score: claimed.score, game })
+    }
+
+    fn ensure_honest(&self) -> Result<()> {
+        let Source { label, claimed_score, game } = self;
+        ensure!(
+            *claimed_score == game.score,
+            "{label} claims a score of {claimed_score}, but its turns score {}",
+            game.score
+        );
+        Ok(())
+    }
 }
 
 fn summary(game: &Replay) -> String {
@@ -108,19 +132,19 @@ fn summary(game: &Replay) -> String {
 }
 
 fn verify(path: &Path) -> Result<()> {
-    let (claimed, played) = read(path)?;
-    writeln!(io::stdout(), "{}", summary(&played))?;
-    ensure_honest(path, &claimed, &played)
+    let source = Source::read(path)?;
+    writeln!(io::stdout(), "{}", summary(&source.game))?;
+    source.ensure_honest()
 }
 
 fn import(path: &Path, store: &Store) -> Result<()> {
-    let (claimed, played) = read(path)?;
-    ensure_honest(path, &claimed, &played)?;
-    let shown = printable(&path.to_string_lossy());
-    Ok(match store.import(&played).context(shown.clone())? {
-        Imported::New => writeln!(io::stdout(), "{shown}: imported {}", summary(&played)),
+    let source = Source::read(path)?;
+    source.ensure_honest()?;
+    let Source { label, game, .. } = source;
+    Ok(match store.import(&game).context(label.clone())? {
+        Imported::New => writeln!(io::stdout(), "{label}: imported {}", summary(&game)),
         Imported::Known(name) => {
-            writeln!(io::stdout(), "{shown}: already here, as a game of {name}")
+            writeln!(io::stdout(), "{label}: already here, as a game of {name}")
         }
     }?)
 }
@@ -137,7 +161,11 @@ fn export(args: &ExportArgs, places: &Places) -> Result<()> {
         None => store.last_replay(None)?.context("nobody has played a game here yet")?,
     };
     game.verified()?;
-    let cannot = || format!("cannot write {}", args.file.display());
-    std::fs::write(&args.file, game.to_json() + "\n").with_context(cannot)?;
+    let line = game.to_json() + "\n";
+    if args.file == Path::new(STANDARD_STREAM) {
+        io::stdout().write_all(line.as_bytes()).context("cannot write to standard output")?;
+    } else {
+        os::replace_file(&args.file, |file| file.write_all(line.as_bytes()))?;
+    }
     Ok(writeln!(io::stderr(), "Exported {}", summary(&game))?)
 }

@@ -94,3 +94,30 @@ fn a_level_in_another_encoding_plays_with_a_warning() {
         ran.ok();
     }
 }
+
+#[test]
+fn a_dash_is_standard_input_or_output() {
+    let home = Home::new();
+    let said = home.feed("replay import -", replay_of("ana", 1, 4)).ok();
+    assert_contains(&said, "standard input: imported score 4");
+    let exported = home.run("replay export --best ana --board 6x6 -").ok();
+    assert_contains(&home.feed("replay verify -", exported).ok(), "score 4 by ana");
+    assert!(!home.path("-").exists());
+}
+
+#[cfg(unix)]
+#[test]
+fn an_export_to_a_full_disk_leaves_no_stub() {
+    let home = Home::new();
+    home.feed("replay import -", replay_of("ana", 1, 4)).ok();
+    let old = home.write("out/old.json", "an earlier export");
+    for file in ["out/new.json", "out/old.json"] {
+        let script = r#"trap '' XFSZ; ulimit -f 0
+            exec "$0" --data-dir data replay export --best ana --board 6x6 "$1""#;
+        let mut shell = std::process::Command::new("sh");
+        shell.current_dir(home.path("")).args(["-c", script, env!("CARGO_BIN_EXE_zmica"), file]);
+        assert_contains(&String::from_utf8_lossy(&shell.output().unwrap().stderr), "cannot write");
+    }
+    assert_eq!(std::fs::read_dir(home.path("out")).unwrap().count(), 1);
+    assert_eq!(std::fs::read_to_string(old).unwrap(), "an earlier export");
+}
