@@ -25,6 +25,7 @@ use clap::{Parser, Subcommand};
 
 use crate::app::Opening;
 use crate::os;
+use crate::store::Store;
 use crate::text::printable_lines;
 use args::Places;
 
@@ -117,6 +118,20 @@ fn report_each(results: impl Iterator<Item = Result<()>>) -> Result<ExitCode> {
         }
     }
     Ok(code)
+}
+
+/// Opens the database for one question, and warns of any row that it had to pass over.
+fn ask_store<T>(places: &Places, question: impl FnOnce(&Store) -> Result<T>) -> Result<T> {
+    let store = Store::open(&places.data_dir()?)?;
+    let answer = question(&store);
+    warn_of_bad_rows(&store);
+    answer
+}
+
+fn warn_of_bad_rows(store: &Store) {
+    if let Some(warning) = store.take_warning() {
+        complain(&warning.context("warning"));
+    }
 }
 
 /// Prints an error and its causes, which may quote a user's file, on standard error.

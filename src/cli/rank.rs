@@ -43,7 +43,7 @@ pub(super) fn run(args: &RankArgs, places: &Places) -> Result<ExitCode> {
         None => Scope::Everywhere,
     };
     let folder = places.data_dir()?;
-    let mut bests = Store::open(&folder)?.bests()?;
+    let mut bests = super::ask_store(places, Store::bests)?;
     let mut league_file = LeagueFile::new(&folder);
     let mut has_failed = false;
     let league = match scope {

@@ -7,15 +7,15 @@ use std::process::ExitCode;
 use anyhow::{Context, Result, ensure};
 use clap::{Args, Subcommand};
 
-use super::arcade;
 use super::args::{Places, TableArgs};
+use super::{arcade, clock};
 use crate::app::Opening;
 use crate::game::Score;
 use crate::league::TableId;
 use crate::os;
 use crate::ranking::Name;
 use crate::replay::{MAX_FILE_BYTES, Replay};
-use crate::store::{Imported, Store};
+use crate::store::{Imported, Locked, Store};
 use crate::text::{printable, thousands};
 
 /// The file name that stands for standard input or output.
@@ -75,10 +75,7 @@ pub(super) fn run(args: &ReplayArgs, places: &Places) -> Result<ExitCode> {
     match (&args.action, &args.file) {
         (Some(Action::Export(args)), _) => export(args, places)?,
         (Some(Action::Verify { file }), _) => verify(file)?,
-        (Some(Action::Import { files }), _) => {
-            let store = Store::open(&places.data_dir()?)?;
-            return super::report_each(files.iter().map(|file| import(file, &store)));
-        }
+        (Some(Action::Import { files }), _) => return import_all(files, places),
         (None, file) => {
             let replay = Source::read(file.as_deref().context("which file?")?)?.game;
             return arcade::run(
@@ -137,29 +134,48 @@ fn verify(path: &Path) -> Result<()> {
     source.ensure_honest()
 }
 
+fn import_all(files: &[PathBuf], places: &Places) -> Result<ExitCode> {
+    let store = Store::open_to_add(&places.data_dir()?)?;
+    // After a lock, each of the other files would wait as long to fail in the same way.
+    let mut is_locked = false;
+    let results = files.iter().map_while(|file| {
+        let result = (!is_locked).then(|| import(file, &store))?;
+        is_locked = result.as_ref().is_err_and(|error| error.is::<Locked>());
+        Some(result)
+    });
+    let code = super::report_each(results);
+    super::warn_of_bad_rows(&store);
+    code
+}
+
 fn import(path: &Path, store: &Store) -> Result<()> {
     let source = Source::read(path)?;
     source.ensure_honest()?;
-    let Source { label, game, .. } = source;
-    Ok(match store.import(&game).context(label.clone())? {
-        Imported::New => writeln!(io::stdout(), "{label}: imported {}", summary(&game)),
+    let Source { label, mut game, .. } = source;
+    let imported = store.import(&game, clock::now()?).context(label.clone())?;
+    game.ranked = imported == Imported::Ranked;
+    Ok(match imported {
         Imported::Known(name) => {
             writeln!(io::stdout(), "{label}: already here, as a game of {name}")
         }
+        _ => writeln!(io::stdout(), "{label}: imported {}", summary(&game)),
     }?)
 }
 
 fn export(args: &ExportArgs, places: &Places) -> Result<()> {
-    let (store, table) = (Store::open(&places.data_dir()?)?, args.table.table(places)?);
-    let game = match &args.best {
+    let table = args.table.table(places)?;
+    let game = super::ask_store(places, |store| match &args.best {
         Some(name) => store.best_replay(&table, name)?.with_context(|| {
-            format!("no person or pilot called `{name}` has a score in {}", table.title())
-        })?,
+            format!(
+                "no person or pilot called `{name}` has a score with a replay in {}",
+                table.title()
+            )
+        }),
         None if args.table.is_given() => store
             .last_replay(Some(&table))?
-            .with_context(|| format!("no recent game was played in {}", table.title()))?,
-        None => store.last_replay(None)?.context("nobody has played a game here yet")?,
-    };
+            .with_context(|| format!("no recent game was played in {}", table.title())),
+        None => store.last_replay(None)?.context("nobody has played a game here yet"),
+    })?;
     game.verified()?;
     let line = game.to_json() + "\n";
     if args.file == Path::new(STANDARD_STREAM) {

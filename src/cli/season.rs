@@ -37,7 +37,8 @@ pub(super) struct SeasonArgs {
 pub(super) fn run(args: &SeasonArgs, places: &Places) -> Result<ExitCode> {
     let folder = places.data_dir()?;
     // A store that cannot be read says so before a season is played that nobody would be shown.
-    let bests = if args.names.is_empty() { Vec::new() } else { Store::open(&folder)?.bests()? };
+    let bests =
+        if args.names.is_empty() { Vec::new() } else { super::ask_store(places, Store::bests)? };
     let mut file = LeagueFile::new(&folder);
     let league = if args.names == [FROM_INPUT] { file.load()? } else { play(&mut file, args)? };
     let standings = Standings::new(Some(league), bests);

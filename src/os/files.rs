@@ -1,7 +1,7 @@
 //! Reading and replacing whole files.
 
 use std::fs::{self, DirBuilder, File};
-use std::io::{self, Read};
+use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -68,6 +68,30 @@ pub(crate) fn create_private_folder(folder: &Path) -> io::Result<()> {
     #[cfg(unix)]
     std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
     builder.recursive(true).create(folder)
+}
+
+/// Whether no file may be made in `folder`.
+pub(crate) fn is_read_only_folder(folder: &Path) -> bool {
+    // On Windows the mark means nothing for a folder.
+    if cfg!(unix) && fs::metadata(folder).is_ok_and(|folder| folder.permissions().readonly()) {
+        return true;
+    }
+    let trial = folder.join(format!("trial-{}", std::process::id()));
+    let made = File::create(&trial).map(drop);
+    let _never_made = fs::remove_file(trial);
+    made.is_err_and(|error| {
+        matches!(error.kind(), ErrorKind::PermissionDenied | ErrorKind::ReadOnlyFilesystem)
+    })
+}
+
+/// Tells a file from another that has taken its path. `None` if nothing is there.
+pub(crate) fn file_number(path: &Path) -> Option<u64> {
+    let file = fs::metadata(path).ok();
+    #[cfg(unix)]
+    return file.as_ref().map(std::os::unix::fs::MetadataExt::ino);
+    // Elsewhere a file that is open cannot be replaced.
+    #[cfg(not(unix))]
+    return file.map(|_| 0);
 }
 
 /// Gives `path` the content that `write` writes, or leaves it as it was. A link is written

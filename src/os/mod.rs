@@ -8,7 +8,9 @@ mod platform;
 #[cfg_attr(windows, path = "windows_shell.rs")]
 mod shell;
 
-pub(crate) use files::{TextFile, create_private_folder, replace_file};
+pub(crate) use files::{
+    TextFile, create_private_folder, file_number, is_read_only_folder, replace_file,
+};
 #[cfg(unix)]
 pub(crate) use platform::read_terminal;
 pub(crate) use platform::{

@@ -1,12 +1,14 @@
 //! A game as its setup and its turns. A replay, a saved game and a score's proof are all this.
 
 mod file;
+mod fingerprint;
 #[cfg(test)]
 mod tests;
 mod timeline;
 mod turns;
 
 pub(crate) use file::MAX_FILE_BYTES;
+pub(crate) use fingerprint::Fingerprint;
 pub(crate) use timeline::Timeline;
 
 use std::time::Duration;
@@ -21,7 +23,8 @@ use crate::text::thousands;
 /// The longest game whose turns are kept.
 pub(crate) const MAX_STEPS: usize = 10_000_000;
 
-/// Tells one game from every other. A continued game keeps it, and so counts once.
+/// Tells one game that is played here from every other. A continued game keeps it, and so counts
+/// once. The ID in a file is only a claim: see [`Fingerprint`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct GameId(pub(crate) u64);
 
@@ -127,7 +130,7 @@ impl Replay {
     }
 
     /// The turns that were kept.
-    fn steps(&self) -> &[Direction] {
+    pub(crate) fn steps(&self) -> &[Direction] {
         self.turns.as_deref().unwrap_or_default()
     }
 }

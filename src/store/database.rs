@@ -1,106 +1,201 @@
-//! Opening the database: its schema, its version, and what keeps it from being used.
+//! Opening the database, and what keeps it from being used.
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, ensure};
-use rusqlite::{Connection, OpenFlags, Transaction, TransactionBehavior};
+use anyhow::{Context, Error, Result, anyhow, bail, ensure};
+use rusqlite::backup::{Backup, StepResult};
+use rusqlite::{Connection, ErrorCode, MAIN_DB, OpenFlags, Transaction, TransactionBehavior};
+
+use super::migrations::{migrate, version};
+use super::set_aside::Findings;
+use crate::os;
 
 const FILE_NAME: &str = "scores.sqlite";
-/// `ZMCA`.
-const APPLICATION_ID: i32 = 0x5a4d_4341;
-const BUSY_TIMEOUT: Duration = Duration::from_secs(10);
-
-/// Each takes the database from the version that is its index to the next. Only ever append.
-const MIGRATIONS: [&str; 1] = [include_str!("schema_1.sql")];
+/// How long a command waits for another program's lock.
+const PATIENCE: Duration = Duration::from_secs(10);
+/// A file of up to so many pages, 1 MiB, is checked in no time.
+const SMALL_FILE_PAGES: u32 = 256;
 
 /// People's and pilots' games.
 #[derive(Debug)]
 pub(crate) struct Store {
     connection: Connection,
+    /// Where the file is, or what messages call a database in memory.
     path: PathBuf,
-    is_read_only: bool,
+    /// Of the file that is open. `None` in memory.
+    file_number: Option<u64>,
+    /// Why nothing can be written, if that is so.
+    hindrance: Option<String>,
+    opened: Instant,
+    pub(super) findings: Findings,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Revision {
+    /// The other two start afresh with each connection.
+    opened: Instant,
     others: i64,
     own: u64,
+}
+
+/// Another program holds the database. This passes, so it is worth another try.
+#[derive(Debug, thiserror::Error)]
+#[error("the database is locked by another program")]
+pub(crate) struct Locked;
+
+/// When opening reads the whole file to look for damage.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Check {
+    Always,
+    IfSmall,
 }
 
 impl Store {
     /// Opens the database in `folder`, or makes it. One that is damaged, foreign or newer is
     /// refused and not written to.
     pub(crate) fn open(folder: &Path) -> Result<Store> {
+        Store::open_within(folder, PATIENCE)
+    }
+
+    /// As [`Store::open`]. Now and later, it waits for a lock no longer than `patience`.
+    pub(crate) fn open_within(folder: &Path, patience: Duration) -> Result<Store> {
+        Store::open_with(folder, patience, Check::Always)
+    }
+
+    /// As [`Store::open`], in a time that does not grow with the file. Damage to a large one is
+    /// noticed only in the pages that are used.
+    pub(crate) fn open_to_add(folder: &Path) -> Result<Store> {
+        let store = Store::open_with(folder, PATIENCE, Check::IfSmall)?;
+        store.ensure_writable()?;
+        Ok(store)
+    }
+
+    fn open_with(folder: &Path, patience: Duration, check: Check) -> Result<Store> {
         let path = folder.join(FILE_NAME);
-        let open = || {
-            let is_read_only = fs::metadata(&path).is_ok_and(|file| file.permissions().readonly());
-            let connection = if is_read_only {
-                Connection::open_with_flags(&path, OpenFlags::SQLITE_OPEN_READ_ONLY)?
-            } else {
-                fs::create_dir_all(folder)?;
-                Connection::open(&path)?
-            };
-            let is_read_only = connection.is_readonly(rusqlite::MAIN_DB)?;
-            Store { connection, path: path.clone(), is_read_only }.checked()
+        let open = || -> Result<Store> {
+            let mut store = Store::connect(folder, &path)?;
+            store.connection.busy_timeout(patience)?;
+            store.check(check)?;
+            match migrate(&store.connection).map_err(said_once) {
+                Ok(()) => Ok(store),
+                Err(error) if error.is::<Locked>() => Err(error),
+                // An older file that cannot be changed can still be read, through a copy.
+                Err(error) => {
+                    let failure = format!("cannot write to {}: {error:#}", path.display());
+                    let hindrance = store.hindrance.take().or(Some(failure));
+                    Ok(Store { hindrance, path: path.clone(), ..store.copy_in_memory()? })
+                }
+            }
         };
-        open().with_context(|| format!("cannot use {}", path.display()))
+        open().map_err(said_once).with_context(|| format!("cannot use {}", path.display()))
+    }
+
+    fn connect(folder: &Path, path: &Path) -> Result<Store> {
+        os::create_private_folder(folder)?;
+        let mut read_only = None;
+        if fs::metadata(path).is_ok_and(|file| file.permissions().readonly()) {
+            read_only = Some(path);
+        } else if os::is_read_only_folder(folder) {
+            ensure!(path.exists(), "its folder is read-only");
+            read_only = Some(folder);
+        }
+        let connection = match read_only {
+            Some(_) => Connection::open_with_flags(no_uri(path), OpenFlags::SQLITE_OPEN_READ_ONLY)?,
+            None => Connection::open(no_uri(path))?,
+        };
+        if connection.is_readonly(MAIN_DB)? {
+            read_only = read_only.or(Some(path));
+        }
+        Ok(Store {
+            connection,
+            path: path.to_owned(),
+            file_number: os::file_number(path),
+            hindrance: read_only.map(|path| format!("{} is read-only", path.display())),
+            opened: Instant::now(),
+            findings: Findings::default(),
+        })
+    }
+
+    fn check(&self, check: Check) -> Result<()> {
+        // Version 1 has a constraint on a word, which would make one bad row a damaged file.
+        self.connection.pragma_update(None, "ignore_check_constraints", true)?;
+        let reading = self.connection.unchecked_transaction()?;
+        version(&reading)?;
+        let pages: u32 = reading.pragma_query_value(None, "page_count", |row| row.get(0))?;
+        if check == Check::Always || pages <= SMALL_FILE_PAGES {
+            let verdict: String =
+                reading.pragma_query_value(None, "quick_check", |row| row.get(0))?;
+            ensure!(verdict == "ok", "it is damaged");
+        }
+        Ok(reading.finish()?)
     }
 
     /// A database that lasts as long as the program.
     pub(crate) fn in_memory() -> Result<Store> {
-        Store {
-            connection: Connection::open_in_memory()?,
-            path: "memory".into(),
-            is_read_only: false,
-        }
-        .checked()
+        Store::around(Connection::open_in_memory()?)
     }
 
     /// As [`Store::in_memory`], holding what this one holds.
     pub(crate) fn copy_in_memory(&self) -> Result<Store> {
-        let mut copy = Store::in_memory()?;
-        rusqlite::backup::Backup::new(&self.connection, &mut copy.connection)?.step(-1)?;
-        Ok(copy)
+        let mut copy = Connection::open_in_memory()?;
+        self.copy_to(&mut copy)?;
+        Store::around(copy)
     }
 
-    fn checked(mut self) -> Result<Store> {
-        self.connection.busy_timeout(BUSY_TIMEOUT)?;
-        let reading = self.connection.transaction()?;
-        let current = version(&reading)?;
-        let verdict: String = reading.pragma_query_value(None, "quick_check", |row| row.get(0))?;
-        ensure!(verdict == "ok", "it is damaged");
-        reading.finish()?;
-        if current < MIGRATIONS.len() {
-            let migrating =
-                self.connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
-            // Another window may have got there first.
-            for migration in &MIGRATIONS[version(&migrating)?..] {
-                migrating.execute_batch(migration)?;
-            }
-            migrating.pragma_update(None, "application_id", APPLICATION_ID)?;
-            migrating.pragma_update(None, "user_version", MIGRATIONS.len() as u32)?;
-            migrating.commit()?;
-        }
-        Ok(self)
+    fn around(connection: Connection) -> Result<Store> {
+        migrate(&connection)?;
+        Ok(Store {
+            connection,
+            path: "memory".into(),
+            file_number: None,
+            hindrance: None,
+            opened: Instant::now(),
+            findings: Findings::default(),
+        })
     }
 
-    pub(crate) fn ensure_writable(&self) -> Result<()> {
-        ensure!(!self.is_read_only, "{} is read-only", self.path.display());
+    fn copy_to(&self, target: &mut Connection) -> Result<()> {
+        let result = Backup::new(&self.connection, target)?.step(-1)?;
+        ensure!(result == StepResult::Done, Locked);
         Ok(())
     }
 
-    /// A value that changes whenever this program or another has written.
+    /// Whether the file has been deleted or replaced since it was opened.
+    pub(crate) fn has_lost_its_file(&self) -> bool {
+        self.file_number.is_some() && os::file_number(&self.path) != self.file_number
+    }
+
+    /// Makes a deleted file again, from the one that is still open. It has to be opened afresh.
+    pub(crate) fn put_back(&self) -> Result<()> {
+        let put_back = || {
+            if !self.path.exists() {
+                self.path.parent().map(os::create_private_folder).transpose()?;
+                self.copy_to(&mut Connection::open(no_uri(&self.path))?)?;
+            }
+            Ok(())
+        };
+        put_back().map_err(said_once).with_context(|| self.cannot("write to"))
+    }
+
+    pub(crate) fn ensure_writable(&self) -> Result<()> {
+        match &self.hindrance {
+            Some(hindrance) => bail!("{hindrance}"),
+            None => Ok(()),
+        }
+    }
+
+    /// A value that changes whenever this program or another has written, and from store to store.
     pub(crate) fn revision(&self) -> Result<Revision> {
         self.read(|db| {
             let others = db.pragma_query_value(None, "data_version", |row| row.get(0))?;
-            Ok(Revision { others, own: db.total_changes() })
+            Ok(Revision { opened: self.opened, others, own: db.total_changes() })
         })
     }
 
     pub(super) fn read<T>(&self, query: impl FnOnce(&Connection) -> Result<T>) -> Result<T> {
-        query(&self.connection).with_context(|| format!("cannot read {}", self.path.display()))
+        query(&self.connection).map_err(said_once).with_context(|| self.cannot("read"))
     }
 
     /// Makes all of `change`, or none of it.
@@ -115,19 +210,28 @@ impl Store {
             transaction.commit()?;
             Ok(result)
         };
-        write().with_context(|| format!("cannot write to {}", self.path.display()))
+        write().map_err(said_once).with_context(|| self.cannot("write to"))
+    }
+
+    pub(super) fn path(&self) -> &Path {
+        &self.path
+    }
+
+    fn cannot(&self, verb: &str) -> String {
+        format!("cannot {verb} {}", self.path.display())
     }
 }
 
-fn version(db: &Connection) -> Result<usize> {
-    let pragma = |name| db.pragma_query_value(None, name, |row| row.get::<_, i32>(0));
-    let (owner, version) = (pragma("application_id")?, pragma("user_version")? as usize);
-    let known = MIGRATIONS.len();
-    ensure!(
-        version <= known,
-        "a newer Zmica wrote it (version {version}; this one reads up to {known})"
-    );
-    let is_empty = || pragma("schema_version").is_ok_and(|changes| changes == 0);
-    ensure!(owner == APPLICATION_ID || is_empty(), "it is another program's database");
-    Ok(version)
+/// SQLite takes a path that starts with `file:` for a URI.
+fn no_uri(path: &Path) -> PathBuf {
+    Path::new(".").join(path)
+}
+
+/// SQLite's errors have a cause that repeats them in other words.
+fn said_once(error: Error) -> Error {
+    let Some(failure) = error.downcast_ref::<rusqlite::Error>() else { return error };
+    match failure.sqlite_error_code() {
+        Some(ErrorCode::DatabaseBusy) => Locked.into(),
+        _ => anyhow!("{failure}"),
+    }
 }

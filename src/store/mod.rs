@@ -3,13 +3,21 @@
 
 mod database;
 mod games;
+mod imports;
 mod league_file;
 mod league_format;
+mod migrations;
+mod pruning;
+mod recording;
+mod rows;
+mod saved;
+mod set_aside;
 mod statistics;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use database::{Revision, Store};
-pub(crate) use games::{Imported, Listing};
+pub(crate) use database::{Locked, Revision, Store};
+pub(crate) use imports::Imported;
 pub(crate) use league_file::LeagueFile;
+pub(crate) use rows::Listing;
 pub(crate) use statistics::PersonStats;

@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::Store;
-use super::games::listing;
+use super::rows::ALL;
+use super::{Listing, Store};
 use crate::game::Score;
 use crate::league::TableId;
 use crate::ranking::Name;
@@ -26,28 +26,27 @@ pub(crate) struct PersonStats {
 impl Store {
     /// Everyone who has played, in order of name.
     pub(crate) fn statistics(&self) -> Result<Vec<PersonStats>> {
-        self.read(|db| {
-            let mut people = BTreeMap::new();
-            let mut query =
-                db.prepare("SELECT * FROM games WHERE steering = 'person' ORDER BY played_at")?;
-            let mut rows = query.query([])?;
-            while let Some(row) = rows.next()? {
-                let listed = listing(row)?;
-                let person = people.entry(listed.game.name.key()).or_insert_with(|| PersonStats {
-                    name: listed.game.name,
-                    games: 0,
-                    apples: 0,
-                    time: Duration::ZERO,
-                    endings: BTreeMap::new(),
-                    scores: BTreeMap::new(),
-                });
-                person.games += 1;
-                person.apples += u64::from(row.get::<_, u32>("apples")?);
-                person.time += Duration::from_millis(row.get::<_, i64>("millis")?.try_into()?);
-                *person.endings.entry(listed.ending).or_default() += 1;
-                person.scores.entry(listed.game.table).or_default().push(listed.game.score);
-            }
-            Ok(people.into_values().collect())
-        })
+        // A game that went on unranked has two rows, and counts once.
+        let clauses = "WHERE steering = 'person' AND NOT EXISTS (
+                SELECT 1 FROM games WHERE id = game.id AND steering = 'person' AND number > game.number)
+            ORDER BY played_at";
+        let mut people = BTreeMap::new();
+        for row in self.read(|db| self.games(db, clauses, [], ALL))? {
+            let Listing { game, ending, .. } = row.listing;
+            let person = people.entry(game.name.key()).or_insert_with(|| PersonStats {
+                name: game.name,
+                games: 0,
+                apples: 0,
+                time: Duration::ZERO,
+                endings: BTreeMap::new(),
+                scores: BTreeMap::new(),
+            });
+            person.games += 1;
+            person.apples += u64::from(row.apples);
+            person.time = person.time.saturating_add(row.duration);
+            *person.endings.entry(ending).or_default() += 1;
+            person.scores.entry(game.table).or_default().push(game.score);
+        }
+        Ok(people.into_values().collect())
     }
 }

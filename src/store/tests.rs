@@ -1,5 +1,11 @@
+mod bad_rows;
+mod imports;
+mod migration;
+mod no_best_falls;
+
 use std::fs;
 
+use chrono::{DateTime, Utc};
 use tempfile::TempDir;
 
 use super::league_format::{self, Reader};
@@ -20,6 +26,25 @@ fn table() -> TableId {
 
 fn bests(store: &Store) -> Vec<(String, u32)> {
     store.bests().unwrap().into_iter().map(|best| (best.name.to_string(), best.score.0)).collect()
+}
+
+fn ranking(rows: &[(&str, u32)]) -> Vec<(String, u32)> {
+    rows.iter().map(|&(name, score)| (name.to_owned(), score)).collect()
+}
+
+/// Some months after every game of these tests.
+fn now() -> DateTime<Utc> {
+    DateTime::from_timestamp(1_800_000_000, 0).unwrap()
+}
+
+/// Changes the file as an editor or a bad disk would.
+fn alter(store: &Store, sql: &str) {
+    store.write(|db| Ok(db.execute_batch(sql)?)).unwrap();
+}
+
+fn count(store: &Store, rows: &str) -> u32 {
+    let sql = format!("SELECT count(*) FROM {rows}");
+    store.read(|db| Ok(db.query_row(&sql, [], |row| row.get(0))?)).unwrap()
 }
 
 #[test]
@@ -59,14 +84,17 @@ fn bests_and_the_last_fifty_outlast_a_night_of_watching() {
             seed
         );
     }
-    let count = |table| {
-        store.read(|db| {
-            Ok(db.query_row(&format!("SELECT count(*) FROM {table}"), [], |row| {
-                row.get::<_, u32>(0)
-            })?)
-        })
-    };
-    assert_eq!([count("games").unwrap(), count("replays").unwrap()], [72, 53]);
+    assert_eq!([count(&store, "games"), count(&store, "replays")], [72, 53]);
+}
+
+#[test]
+fn a_game_that_goes_on_unranked_keeps_its_ranked_part() {
+    let store = Store::in_memory().unwrap();
+    store.save(&game("ana", 1, 2)).unwrap();
+    store.record(&Replay { ranked: false, ending: Ending::Wall, ..game("ana", 1, 6) }).unwrap();
+    assert_eq!(bests(&store), ranking(&[("ana", 2)]));
+    assert_eq!((store.recent().unwrap().len(), store.statistics().unwrap()[0].games), (1, 1));
+    assert_eq!(count(&store, "saved_games"), 0);
 }
 
 #[test]
@@ -94,20 +122,6 @@ fn a_game_counts_once_however_it_is_continued_renamed_or_handed_over() {
 }
 
 #[test]
-fn an_import_is_ranked_once_and_is_not_the_last_game_played_here() {
-    let store = Store::in_memory().unwrap();
-    store.record(&game("me", 1, 1)).unwrap();
-    let known = Imported::Known("ana".parse().unwrap());
-    assert_eq!(store.import(&game("ana", 2, 3)).unwrap(), Imported::New);
-    assert_eq!(store.import(&game("ana", 2, 3)).unwrap(), known);
-    assert_eq!(store.import(&game("thief", 2, 9)).unwrap(), known);
-    assert_eq!(store.import(&game("ana", 2, 6)).unwrap(), Imported::New);
-    assert!(store.import(&game("Greedy", 3, 1)).is_err());
-    assert_eq!(bests(&store), [("me".to_owned(), 1), ("ana".to_owned(), 6)]);
-    assert_eq!(store.last_name().unwrap().unwrap().as_str(), "me");
-}
-
-#[test]
 fn a_file_that_cannot_be_used_is_left_untouched() {
     let spoilt_by = |spoil: &dyn Fn(&std::path::Path)| {
         let folder = TempDir::new().unwrap();
@@ -124,7 +138,7 @@ fn a_file_that_cannot_be_used_is_left_untouched() {
             rusqlite::Connection::open(path).unwrap().execute_batch(sql).unwrap()
         }
     };
-    assert!(spoilt_by(&sql("PRAGMA user_version = 2")).contains("a newer Zmica"));
+    assert!(spoilt_by(&sql("PRAGMA user_version = 3")).contains("a newer Zmica"));
     assert!(spoilt_by(&sql("PRAGMA application_id = 7")).contains("another program's"));
     assert!(
         spoilt_by(&|path| fs::write(path, "not a database, but long enough").unwrap())

@@ -16,9 +16,9 @@ mod keyboards;
 mod league;
 mod manual;
 mod pipe;
+mod records;
 #[cfg(unix)]
 mod signals;
-mod records;
 mod sim;
 mod stored;
 #[cfg(unix)]

@@ -32,6 +32,22 @@ fn scores_the_league_and_their_replays() {
     }
 }
 
+/// Version 2 changed only the database. It holds version 1's games, and one that `ana` sent.
+#[test]
+fn scores_of_version_2() {
+    let (home, old) = (home_of_version_1(), home_of_version_1());
+    let scores = fs::read(in_repository("tests/fixtures/v2/scores.sqlite")).unwrap();
+    home.write("data/scores.sqlite", scores);
+    let standings = "rank Đorđe greedy --json";
+    assert_eq!(home.run(standings).ok(), old.run(standings).ok());
+    // Fingerprints are stored, so they must come out the same for ever.
+    for (name, table) in [("ana", "--board 6x6"), ("Đorđe", "--level posts")] {
+        let file = home.run(&format!("replay export --best {name} {table} -")).ok();
+        let said = home.feed("replay import -", file.replace(name, "thief")).ok();
+        assert_contains(&said, &format!("already here, as a game of {name}"));
+    }
+}
+
 #[test]
 fn a_replay_file() {
     assert_contains(

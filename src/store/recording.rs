@@ -1,0 +1,104 @@
+//! Adding a game, in place of its own earlier states and of nothing else.
+
+use anyhow::Result;
+use rusqlite::{Connection, params};
+
+use super::Store;
+use super::rows::{ALL, GameRow, Origin, ending_word, sql_id, steering_word};
+use crate::game::RULES_VERSION;
+use crate::league::TableId;
+use crate::replay::{Ending, Fingerprint, GameId, Replay, Steering};
+
+/// A game on its way into the database.
+pub(super) struct Arrival<'a> {
+    pub(super) game: &'a Replay,
+    pub(super) id: GameId,
+    pub(super) origin: Origin,
+    /// What is here of the same game, from before.
+    pub(super) earlier_states: Vec<GameRow>,
+}
+
+impl Store {
+    /// Records a game that was played here. Once it has ended it cannot be continued.
+    pub(crate) fn record(&self, game: &Replay) -> Result<()> {
+        self.write(|db| {
+            if game.ending != Ending::Unfinished {
+                db.execute("DELETE FROM saved_games WHERE id = ?", [sql_id(game.id)])?;
+            }
+            self.add_played(db, game)
+        })
+    }
+
+    pub(super) fn add_played(&self, db: &Connection, game: &Replay) -> Result<()> {
+        let clauses = "INDEXED BY games_by_id WHERE id = ? AND NOT imported";
+        let earlier_states = self.games(db, clauses, [sql_id(game.id)], ALL)?;
+        self.add(db, Arrival { game, id: game.id, origin: Origin::PlayedHere, earlier_states })
+    }
+
+    /// An earlier state stays if the game would not fill its place: it scored more, or the game has
+    /// since become unranked or assisted.
+    pub(super) fn add(&self, db: &Connection, arrival: Arrival<'_>) -> Result<()> {
+        let game = arrival.game;
+        if game.steering == Steering::Bot && !game.is_ranked() {
+            return Ok(());
+        }
+        let number = insert(db, &arrival)?;
+        let mut reached = number;
+        for old in &arrival.earlier_states {
+            let is_alike =
+                old.listing.steering == game.steering && old.listing.ranked == game.is_ranked();
+            if is_alike && old.score() <= game.score {
+                delete(db, old.number())?;
+            }
+            // Going on without scoring gives up no tie.
+            if is_alike && old.score() == game.score {
+                reached = reached.min(old.reached);
+            }
+        }
+        db.execute("UPDATE games SET reached = ? WHERE number = ?", [reached, number])?;
+        self.prune_after(db, number)
+    }
+}
+
+/// Returns the game's number.
+fn insert(db: &Connection, arrival: &Arrival<'_>) -> Result<i64> {
+    let game = arrival.game;
+    let table = TableId::of(&game.setup);
+    let mut statement = db.prepare_cached(
+        "INSERT INTO games (id, steering, ranked, imported, name, name_key, mode, table_key,
+             table_label, day, score, apples, ending, speed, played_at, millis, rules, setup,
+             fingerprint, steps)
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+    )?;
+    let number = statement.insert(params![
+        sql_id(arrival.id),
+        steering_word(game.steering),
+        game.is_ranked(),
+        arrival.origin == Origin::Imported,
+        game.name.as_str(),
+        game.name.key(),
+        table.mode.id(),
+        table.key,
+        table.label,
+        game.setup.day().map(|day| day.to_epoch_days()),
+        game.score.0,
+        game.apples,
+        ending_word(game.ending),
+        game.speed.number(),
+        game.played_at.timestamp_millis(),
+        game.duration.as_millis() as i64,
+        RULES_VERSION,
+        Fingerprint::of_setup(&game.setup).0,
+        game.fingerprint().map(|fingerprint| fingerprint.0),
+        game.turns.as_ref().map(|turns| turns.len() as u32),
+    ])?;
+    db.execute("REPLACE INTO replays VALUES (?, ?)", (number, game.to_json()))?;
+    Ok(number)
+}
+
+/// Removes a game and its replay.
+pub(super) fn delete(db: &Connection, number: i64) -> Result<()> {
+    db.execute("DELETE FROM games WHERE number = ?", [number])?;
+    db.execute("DELETE FROM replays WHERE number = ?", [number])?;
+    Ok(())
+}

@@ -1,0 +1,53 @@
+-- Only `games` changes. `migrations.rs` then fills in what SQL cannot work out.
+DROP VIEW placed_games;
+DROP VIEW recent_games;
+ALTER TABLE games RENAME TO games_1;
+
+-- Every game of a person, and each pilot's best. A game that was handed to a pilot, or that went on
+-- unranked, has a row for the ranked part and one for the whole. Words are checked as they are
+-- read, so that a wrong one costs its row and not the file.
+CREATE TABLE games (
+    number      INTEGER PRIMARY KEY AUTOINCREMENT, -- the order of recording
+    id          INTEGER NOT NULL, -- of an import: from its fingerprint, and not from its file
+    steering    TEXT    NOT NULL, -- person, bot or assisted
+    ranked      INTEGER NOT NULL,
+    imported    INTEGER NOT NULL,
+    name        TEXT    NOT NULL,
+    name_key    TEXT    NOT NULL,
+    mode        TEXT    NOT NULL,
+    table_key   TEXT    NOT NULL,
+    table_label TEXT    NOT NULL,
+    day         INTEGER, -- of a Champions League game, in days since 1970
+    score       INTEGER NOT NULL,
+    apples      INTEGER NOT NULL,
+    ending      TEXT    NOT NULL,
+    speed       INTEGER NOT NULL,
+    played_at   INTEGER NOT NULL, -- milliseconds since 1970
+    millis      INTEGER NOT NULL,
+    rules       INTEGER NOT NULL DEFAULT 1, -- the version that gave the score
+    reached     INTEGER NOT NULL DEFAULT 0, -- the order in which scores arrived, which breaks ties
+    -- These are null for a game whose turns were never seen.
+    setup       BLOB, -- the fingerprint before the first step
+    fingerprint BLOB,
+    steps       INTEGER
+) STRICT;
+
+INSERT INTO games
+SELECT *, 1, row_number() OVER (ORDER BY played_at, number), NULL, NULL, NULL FROM games_1;
+DROP TABLE games_1;
+
+-- Recording a game reads only through these, so its cost does not grow with the file.
+CREATE INDEX games_by_id ON games (id);
+CREATE INDEX games_by_fingerprint ON games (fingerprint) WHERE fingerprint NOT NULL;
+CREATE INDEX games_by_setup ON games (setup, name_key) WHERE setup NOT NULL;
+CREATE INDEX games_by_player ON games (table_key, name_key, score DESC, reached) WHERE ranked;
+CREATE INDEX games_by_day ON games (day, name_key, score DESC, reached) WHERE day NOT NULL;
+CREATE INDEX games_by_origin ON games (imported) WHERE steering != 'bot';
+
+-- The rows that cannot be read and that the player has been told of. They stay where they are.
+CREATE TABLE set_aside (
+    source TEXT    NOT NULL, -- the row's table
+    number INTEGER NOT NULL,
+    reason TEXT    NOT NULL,
+    PRIMARY KEY (source, number)
+) STRICT;
