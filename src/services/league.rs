@@ -5,6 +5,7 @@ use std::path::Path;
 use tokio::sync::watch;
 
 use super::Reporter;
+use super::worker::Service;
 use crate::framework::{LeagueJob, Rankings};
 use crate::store::LeagueFile;
 
@@ -13,6 +14,8 @@ pub(super) struct LeagueWorker {
     has_loaded: bool,
     rankings: watch::Sender<Rankings>,
 }
+
+impl Service for LeagueWorker {}
 
 impl LeagueWorker {
     pub(super) fn new(folder: &Path, rankings: watch::Sender<Rankings>) -> LeagueWorker {

@@ -1,13 +1,17 @@
 //! What carries effects out, off the loop. A process has one set of [`Services`], and each session
 //! has a [`Connection`] to it.
 
+mod keeper;
 mod league;
 mod pilots;
 mod scores;
+#[cfg(test)]
+mod tests;
 mod worker;
 
 use std::path::PathBuf;
-use std::time::Duration;
+use std::sync::mpsc::RecvTimeoutError;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use tokio::sync::mpsc::UnboundedSender;
@@ -16,13 +20,18 @@ use tokio::sync::watch;
 use crate::config::{ConfigPaths, settings_file};
 use crate::framework::{Effect, Rankings, Reply, Report};
 use crate::league::Standings;
+use crate::store::Locked;
 use league::LeagueWorker;
 use pilots::PilotThreads;
 use scores::StoreWorker;
-use worker::Worker;
+use worker::{Service, Worker};
 
 /// How long the end of the program waits for a season. It is saved whole or not at all.
 const LEAGUE_PATIENCE: Duration = Duration::from_secs(2);
+/// How long it waits for another program to let go of the scores.
+const SCORES_PATIENCE: Duration = Duration::from_secs(10);
+
+impl Service for ConfigPaths {}
 
 /// Where the user's files are.
 #[derive(Clone, Debug)]
@@ -83,12 +92,26 @@ impl Services {
         }
     }
 
-    /// Waits until every game and setting is on the disk. Fails if a game could not be put there.
+    /// Waits until every game and setting is on the disk. Fails if a game could not be put there,
+    /// which for a database that stays locked takes [`SCORES_PATIENCE`].
     pub(crate) fn finish(self) -> Result<()> {
-        let saved = self.scores.ask(StoreWorker::finish).recv();
+        let saved = self.finish_scores(SCORES_PATIENCE);
         let _done = self.files.ask(|_| ()).recv();
         let _done_or_too_slow = self.league.ask(|_| ()).recv_timeout(LEAGUE_PATIENCE);
-        saved.context("the scores could not be saved")?
+        saved.context("a score could not be saved")
+    }
+
+    fn finish_scores(&self, patience: Duration) -> Result<()> {
+        let deadline = Instant::now() + patience;
+        loop {
+            let left = deadline.saturating_duration_since(Instant::now());
+            match self.scores.ask(StoreWorker::finish).recv_timeout(left) {
+                Ok(Err(error)) if error.is::<Locked>() => {}
+                Ok(saved) => return saved,
+                Err(RecvTimeoutError::Timeout) => return Err(Locked.into()),
+                Err(panicked) => return Err(panicked.into()),
+            }
+        }
     }
 }
 

@@ -1,92 +1,83 @@
 //! Recording games, answering questions about them, and keeping the tables in step with them.
 
-use std::collections::VecDeque;
-use std::path::{Path, PathBuf};
+use std::path::Path;
+use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::Result;
 use tokio::sync::watch;
 
 use super::Reporter;
+use super::keeper::{Keeper, Unwritten};
+use super::worker::Service;
 use crate::framework::{Rankings, StoreJob};
 use crate::league::TableId;
 use crate::replay::{Replay, Steering};
-use crate::store::{Revision, Store};
+use crate::store::{Locked, Revision};
+
+/// The time between tries at a database that is locked.
+const RETRY_PAUSE: Duration = Duration::from_millis(500);
 
 pub(super) struct StoreWorker {
-    folder: PathBuf,
-    /// `None` until the first job.
-    store: Option<Store>,
-    /// Whether the store only stands in for one that cannot be written.
-    is_temporary: bool,
+    keeper: Keeper,
     /// Of the store, when the tables were last filled from it.
     revision: Option<Revision>,
-    /// Games that are tried again with each new one, and at the end.
-    unwritten: VecDeque<Unwritten>,
+    /// Whether something has failed for a lock, and is still to be done.
+    has_met_lock: bool,
     rankings: watch::Sender<Rankings>,
 }
 
-enum Unwritten {
-    Finished(Box<Replay>),
-    ToContinue(Box<Replay>),
+impl Service for StoreWorker {
+    fn retry_after(&self) -> Option<Duration> {
+        (self.has_met_lock || self.keeper.is_locked_out()).then_some(RETRY_PAUSE)
+    }
+
+    fn retry(&mut self) {
+        let written = self.keeper.catch_up();
+        // Screens load again, since the lock may have cost them their answers.
+        if written.is_ok() {
+            self.revision = None;
+        }
+        let results = [written, self.publish()];
+        self.has_met_lock = results.iter().any(is_lock);
+    }
 }
 
 impl StoreWorker {
     pub(super) fn new(folder: &Path, rankings: watch::Sender<Rankings>) -> StoreWorker {
-        StoreWorker {
-            folder: folder.to_owned(),
-            store: None,
-            is_temporary: false,
-            revision: None,
-            unwritten: VecDeque::new(),
-            rankings,
-        }
+        StoreWorker { keeper: Keeper::new(folder), revision: None, has_met_lock: false, rankings }
     }
 
     pub(super) fn run(&mut self, job: StoreJob, reporter: &Reporter) {
-        for result in [self.try_run(job, reporter), self.publish()] {
-            if let Err(error) = result {
-                reporter.fail(&error);
-            }
+        let results = [self.try_run(job, reporter), self.publish()];
+        self.has_met_lock |= results.iter().any(is_lock);
+        for notice in self.keeper.take_notices() {
+            reporter.fail(&notice);
+        }
+        // The second failure would only repeat the first.
+        if let Some(error) = results.into_iter().find_map(Result::err) {
+            reporter.fail(&error);
         }
     }
 
-    /// The last try at the games that are not written yet.
+    /// One more try at the games that are not written yet.
     pub(super) fn finish(&mut self) -> Result<()> {
-        self.write_games().context("a score could not be saved")
+        self.keeper.finish()
     }
 
     fn try_run(&mut self, job: StoreJob, reporter: &Reporter) -> Result<()> {
-        if self.store.is_none() {
-            self.store = Some(self.open(reporter)?);
-            self.publish()?;
-        }
         match job {
-            StoreJob::Refresh => return Ok(()),
+            StoreJob::Refresh => Ok(()),
             StoreJob::Query(query) => {
-                reporter.reply(query(self.store.as_ref().context("the store is not open")?));
-                return Ok(());
+                if self.revision.is_none() {
+                    self.publish()?;
+                }
+                reporter.reply(Ok(query(self.keeper.store()?)?));
+                Ok(())
             }
-            StoreJob::Record(game) if !self.is_worth_keeping(&game) => return Ok(()),
-            StoreJob::Record(game) => self.unwritten.push_back(Unwritten::Finished(game)),
-            StoreJob::Save(game) => self.unwritten.push_back(Unwritten::ToContinue(game)),
+            StoreJob::Record(game) if !self.is_worth_keeping(&game) => Ok(()),
+            StoreJob::Record(game) => self.keeper.keep(Unwritten::Finished(game)),
+            StoreJob::Save(game) => self.keeper.keep(Unwritten::ToContinue(game)),
         }
-        self.write_games().context("The score is not saved yet, and will be tried again")
-    }
-
-    /// The store on disk, or else one in memory, so that the game can still be played.
-    fn open(&mut self, reporter: &Reporter) -> Result<Store> {
-        let (stand_in, error) = match Store::open(&self.folder) {
-            Ok(store) => match store.ensure_writable() {
-                Ok(()) => return Ok(store),
-                Err(error) => (store.copy_in_memory()?, error),
-            },
-            Err(error) => (Store::in_memory()?, error),
-        };
-        self.is_temporary = true;
-        reporter.fail(&anyhow!(
-            "{error:#}. It is left untouched; you can play, but new scores will not be saved."
-        ));
-        Ok(stand_in)
     }
 
     /// A pilot's game is worth the disk only if it is a best.
@@ -98,30 +89,25 @@ impl StoreWorker {
         game.steering != Steering::Bot || is_best
     }
 
-    fn write_games(&mut self) -> Result<()> {
-        while let (Some(store), Some(game)) = (&self.store, self.unwritten.front()) {
-            match game {
-                Unwritten::Finished(game) => store.record(game)?,
-                Unwritten::ToContinue(game) => store.save(game)?,
-            }
-            self.unwritten.pop_front();
-        }
-        Ok(())
-    }
-
     /// Brings the tables up to date, which tells every session, unless nothing has changed.
     fn publish(&mut self) -> Result<()> {
-        let Some(store) = &self.store else { return Ok(()) };
+        self.keeper.store()?;
+        let is_unsaved = self.keeper.is_unsaved();
+        // First and by itself, because what keeps a game unsaved may keep the store from being read.
+        self.rankings.send_if_modified(|rankings| {
+            std::mem::replace(&mut rankings.is_unsaved, is_unsaved) != is_unsaved
+        });
+        let store = self.keeper.store()?;
         let revision = Some(store.revision()?);
-        let is_unsaved = self.is_temporary || !self.unwritten.is_empty();
-        if revision != self.revision || is_unsaved != self.rankings.borrow().is_unsaved {
+        if revision != self.revision {
             let bests = store.bests()?;
             self.revision = revision;
-            self.rankings.send_modify(|rankings| {
-                rankings.standings.set_bests(bests);
-                rankings.is_unsaved = is_unsaved;
-            });
+            self.rankings.send_modify(|rankings| rankings.standings.set_bests(bests));
         }
         Ok(())
     }
+}
+
+fn is_lock(result: &Result<()>) -> bool {
+    result.as_ref().is_err_and(|error| error.is::<Locked>())
 }

@@ -1,10 +1,21 @@
 //! A thread that owns some state, and runs jobs on it in the order that they come.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::mpsc::{self, Receiver, Sender};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread;
+use std::time::Duration;
 
 type Job<State> = Box<dyn FnOnce(&mut State) + Send>;
+
+/// What a worker owns. It may have something to try again when no job comes.
+pub(super) trait Service: Send + 'static {
+    /// How long to wait for a job before [`Service::retry`]. `None` waits for good.
+    fn retry_after(&self) -> Option<Duration> {
+        None
+    }
+
+    fn retry(&mut self) {}
+}
 
 /// The thread ends when the last clone is dropped.
 pub(super) struct Worker<State>(Sender<Job<State>>);
@@ -15,11 +26,11 @@ impl<State> Clone for Worker<State> {
     }
 }
 
-impl<State: Send + 'static> Worker<State> {
+impl<State: Service> Worker<State> {
     pub(super) fn start(mut state: State) -> Worker<State> {
         let (sender, jobs) = mpsc::channel::<Job<State>>();
         thread::spawn(move || {
-            for job in jobs {
+            while let Some(job) = next_job(&jobs, &state) {
                 // A fault in one session's query must not take the service from the others.
                 let _shown_by_the_panic_hook = catch_unwind(AssertUnwindSafe(|| job(&mut state)));
             }
@@ -39,5 +50,15 @@ impl<State: Send + 'static> Worker<State> {
         let (answer, answered) = mpsc::channel();
         self.run(move |state| _ = answer.send(job(state)));
         answered
+    }
+}
+
+/// `None` when no more can come.
+fn next_job<State: Service>(jobs: &Receiver<Job<State>>, state: &State) -> Option<Job<State>> {
+    let Some(pause) = state.retry_after() else { return jobs.recv().ok() };
+    match jobs.recv_timeout(pause) {
+        Ok(job) => Some(job),
+        Err(RecvTimeoutError::Timeout) => Some(Box::new(State::retry)),
+        Err(RecvTimeoutError::Disconnected) => None,
     }
 }
