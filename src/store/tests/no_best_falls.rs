@@ -33,6 +33,8 @@ enum Edit {
     /// The same pilot's game on the same setup, to another length.
     Apples(u32),
     OneStepLess,
+    /// Further, but short of the next apple.
+    GoneOn,
     Elsewhere {
         board: &'static str,
         seed: u64,
@@ -48,6 +50,7 @@ fn edit() -> impl Strategy<Value = Edit> {
         Just(Edit::Assisted),
         (1..6u32).prop_map(Edit::Apples),
         Just(Edit::OneStepLess),
+        Just(Edit::GoneOn),
         (select(BOARDS), 0..4u64).prop_map(|(board, seed)| Edit::Elsewhere { board, seed }),
     ]
 }
@@ -138,6 +141,10 @@ impl World {
             Edit::Assisted => game.steering = Steering::Assisted,
             Edit::Apples(apples) => return replayed(&game, game.setup.clone(), apples),
             Edit::OneStepLess => drop(game.turns.as_mut().unwrap().pop()),
+            Edit::GoneOn => {
+                let longer = replayed(&game, game.setup.clone(), game.apples + 1);
+                return self.edited(longer, Edit::OneStepLess);
+            }
             Edit::Elsewhere { board, seed } => return replayed(&game, setup(board, seed), 4),
         }
         game.verified().unwrap()
@@ -156,7 +163,7 @@ fn place(standings: &[Best], player: &Best) -> Option<usize> {
 }
 
 proptest! {
-    #![proptest_config(seeded(40))]
+    #![proptest_config(seeded(100))]
 
     #[test]
     fn no_best_ever_falls(steps in vec(step(), 10..70)) {
