@@ -108,7 +108,7 @@ impl LocalTerminal {
     fn on_signal(&mut self, signal: Signal) -> Event {
         match signal {
             Signal::Suspend => {
-                self.is_about_to_suspend = true;
+                self.is_about_to_suspend = os::can_suspend();
                 Event::Suspended
             }
             Signal::Resized => self.repaint(),

@@ -14,8 +14,8 @@ pub(crate) use files::{
 #[cfg(unix)]
 pub(crate) use platform::read_terminal;
 pub(crate) use platform::{
-    ProcessGroup, discard_output, enable_escape_codes, is_in_background, on_hang_up, on_signal,
-    survive_file_size_limit, suspend,
+    ProcessGroup, can_suspend, discard_output, enable_escape_codes, is_in_background, on_hang_up,
+    on_signal, survive_file_size_limit, suspend,
 };
 pub(crate) use shell::ShellLine;
 

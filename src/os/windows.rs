@@ -13,7 +13,6 @@ use super::Signal;
 
 /// Keeps the console's Ctrl-C from the new process.
 const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
-const INTERRUPT: Signal = Signal::End(130);
 
 /// From now on Ctrl-C, Ctrl-Break and closing the window do nothing but call `handle`, on a thread
 /// of its own. Windows ends the program five seconds after its window is closed.
@@ -26,8 +25,8 @@ pub(crate) fn on_signal(handle: impl Fn(Signal) + Send + 'static) -> io::Result<
         runtime.block_on(async {
             loop {
                 handle(tokio::select! {
-                    _ = interrupts.recv() => INTERRUPT,
-                    _ = breaks.recv() => INTERRUPT,
+                    _ = interrupts.recv() => Signal::INTERRUPT,
+                    _ = breaks.recv() => Signal::INTERRUPT,
                     _ = closings.recv() => Signal::HANG_UP,
                 });
             }
@@ -49,6 +48,10 @@ pub(crate) fn enable_escape_codes() -> bool {
 }
 
 pub(crate) fn discard_output() {}
+
+pub(crate) fn can_suspend() -> bool {
+    false
+}
 
 pub(crate) fn suspend() -> io::Result<()> {
     Ok(())

@@ -25,5 +25,7 @@ fn ctrl_z_only_pauses_where_no_shell_could_continue_the_game() {
         terminal.shows("Press an arrow key").type_in(DOWN).shows("Hv");
         terminal.type_in("\x1a").shows("Paused").type_in("q");
         assert_eq!(terminal.ends(), 0);
+        let entries = String::from_utf8_lossy(&terminal.bytes).matches("\x1b[?1049h").count();
+        assert_eq!(entries, 1, "the screen is never left, which would flicker");
     }
 }
