@@ -37,6 +37,10 @@ pub(crate) fn run(start: Start, opening: Opening, folders: Folders) -> Result<u8
         io::stdin().is_terminal() && io::stdout().is_terminal(),
         "the arcade needs a terminal; `zmica sim`, `rank` and `pipe` work without one"
     );
+    ensure!(
+        os::enable_escape_codes(),
+        "this console knows no escape codes; use Windows Terminal, or turn \"Use legacy console\" off"
+    );
     let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build()?;
     let mut terminal = LocalTerminal::open()?;
     let services = Services::start(folders);
