@@ -73,3 +73,28 @@ impl ShellLine {
 fn is_exe(program: &Path) -> bool {
     program.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("exe"))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn parse(line: &str) -> ShellLine {
+        ShellLine::parse(line).unwrap().unwrap()
+    }
+
+    #[test]
+    fn backslashes_are_kept_and_quotes_hold_a_path_together() {
+        assert_eq!(parse(r"bots\my_bot.exe --fast").program(), r"bots\my_bot.exe");
+        let quoted = parse(r#""C:\my bots\bot.exe" "a b" c\d"#);
+        assert_eq!(quoted.program(), r"C:\my bots\bot.exe");
+        assert_eq!(quoted.arguments, r#""a b" c\d"#);
+        assert!(parse(r"bots\no_such_bot.exe").check().is_err());
+    }
+
+    #[test]
+    fn a_line_with_syntax_is_left_to_the_shell() {
+        let line = parse("echo U&& echo D");
+        line.check().unwrap();
+        assert_eq!(line.command().output().unwrap().stdout, b"U\r\nD\r\n");
+    }
+}
