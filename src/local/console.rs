@@ -26,6 +26,7 @@ impl Keyboard {
         let event = match crossterm::event::read()? {
             Raw::Key(key) if key.kind != KeyEventKind::Release => return Ok(translate(key)),
             Raw::Resize(..) => return Ok(vec![Typed::Repaint]),
+            Raw::Paste(text) => Event::Paste(text),
             Raw::FocusLost => Event::Distracted,
             Raw::Mouse(mouse) => match mouse.kind {
                 MouseEventKind::ScrollUp => Event::Mouse(Mouse::WheelUp),

@@ -1,7 +1,7 @@
 //! `zmica pipe`.
 
 use std::fs;
-use std::io::{BufRead, BufReader, Read, Write};
+use std::io::{Read, Write};
 use std::process::{Child, Stdio};
 
 use zmica::{Direction, Zmica};
@@ -101,6 +101,8 @@ fn a_board_answers_each_command_and_a_closed_output_ends_the_game_quietly() {
 #[cfg(target_os = "linux")]
 #[test]
 fn ten_million_commands_take_no_more_memory_than_a_hundred_thousand() {
+    use std::io::{BufRead, BufReader};
+
     let home = Home::new();
     let mut child = spawn(&home, &["--quiet", "--size", "1000"]);
     let mut complaints = BufReader::new(child.stderr.take().unwrap()).lines();
