@@ -40,6 +40,7 @@ pub(crate) fn played(name: &str, setup: Setup, pilot: PilotKind, apples: u32) ->
         played_at: DateTime::from_timestamp(1_790_000_000 + (setup.seed() % 100_000) as i64, 0)
             .unwrap(),
         duration: Speed::DEFAULT.step_time() * turns.len() as u32,
+        pauses: 0,
         score: game.score(),
         apples: game.apples(),
         ending: Ending::of(&game),

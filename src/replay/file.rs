@@ -36,6 +36,8 @@ struct File {
     played_at: DateTime<Utc>,
     seconds: f64,
     speed: u8,
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pauses: u8,
     /// This and `seed` are strings, because JavaScript and jq round numbers past 2^53.
     id: String,
     rules: u32,
@@ -75,6 +77,10 @@ enum SteeringWord {
     Person,
     Bot,
     Assisted,
+}
+
+fn is_zero(count: &u8) -> bool {
+    *count == 0
 }
 
 /// A word without its letter case and stray spaces.
@@ -122,6 +128,7 @@ impl File {
             played_at: replay.played_at,
             seconds: replay.duration.as_secs_f64(),
             speed: replay.speed.number(),
+            pauses: replay.pauses,
             id: replay.id.0.to_string(),
             rules: RULES_VERSION,
             mode: replay.setup.mode().id().to_owned(),
@@ -160,6 +167,7 @@ impl File {
             duration: duration
                 .filter(|&duration| duration <= MAX_DURATION)
                 .context("`seconds`: expected a number from 0 to a billion")?,
+            pauses: self.pauses,
             score: Score(self.score),
             apples: self.apples,
             ending: self.ending,

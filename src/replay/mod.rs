@@ -94,6 +94,8 @@ pub(crate) struct Replay {
     pub(crate) played_at: DateTime<Utc>,
     /// The time that the snake was moving.
     pub(crate) duration: Duration,
+    /// How often the person had stopped the game, so that continuing it wins no pauses back.
+    pub(crate) pauses: u8,
     /// This and the fields below follow from the setup and the turns.
     pub(crate) score: Score,
     pub(crate) apples: u32,
