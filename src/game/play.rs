@@ -144,6 +144,12 @@ impl Game {
         self.apples
     }
 
+    /// The least that the score would be after so many more apples.
+    #[allow(dead_code)]
+    pub(crate) fn score_with_more_apples(&self, apples: u32) -> Score {
+        self.rules.score_with_more(self.apples, apples)
+    }
+
     /// The steps since the snake last ate.
     pub(crate) fn hunger(&self) -> u64 {
         self.steps - self.last_meal

@@ -15,6 +15,11 @@ pub(super) trait Rules: Debug + DynClone + Send + Sync {
 
     fn score(&self, apples: u32) -> Score;
 
+    /// The least that the score would be after `more` apples.
+    fn score_with_more(&self, apples: u32, more: u32) -> Score {
+        self.score(apples.saturating_add(more))
+    }
+
     fn step_limit(&self) -> Option<u64> {
         None
     }

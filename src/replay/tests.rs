@@ -25,6 +25,18 @@ fn a_file_holds_the_whole_game() {
 }
 
 #[test]
+fn more_apples_score_at_least_what_was_promised() {
+    for mode in Mode::ALL {
+        let setup = Setup::new(mode, Board::open(Size::DEFAULT), 20_000);
+        let after = |apples| played("ana", setup.clone(), PilotKind::CAUTIOUS, apples).play_out();
+        let promised = |more| after(2).score_with_more_apples(more);
+        assert_eq!([promised(0), promised(3)], [after(2).score(), after(5).score()], "{mode:?}");
+        assert!(promised(3) < promised(4) && promised(4) <= after(6).score(), "{mode:?}");
+        assert!(promised(u32::MAX) > promised(4), "{mode:?}");
+    }
+}
+
+#[test]
 fn verifying_finds_the_true_score_and_refuses_turns_after_the_end() {
     let honest = in_maze();
     assert_eq!(Replay { score: Score(99), ..honest.clone() }.verified().unwrap(), honest);

@@ -116,6 +116,12 @@ impl Breakout {
     }
 }
 
+/// The square root makes the first rooms count most. In integers, it is the same everywhere.
+fn points(marks: u32) -> Score {
+    let squared = u128::from(MAX_POINTS).pow(2) * u128::from(marks.min(PAR_MARKS));
+    Score((squared / u128::from(PAR_MARKS)).isqrt() as u32)
+}
+
 impl Rules for Breakout {
     fn after_eating(&mut self, field: &mut Field, steps: u64) -> Verdict {
         if self.exit_is_open() {
@@ -137,10 +143,24 @@ impl Rules for Breakout {
         Verdict::GoOn
     }
 
-    /// The square root makes the first rooms count most. In integers, it is the same everywhere.
     fn score(&self, _apples: u32) -> Score {
-        let squared = u128::from(MAX_POINTS).pow(2) * u128::from(self.marks.min(PAR_MARKS));
-        Score((squared / u128::from(PAR_MARKS)).isqrt() as u32)
+        points(self.marks)
+    }
+
+    /// Counts the exits on the way to those apples, but no marks for speed.
+    fn score_with_more(&self, _apples: u32, mut more: u32) -> Score {
+        let mut marks = self.marks;
+        let mut eaten = self.eaten_here;
+        for (entered, room) in ROOMS[self.room..].iter().enumerate() {
+            if more == 0 {
+                break;
+            }
+            let here = more.min(room.apples - eaten);
+            marks += here * APPLE_MARKS + if entered > 0 { EXIT_MARKS } else { 0 };
+            more -= here;
+            eaten = 0;
+        }
+        points(marks)
     }
 
     fn step_time(&self) -> Option<Duration> {
