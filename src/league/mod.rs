@@ -1,5 +1,7 @@
 //! The simulated rivals, their seasons, and the tables that people share with them.
 
+#[allow(dead_code)]
+mod division;
 mod rivals;
 mod standings;
 mod table_id;
@@ -7,7 +9,9 @@ mod table_view;
 #[cfg(test)]
 mod tests;
 
+#[allow(unused_imports)]
+pub(crate) use division::Division;
 pub(crate) use rivals::{Before, League, RivalTable};
 pub(crate) use standings::{Best, Standings};
-pub(crate) use table_id::TableId;
+pub(crate) use table_id::{Entrants, TableId};
 pub(crate) use table_view::{PlayerKind, Row, Standing, TableView};

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use chrono::{DateTime, Utc};
 
 use super::rivals::draw_id;
-use super::{League, RivalTable, TableId, TableView};
-use crate::game::{Dice, Mode, Score, Speed};
+use super::{Entrants, League, RivalTable, TableId, TableView};
+use crate::game::{Dice, Score, Speed};
 use crate::ranking::{Name, Names, PlayerId, ShortId, Table};
 
 /// A person's or a pilot's best game in one table.
@@ -16,6 +16,7 @@ pub(crate) struct Best {
     pub(crate) name: Name,
     pub(crate) is_bot: bool,
     pub(crate) score: Score,
+    pub(crate) apples: u32,
     pub(crate) speed: Speed,
     pub(crate) played_at: DateTime<Utc>,
 }
@@ -71,21 +72,28 @@ impl Standings {
     pub(crate) fn set_bests(&mut self, bests: Vec<Best>) {
         self.unseat();
         for best in &bests {
-            self.names_of(best.table.mode).add(&best.name);
+            self.other_names.add(&best.name);
         }
         for best in &bests {
             self.make_way_for(&best.name);
-            let player = self.names_of(best.table.mode).add(&best.name);
-            let data = self.tables.entry(best.table.clone()).or_default();
-            if data.ranked.table.submit(player, best.score.0) {
-                data.bests.insert(player, best.clone());
+            self.seat(best, best.table.clone());
+            if !best.is_bot && best.table.entrants == Entrants::Everyone {
+                self.seat(best, best.table.people_only());
             }
         }
         self.bests = bests;
     }
 
+    fn seat(&mut self, best: &Best, table: TableId) {
+        let player = self.names_of(&table).add(&best.name);
+        let data = self.tables.entry(table).or_default();
+        if data.ranked.table.submit(player, best.score.0) {
+            data.bests.insert(player, best.clone());
+        }
+    }
+
     fn unseat(&mut self) {
-        self.tables.retain(|id, _| id.mode.has_rivals());
+        self.tables.retain(|id, _| id.has_rivals());
         for TableData { ranked, bests } in self.tables.values_mut() {
             let table: &mut Table = &mut ranked.table;
             std::mem::take(bests).into_keys().for_each(|player| table.remove(player));
@@ -97,8 +105,8 @@ impl Standings {
         }
     }
 
-    fn names_of(&mut self, mode: Mode) -> &mut Names {
-        if mode.has_rivals() { &mut self.league_names } else { &mut self.other_names }
+    fn names_of(&mut self, table: &TableId) -> &mut Names {
+        if table.has_rivals() { &mut self.league_names } else { &mut self.other_names }
     }
 
     /// Gives the rival who holds `name` a new ID. It follows from the rival's number, so every
@@ -119,15 +127,15 @@ impl Standings {
     /// The table `id`, which is empty if nobody has a score in it.
     pub(crate) fn view(&self, id: &TableId) -> TableView<'_> {
         TableView {
-            names: if id.mode.has_rivals() { &self.league_names } else { &self.other_names },
+            names: if id.has_rivals() { &self.league_names } else { &self.other_names },
             data: self.tables.get(id).unwrap_or(&self.nobody),
             season_began: self.season.map(|(_, since)| since),
         }
     }
 
-    /// The league's tables, then every other table with a score in it.
+    /// The league's tables, then every other table with a score in it that is open to everyone.
     pub(crate) fn tables(&self) -> impl Iterator<Item = &TableId> {
-        self.tables.keys()
+        self.tables.keys().filter(|id| id.entrants == Entrants::Everyone)
     }
 
     /// The season under way; `None` without a league.

@@ -2,6 +2,8 @@
 
 use std::cmp::Ordering;
 
+use chrono::NaiveDate;
+
 use crate::game::{Board, Edges, Mode, Setup, TableRule};
 
 /// The league's modes have one table each. The others have one for each size, maze and kind of edges.
@@ -12,6 +14,17 @@ pub(crate) struct TableId {
     pub(crate) key: String,
     /// What people call it, such as `24x18` or `Spiral #3fa2 wrap`.
     pub(crate) label: String,
+    pub(crate) entrants: Entrants,
+}
+
+/// Whose games a table ranks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum Entrants {
+    /// People and pilots, and in the league the rivals.
+    Everyone,
+    People,
+    /// People, by their runs of this day's challenge.
+    PeopleOn(NaiveDate),
 }
 
 impl TableId {
@@ -36,15 +49,45 @@ impl TableId {
                 )
             }
         };
-        TableId { mode, key: format!("{key_prefix}{key}{wrap}"), label: label + wrap }
+        let key = format!("{key_prefix}{key}{wrap}");
+        TableId { mode, key, label: label + wrap, entrants: Entrants::Everyone }
     }
 
     pub(crate) fn league(mode: Mode) -> TableId {
-        TableId { mode, key: mode.id().to_owned(), label: mode.id().to_owned() }
+        let id = mode.id().to_owned();
+        TableId { mode, key: id.clone(), label: id, entrants: Entrants::Everyone }
     }
 
-    /// Such as `Breakout` or `Classic 24x18`.
+    /// People's best ranked runs of the challenge of `day`.
+    pub(crate) fn day(day: NaiveDate) -> TableId {
+        TableId { entrants: Entrants::PeopleOn(day), ..TableId::league(Mode::DAILY) }
+    }
+
+    /// This table with no rivals and no bots.
+    pub(crate) fn people_only(&self) -> TableId {
+        match self.entrants {
+            Entrants::Everyone => TableId { entrants: Entrants::People, ..self.clone() },
+            Entrants::People | Entrants::PeopleOn(_) => self.clone(),
+        }
+    }
+
+    /// The day, if it is the table of one.
+    pub(crate) fn date(&self) -> Option<NaiveDate> {
+        match self.entrants {
+            Entrants::PeopleOn(day) => Some(day),
+            Entrants::Everyone | Entrants::People => None,
+        }
+    }
+
+    pub(crate) fn has_rivals(&self) -> bool {
+        self.mode.has_rivals() && self.entrants == Entrants::Everyone
+    }
+
+    /// Such as `Breakout`, `Classic 24x18` or `Champions League 2026-10-06`.
     pub(crate) fn title(&self) -> String {
+        if let Some(day) = self.date() {
+            return format!("{} {day}", self.mode.title());
+        }
         match self.mode.table() {
             TableRule::PerBoard { .. } => format!("{} {}", self.mode.title(), self.label),
             TableRule::League { .. } => self.mode.title().to_owned(),
@@ -53,7 +96,7 @@ impl TableId {
 
     /// The league's tables come first, then open boards, then mazes.
     fn order(&self) -> impl Ord {
-        (!self.mode.has_rivals(), self.mode, self.key.contains('#'), &self.key)
+        (!self.mode.has_rivals(), self.mode, self.key.contains('#'), &self.key, self.entrants)
     }
 }
 

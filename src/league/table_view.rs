@@ -21,7 +21,8 @@ pub(crate) struct Row {
     pub(crate) name: String,
     pub(crate) kind: PlayerKind,
     pub(crate) score: Score,
-    /// `None` for a rival, like `speed`.
+    /// `None` for a rival, like `played_at` and `speed`.
+    pub(crate) apples: Option<u32>,
     pub(crate) played_at: Option<DateTime<Utc>>,
     pub(crate) speed: Option<Speed>,
     /// The ranks that the latest season won, or cost if negative.
@@ -91,6 +92,7 @@ impl TableView<'_> {
                 Some(_) => PlayerKind::Person,
             },
             score: Score(entry.score),
+            apples: best.map(|best| best.apples),
             played_at: best.map(|best| best.played_at),
             speed: best.map(|best| best.speed),
             moved: self.rank_before(rank, entry).map(|before| before as i64 - rank as i64),
@@ -123,6 +125,29 @@ impl TableView<'_> {
         })
     }
 
+    /// The standing of the person `name`, as if no bot were in the table.
+    #[allow(dead_code)]
+    pub(crate) fn standing_without_bots(&self, name: &Name) -> Option<Standing> {
+        let own = self.own_row(name).filter(|row| row.kind == PlayerKind::Person)?;
+        let bots: Vec<Rank> = self.bots().filter_map(|bot| self.table().rank_of(bot)).collect();
+        let renumbered = |row: Row| Row {
+            rank: row.rank - bots.iter().filter(|&&bot| bot < row.rank).count(),
+            of: row.of - bots.len(),
+            ..row
+        };
+        let above = (1..own.rank).rfind(|rank| !bots.contains(rank));
+        let below = (own.rank + 1..=self.len()).find(|rank| !bots.contains(rank));
+        Some(Standing {
+            above: above.and_then(|rank| self.row(rank)).map(renumbered),
+            below: below.and_then(|rank| self.row(rank)).map(renumbered),
+            row: renumbered(own),
+        })
+    }
+
+    fn bots(&self) -> impl Iterator<Item = PlayerId> {
+        self.data.bests.iter().filter(|(_, best)| best.is_bot).map(|(&player, _)| player)
+    }
+
     /// The row of a person or a pilot. A rival who still holds the name is someone else.
     pub(crate) fn own_row(&self, name: &Name) -> Option<Row> {
         self.standing(name.as_str())
@@ -138,11 +163,16 @@ impl TableView<'_> {
     }
 
     /// The rank that a new `score` of `name` would have, were it their only one, and of how many.
+    /// Bots do not count.
     pub(crate) fn rank_for(&self, score: Score, name: &Name) -> (Rank, usize) {
-        let own = self.own_row(name);
+        let own = self.own_row(name).filter(|row| row.kind == PlayerKind::Person);
+        let bots_above = self.bots().filter(|&bot| self.table().score_of(bot) >= Some(score.0));
         let counts_self = own.as_ref().is_some_and(|own| own.score >= score);
-        let rank = 1 + self.table().count_at_least(score.0) - usize::from(counts_self);
-        (rank, self.len() + usize::from(own.is_none()))
+        let others_above = self.table().count_at_least(score.0) - usize::from(counts_self);
+        (
+            1 + others_above - bots_above.count(),
+            self.len() - self.bots().count() + usize::from(own.is_none()),
+        )
     }
 
     /// The lowest row that `score` has not passed yet. Bots do not count.

@@ -5,6 +5,7 @@ use chrono::{DateTime, TimeDelta};
 use super::*;
 use crate::game::{Board, Mode, Score, Setup, Size, Speed};
 use crate::pilot::PilotKind;
+use crate::ranking::Name;
 use crate::testing::played;
 
 fn rows(standings: &Standings, mode: Mode) -> Vec<Row> {
@@ -18,6 +19,7 @@ fn best(name: &str, mode: Mode, score: u32) -> Best {
         name: name.parse().unwrap(),
         is_bot: name == "greedy",
         score: Score(score),
+        apples: score,
         speed: Speed::DEFAULT,
         played_at: DateTime::UNIX_EPOCH,
     }
@@ -118,8 +120,8 @@ fn the_next_to_beat_is_never_a_bot() {
     let view = standings.view(&bests[0].table);
     let next = |score| view.next_to_beat(Score(score)).map(|row| row.name);
     assert_eq!([next(5), next(6), next(10)], [Some("cid".into()), Some("ana".into()), None]);
-    assert_eq!(view.rank_for(Score(5), &"ana".parse().unwrap()), (4, 4));
-    assert_eq!(view.rank_for(Score(8), &"dan".parse().unwrap()), (2, 5));
+    assert_eq!(view.rank_for(Score(5), &"ana".parse().unwrap()), (3, 3));
+    assert_eq!(view.rank_for(Score(8), &"dan".parse().unwrap()), (2, 4));
     assert_eq!((view.people(), view.search("B"), view.search("x")), (vec![1, 3, 4], Some(3), None));
     assert_eq!(view.histogram(5, Score(9)), [0, 0, 2, 1, 1]);
     assert_eq!([5, 7, 9].map(|score| TableView::bin_of(Score(score), 5, Score(9))), [2, 3, 4]);
@@ -171,4 +173,27 @@ fn every_mode_has_tables_of_its_own_and_rivals_if_it_says_so() {
     for mode in Mode::ALL {
         assert_eq!(mode.has_rivals(), League::MODES.contains(&mode), "{mode:?}");
     }
+}
+
+#[test]
+fn a_standing_can_leave_the_bots_out() {
+    let bests = [("ana", 7), ("greedy", 6), ("bob", 5)]
+        .map(|(name, score)| best(name, Mode::CLASSIC, score));
+    let standings = Standings::new(None, bests.to_vec());
+    let (all, people) = (&bests[0].table, bests[0].table.people_only());
+    let without_bots = |name: &Name| standings.view(all).standing_without_bots(name);
+    let bob = without_bots(&bests[2].name).unwrap();
+    assert_eq!((bob.row.rank, bob.row.of, &*bob.above.unwrap().name), (2, 2, "ana"));
+    for Best { name, .. } in &bests {
+        assert_eq!(without_bots(name), standings.view(&people).standing(name.as_str()));
+    }
+    assert_eq!(without_bots(&bests[1].name), None);
+}
+
+#[test]
+fn a_division_ends_at_its_top_percent() {
+    let title = |rank| Division::of(rank, 1000).title();
+    assert_eq!([1, 10, 11].map(title), ["Master", "Master", "Diamond"]);
+    assert_eq!([600, 601, 900, 901].map(title), ["Gold", "Silver", "Silver", "Bronze"]);
+    assert!(Division::of(1, 1) < Division::of(1, 2));
 }

@@ -100,7 +100,7 @@ impl StoreWorker {
         let store = self.keeper.store()?;
         let revision = Some(store.revision()?);
         if revision != self.revision {
-            let bests = store.bests()?;
+            let bests = store.bests_with_days()?;
             self.revision = revision;
             self.rankings.send_modify(|rankings| rankings.standings.set_bests(bests));
         }

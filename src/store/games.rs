@@ -17,17 +17,27 @@ use crate::replay::Replay;
 pub(super) const RECENT_GAMES: usize = 50;
 
 impl Store {
-    /// Everyone's best in every table, in the order that they were reached here.
-    pub(crate) fn bests(&self) -> Result<Vec<Best>> {
+    /// Everyone's best in every table, and each person's best of each day, in the order that they
+    /// were reached here.
+    pub(crate) fn bests_with_days(&self) -> Result<Vec<Best>> {
         let mut games = self.read(|db| self.games(db, "NOT INDEXED WHERE ranked", [], ALL))?;
+        let of_days: Vec<GameRow> = games.iter().filter_map(in_its_days_table).collect();
+        games.extend(of_days);
         games.sort_by_key(|row| (Reverse(row.score()), row.reached));
         let mut seen = HashSet::new();
         games.retain(|row| {
             let Best { table, name, is_bot, .. } = &row.listing.game;
-            seen.insert((table.mode.id(), table.key.clone(), name.key(), *is_bot))
+            seen.insert((table.mode.id(), table.key.clone(), table.entrants, name.key(), *is_bot))
         });
         games.sort_by_key(|row| row.reached);
         Ok(games.into_iter().map(|row| row.listing.game).collect())
+    }
+
+    /// As [`Store::bests_with_days`], without the days.
+    pub(crate) fn bests(&self) -> Result<Vec<Best>> {
+        let mut bests = self.bests_with_days()?;
+        bests.retain(|best| best.table.date().is_none());
+        Ok(bests)
     }
 
     /// People's latest games, those played here and those imported, newest first.
@@ -76,8 +86,9 @@ impl Store {
 
     pub(crate) fn best_replay(&self, table: &TableId, name: &Name) -> Result<Option<Replay>> {
         self.first_replay(
-            "WHERE ranked AND table_key = ? AND name_key = ? ORDER BY score DESC, reached",
-            [&table.key, &name.key()],
+            "WHERE ranked AND table_key = ?1 AND name_key = ?2 AND (?3 IS NULL OR day = ?3)
+             ORDER BY score DESC, reached",
+            (&table.key, name.key(), table.date().map(|day| day.to_epoch_days())),
         )
     }
 
@@ -96,4 +107,12 @@ impl Store {
             None => Ok(None),
         })
     }
+}
+
+/// A person's run of a daily challenge, as an entry in the table of its day.
+fn in_its_days_table(row: &GameRow) -> Option<GameRow> {
+    let day = NaiveDate::from_epoch_days(row.day.filter(|_| !row.listing.game.is_bot)?)?;
+    let mut entry = row.clone();
+    entry.listing.game.table = TableId::day(day);
+    Some(entry)
 }

@@ -9,7 +9,7 @@ use rusqlite::{Connection, Params, Row};
 use super::Store;
 use super::set_aside::{FromRow, Source};
 use crate::game::{Mode, Score, Speed};
-use crate::league::{Best, TableId};
+use crate::league::{Best, Entrants, TableId};
 use crate::replay::{Ending, Fingerprint, GameId, Replay, Steering};
 use crate::text::printable;
 
@@ -44,7 +44,6 @@ pub(super) struct GameRow {
     pub(super) id: i64,
     pub(super) origin: Origin,
     pub(super) day: Option<i32>,
-    pub(super) apples: u32,
     pub(super) duration: Duration,
     pub(super) reached: i64,
     pub(super) fingerprint: Option<Fingerprint>,
@@ -70,6 +69,7 @@ impl FromRow for GameRow {
             mode: Mode::from_id(text(1)?).context("its mode is unknown")?,
             key: text(2)?.to_owned(),
             label: printable(text(3)?),
+            entrants: Entrants::Everyone,
         };
         let name = text(4)?.parse()?;
         let steering = steering(text(5)?).context("its steering is unknown")?;
@@ -78,6 +78,7 @@ impl FromRow for GameRow {
             name,
             is_bot: steering == Steering::Bot,
             score: Score(row.get(6)?),
+            apples: row.get(14)?,
             speed: Speed::new(row.get(7)?)?,
             played_at: DateTime::from_timestamp_millis(row.get(8)?)
                 .context("its date is impossible")?,
@@ -88,7 +89,6 @@ impl FromRow for GameRow {
             id: row.get(11)?,
             origin: if row.get(12)? { Origin::Imported } else { Origin::PlayedHere },
             day: row.get(13)?,
-            apples: row.get(14)?,
             duration: Duration::from_millis(row.get::<_, i64>(15)?.try_into()?),
             reached: row.get(16)?,
             fingerprint: row.get::<_, Option<[u8; 16]>>(17)?.map(Fingerprint),

@@ -42,7 +42,7 @@ impl Store {
                 scores: BTreeMap::new(),
             });
             person.games += 1;
-            person.apples += u64::from(row.apples);
+            person.apples += u64::from(game.apples);
             person.time = person.time.saturating_add(row.duration);
             *person.endings.entry(ending).or_default() += 1;
             person.scores.entry(game.table).or_default().push(game.score);
