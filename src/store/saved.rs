@@ -1,11 +1,12 @@
 //! Games that were left unfinished, to be continued.
 
 use anyhow::Result;
-use rusqlite::Row;
+use rusqlite::{Connection, Row};
 
 use super::Store;
 use super::rows::{ALL, sql_id, stored_replay};
 use super::set_aside::{FromRow, Source};
+use crate::ranking::Name;
 use crate::replay::{GameId, Replay};
 
 const SAVED_GAMES: u32 = 20;
@@ -44,6 +45,28 @@ impl Store {
         let sql = "SELECT * FROM saved_games ORDER BY number DESC";
         let last: Option<SavedRow> = self.read(|db| self.sound_rows(db, sql, [], 1))?.pop();
         Ok(last.map(|row| row.game))
+    }
+
+    /// The game that `name` left last.
+    #[allow(dead_code)]
+    pub(crate) fn saved_by(&self, name: &Name) -> Result<Option<Replay>> {
+        Ok(self.read(|db| self.saved_rows_of(db, name))?.pop().map(|row| row.game))
+    }
+
+    pub(super) fn rename_saved(&self, db: &Connection, old: &Name, new: &Name) -> Result<()> {
+        for SavedRow { number, game } in self.saved_rows_of(db, old)? {
+            let json = Replay { name: new.clone(), ..game }.to_json();
+            db.execute("UPDATE saved_games SET json = ? WHERE number = ?", (json, number))?;
+        }
+        Ok(())
+    }
+
+    /// Oldest first.
+    fn saved_rows_of(&self, db: &Connection, name: &Name) -> Result<Vec<SavedRow>> {
+        let sql = "SELECT * FROM saved_games ORDER BY number";
+        let mut rows: Vec<SavedRow> = self.sound_rows(db, sql, [], ALL)?;
+        rows.retain(|row| row.game.name == *name);
+        Ok(rows)
     }
 
     /// Removes a saved game, so that it is continued once. `None` if another window has taken it.

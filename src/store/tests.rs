@@ -2,6 +2,7 @@ mod bad_rows;
 mod imports;
 mod migration;
 mod no_best_falls;
+mod people;
 
 use std::fs;
 

@@ -1,0 +1,75 @@
+use chrono::TimeDelta;
+
+use super::*;
+use crate::league::Standings;
+use crate::ranking::Name;
+use crate::replay::GameId;
+
+fn name(text: &str) -> Name {
+    text.parse().unwrap()
+}
+
+#[test]
+fn people_are_those_who_played_here() {
+    let store = Store::in_memory().unwrap();
+    for game in [game("ana", 1, 1), game("bob", 2, 1), game("Ana", 3, 1)] {
+        store.record(&game).unwrap();
+    }
+    store.record(&Replay { steering: Steering::Bot, ..game("greedy", 4, 1) }).unwrap();
+    store.import(&game("cid", 5, 1), now()).unwrap();
+    assert_eq!(store.people().unwrap(), [name("ana"), name("bob")]);
+}
+
+#[test]
+fn a_streak_lasts_until_a_whole_day_is_missed() {
+    let store = Store::in_memory().unwrap();
+    let day = |number| now() + TimeDelta::days(number);
+    for (seed, number) in [(1, 0), (2, 2), (3, 3), (4, 3), (5, 4)] {
+        store.record(&Replay { played_at: day(number), ..game("ana", seed, 1) }).unwrap();
+    }
+    store.record(&Replay { played_at: day(1), ..game("bob", 6, 1) }).unwrap();
+    let streak = |number| store.streak(&name("ANA"), day(number).date_naive()).unwrap();
+    assert_eq!([4, 5, 6].map(streak), [3, 3, 0]);
+}
+
+#[test]
+fn renaming_moves_all_of_one_person_and_nothing_of_another() {
+    let store = Store::in_memory().unwrap();
+    let left = Replay { pauses: 7, ..game("ana", 2, 2) };
+    store.record(&game("ana", 1, 3)).unwrap();
+    store.save(&left).unwrap();
+    store.save(&game("bob", 3, 1)).unwrap();
+    let refusal = |new| store.rename(&name("ana"), &name(new)).unwrap_err().to_string();
+    assert_eq!(refusal("BOB"), "Someone called BOB already has scores here.");
+    assert_eq!(refusal("greedy"), "greedy is a pilot's name.");
+
+    store.rename(&name("ana"), &name("o\"'x")).unwrap();
+    let new = name("O\"'X");
+    store.rename(&new, &new).unwrap();
+    assert_eq!(bests(&store), ranking(&[(new.as_str(), 3), ("bob", 1)]));
+    assert_eq!(store.best_replay(&table(), &new).unwrap(), Some(game(new.as_str(), 1, 3)));
+    assert_eq!(store.saved_by(&new).unwrap(), Some(Replay { name: new, ..left }));
+    assert_eq!(store.saved_by(&name("ana")).unwrap(), None);
+}
+
+#[test]
+fn a_day_ranks_the_best_ranked_run_of_each_person() {
+    let store = Store::in_memory().unwrap();
+    let run = |name, day, apples: u32| {
+        let setup = Setup::new(Mode::DAILY, Board::open(Size::DEFAULT), day);
+        Replay { id: GameId(apples.into()), ..played(name, setup, PilotKind::CAUTIOUS, apples) }
+    };
+    let bot = Replay { steering: Steering::Bot, ..run("greedy", 7, 6) };
+    let unranked = Replay { ranked: false, ..run("cid", 7, 5) };
+    for game in
+        [run("ana", 7, 1), run("ana", 7, 2), run("bob", 7, 3), run("ana", 8, 4), bot, unranked]
+    {
+        store.record(&game).unwrap();
+    }
+    let day = TableId::day(run("ana", 7, 2).setup.day().unwrap());
+    let standings = Standings::new(Some(League::new(10, 1)), store.bests_with_days().unwrap());
+    let rows = (1..).map_while(|rank| standings.view(&day).row(rank));
+    let rows: Vec<_> = rows.map(|row| (row.name, row.apples.unwrap())).collect();
+    assert_eq!(rows, ranking(&[("bob", 3), ("ana", 2)]));
+    assert_eq!(store.best_replay(&day, &name("ana")).unwrap().unwrap().apples, 2);
+}
