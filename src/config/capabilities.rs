@@ -1,7 +1,6 @@
 //! What a terminal can show, and what is left of a theme on it.
 
-use anstyle::{Ansi256Color, RgbColor};
-use anstyle_lossy::palette::VGA;
+use anstyle::RgbColor;
 
 use super::{Colour, Glyphs, Palette, Theme};
 
@@ -25,6 +24,8 @@ impl Capabilities {
     /// `theme` as such a terminal shows it to a user who has asked for `glyphs`.
     pub(crate) fn degrade(self, mut theme: Theme, glyphs: Glyphs) -> Theme {
         theme.is_ascii |= glyphs == Glyphs::Ascii || !self.has_unicode;
+        // A terminal with few colours is too old to be trusted with an emoji.
+        theme.apple.take_if(|_| matches!(self.colours, ColourDepth::None | ColourDepth::Basic(_)));
         match (self.colours, &mut theme.palette) {
             (ColourDepth::None, palette) => *palette = None,
             (ColourDepth::Basic(count), Some(palette)) => reduce(palette, count),
@@ -48,6 +49,7 @@ fn reduce(palette: &mut Palette, count: u8) {
     palette.change_each(|colour| nearest(colour, count, &[ground]));
     palette.background = ground;
     palette.floor = ground;
+    palette.chequer = ground;
     palette.snake.truncate(1);
     let body = palette.snake[0];
     palette.head = nearest(original.head, count, &[ground, body]);
@@ -57,16 +59,11 @@ fn reduce(palette: &mut Palette, count: u8) {
 
 /// The one of the first `count` colours that is most like `colour` and not `taken`.
 fn nearest(colour: Colour, count: u8, taken: &[Colour]) -> Colour {
-    let rgb_of = |index: u8| anstyle_lossy::xterm_to_rgb(Ansi256Color(index), VGA);
-    let wanted = match colour {
-        Colour::Terminal => return colour,
-        Colour::Indexed(index) => rgb_of(index),
-        Colour::Rgb(red, green, blue) => RgbColor(red, green, blue),
-    };
-    let distance = |&index: &u8| -> u32 {
-        let RgbColor(red, green, blue) = rgb_of(index);
+    let Some(wanted) = colour.rgb() else { return colour };
+    let distance = |&index: &u8| -> Option<u32> {
+        let RgbColor(red, green, blue) = Colour::Indexed(index).rgb()?;
         let gaps = [red.abs_diff(wanted.0), green.abs_diff(wanted.1), blue.abs_diff(wanted.2)];
-        gaps.into_iter().map(|gap| u32::from(gap).pow(2)).sum()
+        Some(gaps.into_iter().map(|gap| u32::from(gap).pow(2)).sum())
     };
     let free = (0..count).filter(|&index| !taken.contains(&Colour::Indexed(index)));
     free.min_by_key(distance).map_or(colour, Colour::Indexed)

@@ -50,6 +50,7 @@ pub(crate) struct Settings {
     /// `None` until the user has chosen one.
     pub(crate) theme: Option<String>,
     pub(crate) glyphs: Glyphs,
+    pub(crate) effects: bool,
     pub(crate) ghost: bool,
     pub(crate) keys: KeyTable,
 }
@@ -64,6 +65,7 @@ impl Default for Settings {
             pilot: PilotKind::GREEDY,
             theme: None,
             glyphs: Glyphs::Unicode,
+            effects: true,
             ghost: true,
             keys: KeyTable::default(),
         }
@@ -80,6 +82,7 @@ pub(crate) enum Setting {
     Pilot(PilotKind),
     Theme(String),
     Glyphs(Glyphs),
+    Effects(bool),
     Ghost(bool),
     Keys(Action, Vec<Key>),
 }
@@ -94,6 +97,7 @@ impl Settings {
             Setting::Pilot(pilot) => self.pilot = pilot,
             Setting::Theme(theme) => self.theme = Some(theme),
             Setting::Glyphs(glyphs) => self.glyphs = glyphs,
+            Setting::Effects(effects) => self.effects = effects,
             Setting::Ghost(ghost) => self.ghost = ghost,
             Setting::Keys(action, keys) => self.keys.bind(action, &keys)?,
         }

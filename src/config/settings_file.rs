@@ -12,8 +12,10 @@ use crate::game::Edges;
 use crate::os::{self, TextFile};
 
 const VERSION: i64 = 2;
-const KEYS: [&str; 10] =
-    ["name", "board", "speed", "edges", "pilot", "theme", "glyphs", "ghost", "keys", "version"];
+const KEYS: [&str; 11] = [
+    "name", "board", "speed", "edges", "pilot", "theme", "glyphs", "effects", "ghost", "keys",
+    "version",
+];
 const NEW_FILE: &str = "# Zmica's settings. The settings screen edits this file and keeps your comments.\nversion = 2\n";
 
 /// The defaults if there is no file.
@@ -46,6 +48,7 @@ pub(super) fn parse(text: &str, themes_folder: &Path) -> Result<Settings> {
     let mut settings = Settings::default();
     for entry in toml::entries(&document, VERSION)? {
         let word = || entry.parsed::<String>().map(|word| word.trim().to_lowercase());
+        let truth = || word()?.parse().map_err(|_| entry.mistake("expected true or false"));
         match entry.key.as_str() {
             "name" => {
                 let name = Settings::person_name(&entry.parsed::<String>()?);
@@ -61,10 +64,8 @@ pub(super) fn parse(text: &str, themes_folder: &Path) -> Result<Settings> {
                 settings.edges = edges.ok_or_else(|| entry.mistake("expected solid or wrap"))?;
             }
             "glyphs" => settings.glyphs = entry.parsed()?,
-            "ghost" => {
-                settings.ghost =
-                    word()?.parse().map_err(|_| entry.mistake("expected true or false"))?
-            }
+            "effects" => settings.effects = truth()?,
+            "ghost" => settings.ghost = truth()?,
             "theme" => {
                 if themes::find(settings.theme.insert(word()?), themes_folder).is_none() {
                     bail!(entry.mistake(themes::expectation(themes_folder)));
@@ -107,6 +108,7 @@ pub(super) fn changed(text: &str, setting: &Setting, themes_folder: &Path) -> Re
         Setting::Pilot(pilot) => ("pilot", pilot.name.into()),
         Setting::Theme(theme) => ("theme", theme.into()),
         Setting::Glyphs(glyphs) => ("glyphs", glyphs.id().into()),
+        Setting::Effects(effects) => ("effects", (*effects).into()),
         Setting::Ghost(ghost) => ("ghost", (*ghost).into()),
         Setting::Keys(action, keys) => (action.id(), keys.iter().map(Key::to_string).collect()),
     };

@@ -2,11 +2,15 @@
 
 use std::str::FromStr;
 
+use anstyle::{Ansi256Color, RgbColor};
+use anstyle_lossy::palette::VGA;
 use anyhow::{Result, bail, ensure};
+use unicode_width::UnicodeWidthChar;
 
 use super::toml::{self, Entry};
+use crate::text::is_printable;
 
-const VERSION: i64 = 1;
+const VERSION: i64 = 2;
 const DEFAULT_FILE: &str = include_str!("../../assets/themes/default.toml");
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -17,6 +21,25 @@ pub(crate) enum Colour {
     /// One of the 256.
     Indexed(u8),
     Rgb(u8, u8, u8),
+}
+
+impl Colour {
+    /// `None` for the terminal's own. The first 16 are as on a VGA screen.
+    pub(super) fn rgb(self) -> Option<RgbColor> {
+        match self {
+            Colour::Terminal => None,
+            Colour::Indexed(index) => Some(anstyle_lossy::xterm_to_rgb(Ansi256Color(index), VGA)),
+            Colour::Rgb(red, green, blue) => Some(RgbColor(red, green, blue)),
+        }
+    }
+
+    /// A little lighter if this is dark, and a little darker if it is light.
+    fn close_shade(self) -> Colour {
+        let Some(RgbColor(red, green, blue)) = self.rgb() else { return self };
+        let by = if green < 128 { 10 } else { -10 };
+        let [red, green, blue] = [red, green, blue].map(|part| part.saturating_add_signed(by));
+        Colour::Rgb(red, green, blue)
+    }
 }
 
 impl FromStr for Colour {
@@ -44,6 +67,7 @@ pub(crate) struct Palette {
     pub(crate) good: Colour,
     pub(crate) danger: Colour,
     pub(crate) floor: Colour,
+    pub(crate) chequer: Colour,
     pub(crate) wall: Colour,
     pub(crate) head: Colour,
     pub(crate) spine: Colour,
@@ -57,7 +81,7 @@ pub(crate) struct Palette {
 
 impl Palette {
     /// Each colour's word in the file, and its place here.
-    fn singles(&mut self) -> [(&'static str, &mut Colour); 13] {
+    fn singles(&mut self) -> [(&'static str, &mut Colour); 14] {
         [
             ("background", &mut self.background),
             ("text", &mut self.text),
@@ -66,6 +90,7 @@ impl Palette {
             ("good", &mut self.good),
             ("danger", &mut self.danger),
             ("floor", &mut self.floor),
+            ("chequer", &mut self.chequer),
             ("wall", &mut self.wall),
             ("head", &mut self.head),
             ("spine", &mut self.spine),
@@ -93,7 +118,8 @@ impl Palette {
     fn changed_by(mut self, table: &Entry<'_>) -> Result<Palette> {
         let mut keys = self.singles().map(|(key, _)| key).to_vec();
         keys.extend(self.lists().map(|(key, _)| key));
-        for entry in table.table()? {
+        let entries = table.table()?;
+        for entry in &entries {
             if let Some((_, colour)) = self.singles().into_iter().find(|(key, _)| *key == entry.key)
             {
                 *colour = entry.parsed()?;
@@ -105,6 +131,10 @@ impl Palette {
             } else {
                 bail!(entry.unknown(keys));
             }
+        }
+        let has = |key: &str| entries.iter().any(|entry| entry.key == key);
+        if has("floor") && !has("chequer") {
+            self.chequer = self.floor.close_shade();
         }
         Ok(self)
     }
@@ -140,6 +170,8 @@ pub(crate) struct Theme {
     /// Its file's name without the ending.
     pub(crate) id: String,
     pub(crate) is_ascii: bool,
+    /// For cells of two columns. `None` is one of plain shapes, which every font has.
+    pub(crate) apple: Option<char>,
     /// `None` leaves the terminal's colours alone, and tells things apart by their glyphs.
     pub(crate) palette: Option<Palette>,
 }
@@ -152,19 +184,21 @@ impl Theme {
 
     fn parse_over(usual: &Palette, text: &str, id: &str) -> Result<Theme> {
         let document = toml::parse(text)?;
-        let mut theme = Theme { id: id.to_owned(), is_ascii: false, palette: None };
+        let mut theme = Theme { id: id.to_owned(), is_ascii: false, apple: None, palette: None };
         for entry in toml::entries(&document, VERSION)? {
             match entry.key.as_str() {
                 "glyphs" => theme.is_ascii = entry.parsed::<Glyphs>()? == Glyphs::Ascii,
+                "apple" => theme.apple = Some(apple(&entry)?),
                 "colours" | "colors" => theme.palette = Some(usual.clone().changed_by(&entry)?),
-                _ => bail!(entry.unknown(["glyphs", "colours", "version"])),
+                _ => bail!(entry.unknown(["glyphs", "apple", "colours", "version"])),
             }
         }
         Ok(theme)
     }
+}
 
-    /// Whether things are told apart by coloured blocks, which can be of any size.
-    pub(crate) fn has_blocks(&self) -> bool {
-        self.palette.is_some() && !self.is_ascii
-    }
+fn apple(entry: &Entry<'_>) -> Result<char> {
+    let glyph = entry.parsed::<String>()?.trim().parse().ok();
+    let shows = |&glyph: &char| is_printable(glyph) && glyph.width().is_some_and(|width| width > 0);
+    glyph.filter(shows).ok_or_else(|| entry.mistake("expected one character"))
 }

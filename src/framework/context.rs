@@ -7,7 +7,7 @@ use crate::config::{Action, Capabilities, Setting, Settings, Theme};
 use crate::game::Dice;
 use crate::pilot::{BotCommand, PilotChoice, PilotKind};
 use crate::ranking::Name;
-use crate::widgets::{Styles, Window, key_label};
+use crate::widgets::{Glide, Styles, Window, key_label};
 
 /// What a host hands to a new session.
 #[derive(Debug)]
@@ -54,6 +54,8 @@ pub(crate) struct Context {
     pub(crate) player: Player,
     pub(crate) now: DateTime<Utc>,
     pub(crate) window: Window,
+    /// How much of the time from the last tick to the next has passed, if snakes are to glide.
+    pub(crate) glide: Option<Glide>,
     pub(crate) capabilities: Capabilities,
     /// As its file has it. `styles` has what the terminal shows of it.
     theme: Theme,
@@ -80,7 +82,11 @@ impl Context {
             bot,
         };
         Context {
-            styles: Styles::of(capabilities.degrade(theme.clone(), settings.glyphs)),
+            styles: Styles::of(
+                capabilities.degrade(theme.clone(), settings.glyphs),
+                settings.effects,
+            ),
+            glide: None,
             settings,
             capabilities,
             theme,
@@ -131,7 +137,8 @@ impl Context {
     }
 
     pub(crate) fn use_theme(&mut self, theme: Theme) {
-        self.styles = Styles::of(self.capabilities.degrade(theme.clone(), self.settings.glyphs));
+        let shown = self.capabilities.degrade(theme.clone(), self.settings.glyphs);
+        self.styles = Styles::of(shown, self.settings.effects);
         self.theme = theme;
     }
 

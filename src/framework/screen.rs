@@ -63,6 +63,11 @@ pub(crate) trait Screen: Dispatch + Any + Send {
 
     fn tick(&mut self, _context: &mut Context) {}
 
+    /// Whether a tick is one step of a snake, so that frames between ticks are worth drawing.
+    fn glides(&self) -> bool {
+        false
+    }
+
     /// The screen is covered, or the program is suspended.
     fn pause(&mut self) {}
 

@@ -47,6 +47,11 @@ impl Autopilot {
         }
     }
 
+    /// Its next move, if it has come, without taking it.
+    pub(super) fn peek(&self) -> Option<Direction> {
+        Some(self.ahead.front()?.as_ref().ok()?.direction)
+    }
+
     pub(super) fn moves_ready(&self) -> usize {
         self.ahead.len()
     }

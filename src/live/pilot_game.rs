@@ -112,8 +112,11 @@ impl PilotGame {
     }
 
     /// The game with the pilot's plan.
-    pub(crate) fn scene(&self) -> Scene<'_> {
+    pub(crate) fn scene(&self, context: &Context) -> Scene<'_> {
+        let next = self.autopilot.peek().filter(|_| !self.has_ended());
         Scene {
+            facing: next.unwrap_or(self.run.game.snake().heading()),
+            glide: context.glide.filter(|_| next.is_some()),
             ending: self.ending.unwrap_or(EndAnimation::STILL),
             mind: self.thought().map(|thought| &thought.mind),
             ..Scene::of(&self.run.game)

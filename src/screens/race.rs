@@ -98,9 +98,9 @@ impl Race {
         area: Rect,
         index: usize,
         scale: Scale,
-        styles: &Styles,
+        context: &Context,
     ) {
-        let lane = &self.lanes[index];
+        let (lane, styles) = (&self.lanes[index], &context.styles);
         let game = &lane.run.game;
         let framed = scale.framed(self.size());
         let [who, score, filled, board] = Layout::vertical([1, 1, 1, framed.rows]).areas(area);
@@ -117,7 +117,7 @@ impl Race {
         let share = game.snake().length() as f64 / game.board().reachable() as f64;
         let label = Span::styled(format!("{:3.0}%", 100.0 * share), styles.dim);
         frame.render_widget(charts::gauge(label, share, styles.good, styles), filled);
-        let scene = Scene { shows_streets: self.shows_streets, ..lane.scene() };
+        let scene = Scene { shows_streets: self.shows_streets, ..lane.scene(context) };
         let view = BoardView::new(scene, scale, styles).banner(lane.verdict(styles));
         frame.render_widget(view, framed.centred_in(board));
     }
@@ -205,6 +205,10 @@ impl Screen for Race {
         board.plus(board.columns + 2, SPARE_ROWS).at_least(Window::SMALLEST)
     }
 
+    fn glides(&self) -> bool {
+        true
+    }
+
     fn about(&self) -> Vec<String> {
         vec!["The higher score wins, or the fewer steps to it. Races are not ranked.".to_owned()]
     }
@@ -219,7 +223,7 @@ impl Screen for Race {
         let places: [Rect; 2] =
             Layout::horizontal([width; 2]).spacing(2).flex(Flex::Center).areas(lanes);
         for (index, place) in places.into_iter().enumerate() {
-            self.draw_lane(frame, place, index, scale, styles);
+            self.draw_lane(frame, place, index, scale, context);
         }
         frame.render_widget(self.status(styles).centered(), status);
         let forfeit = self.lanes.iter().find_map(|lane| lane.forfeit_popup(styles));

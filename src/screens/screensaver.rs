@@ -72,6 +72,10 @@ impl Screen for Screensaver {
         false
     }
 
+    fn glides(&self) -> bool {
+        true
+    }
+
     fn about(&self) -> Vec<String> {
         Vec::new()
     }
@@ -80,7 +84,7 @@ impl Screen for Screensaver {
         // The border would lie just outside the window.
         let room = Window::from(area).plus(2, 2);
         let scale = Scale::best(self.size(), room, &context.styles.theme);
-        let board = BoardView::new(self.demo.game.scene(), scale, &context.styles);
+        let board = BoardView::new(self.demo.game.scene(context), scale, &context.styles);
         frame.render_widget(board.without_border(), scale.bare(self.size()).centred_in(area));
     }
 }

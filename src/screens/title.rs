@@ -240,6 +240,10 @@ impl Screen for Title {
         }
     }
 
+    fn glides(&self) -> bool {
+        true
+    }
+
     fn about(&self) -> Vec<String> {
         let words = "Steer the snake to the apples with the arrow keys, and keep off the walls and \
                      its own body.";
@@ -252,7 +256,7 @@ impl Screen for Title {
         let board = self.demo.as_ref().and_then(|demo| {
             let size = demo.game.run.game.board().size();
             let scale = Scale::largest(size, room, &styles.theme).filter(|_| size.width() >= 8)?;
-            Some((BoardView::new(demo.game.scene(), scale, styles), scale.framed(size)))
+            Some((BoardView::new(demo.game.scene(context), scale, styles), scale.framed(size)))
         });
         let framed = board.as_ref().map_or(Window::new(0, 0), |&(_, framed)| framed);
         let heights = [Constraint::Max(framed.rows.max(19) + 1), Constraint::Length(1)];

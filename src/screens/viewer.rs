@@ -150,6 +150,10 @@ impl Screen for Viewer {
         Some(self.table.clone())
     }
 
+    fn glides(&self) -> bool {
+        true
+    }
+
     fn about(&self) -> Vec<String> {
         vec!["Taking over starts an unranked game from the moment shown.".to_owned()]
     }
@@ -158,7 +162,10 @@ impl Screen for Viewer {
         let (styles, timeline) = (&context.styles, &self.timeline);
         let [above, _] = Layout::vertical([Constraint::Fill(1), Constraint::Length(1)]).areas(area);
         let layout = GameLayout::new(above, timeline.game().board().size(), &styles.theme);
-        let board = BoardView::new(Scene::of(timeline.game()), layout.scale, styles);
+        let mut scene = Scene { glide: context.glide, ..Scene::of(timeline.game()) };
+        let turns = timeline.replay().turns.as_deref().unwrap_or_default();
+        scene.facing = turns.get(timeline.position()).copied().unwrap_or(scene.facing);
+        let board = BoardView::new(scene, layout.scale, styles);
         frame.render_widget(board.banner(self.banner(styles)), layout.board);
         frame.render_widget(self.panel(styles), layout.panel);
 

@@ -27,7 +27,7 @@ const DIGITS: [&str; 3] = [
 pub(crate) fn logo(styles: &Styles) -> Vec<Line<'static>> {
     let rows = if styles.theme.is_ascii { ASCII_LOGO } else { LOGO };
     let stripe = |(index, row): (usize, &'static str)| {
-        Span::styled(row, Style::new().fg(cycling(&styles.palette.snake, index)))
+        Span::styled(row, Style::new().fg(color(cycling(&styles.palette.snake, 2 * index))))
     };
     let mut lines: Vec<Line> = rows.into_iter().enumerate().map(stripe).map(Line::from).collect();
     if !styles.theme.is_ascii {

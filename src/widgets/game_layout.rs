@@ -8,6 +8,7 @@ use crate::game::{Cell, Size};
 
 /// The room that a panel takes: its text, the gap before it and a column after it.
 const PANEL_COLUMNS: u16 = GameLayout::PANEL_TEXT + 3;
+const NARROWEST_PANEL: u16 = 20;
 const FEWEST_PANEL_ROWS: u16 = 18;
 const MOST_PANEL_ROWS: u16 = 20;
 /// From this size on, `--board fit` leaves room for the panel.
@@ -41,11 +42,16 @@ impl GameLayout {
     }
 
     fn with_panel(area: Rect, scale: Scale, framed: Window) -> GameLayout {
-        // The board has the very middle if the panel still fits beside it.
+        // The board has the very middle if even a narrow panel still fits beside it.
         let spare = area.width - framed.columns;
-        let before = (spare / 2).min(spare - PANEL_COLUMNS);
-        let columns = [before, framed.columns, 2, GameLayout::PANEL_TEXT];
-        let [_, board, _, panel] = Layout::horizontal(columns).areas(area);
+        let (before, text) = match (spare - spare / 2).saturating_sub(3) {
+            room @ NARROWEST_PANEL.. => (spare / 2, room.min(GameLayout::PANEL_TEXT)),
+            _ => (spare - PANEL_COLUMNS, GameLayout::PANEL_TEXT),
+        };
+        // An odd row goes below, where the footer may want it.
+        let rows = Rect { height: area.height - (area.height - framed.rows) % 2, ..area };
+        let [_, board, _, panel] =
+            Layout::horizontal([before, framed.columns, 2, text]).areas(rows);
         GameLayout {
             scale,
             board: framed.centred_in(board),

@@ -19,7 +19,7 @@ mod text_field;
 mod window;
 
 pub(crate) use ascii::AsciiOnly;
-pub(crate) use board::{BoardView, EndAnimation, Miniature, Scale, Scene};
+pub(crate) use board::{BoardView, EndAnimation, Glide, Miniature, Scale, Scene};
 pub(crate) use facts::{Fact, LeftAndRight};
 pub(crate) use footer::{Footer, Hint, key_label};
 pub(crate) use game_layout::GameLayout;

@@ -3,10 +3,13 @@
 use ratatui::style::{Color, Style};
 
 use crate::config::{Colour, Palette, Theme};
+use crate::game::Cell;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Styles {
     pub(crate) theme: Theme,
+    /// Whether things glide, blink and sparkle.
+    pub(crate) has_effects: bool,
     /// The theme's, or the terminal's own colour for everything.
     pub(super) palette: Palette,
     pub(crate) text: Style,
@@ -19,7 +22,7 @@ pub(crate) struct Styles {
 }
 
 impl Styles {
-    pub(crate) fn of(theme: Theme) -> Styles {
+    pub(crate) fn of(theme: Theme, has_effects: bool) -> Styles {
         let palette = theme.palette.clone().unwrap_or_default();
         let ink = |colour: Colour| Style::new().fg(color(colour));
         Styles {
@@ -31,14 +34,32 @@ impl Styles {
             danger: ink(palette.danger).bold(),
             selected: ink(palette.accent).bold().reversed(),
             theme,
+            has_effects,
             palette,
         }
     }
 
     /// The colours of a win, one after the other as `step` counts up.
     pub(crate) fn party(&self, step: usize) -> Style {
-        Style::new().fg(cycling(&self.palette.party, step))
+        Style::new().fg(color(cycling(&self.palette.party, step)))
     }
+
+    pub(super) fn floor_at(&self, cell: Cell) -> Colour {
+        if is_dark_square(cell) { self.palette.floor } else { self.palette.chequer }
+    }
+
+    /// A floor of one colour is chequered with dots.
+    pub(super) fn has_floor_dot(&self, cell: Cell) -> bool {
+        self.palette.floor == self.palette.chequer && is_dark_square(cell)
+    }
+
+    pub(super) fn floor_dot(&self) -> Style {
+        Style::new().fg(color(self.palette.ghost)).dim()
+    }
+}
+
+fn is_dark_square(cell: Cell) -> bool {
+    (cell.x + cell.y).is_multiple_of(2)
 }
 
 pub(super) fn color(colour: Colour) -> Color {
@@ -50,6 +71,6 @@ pub(super) fn color(colour: Colour) -> Color {
 }
 
 /// The colour at `index` of a list that repeats for ever.
-pub(super) fn cycling(colours: &[Colour], index: usize) -> Color {
-    colours.get(index % colours.len().max(1)).copied().map_or(Color::Reset, color)
+pub(super) fn cycling(colours: &[Colour], index: usize) -> Colour {
+    colours.get(index % colours.len().max(1)).copied().unwrap_or_default()
 }

@@ -335,6 +335,10 @@ impl Screen for Play {
         }
     }
 
+    fn glides(&self) -> bool {
+        self.phase == Phase::Running
+    }
+
     fn pause(&mut self) {
         if self.phase == Phase::Running {
             self.run.count_pause();
@@ -376,6 +380,7 @@ impl Screen for Play {
             // The head turns at the key, a moment before the step.
             facing: self.turns.peek().unwrap_or(game.snake().heading()),
             ending: if let Phase::Over(ending) = self.phase { ending } else { EndAnimation::STILL },
+            glide: context.glide,
             ghost: self.ghost(context),
             ..Scene::of(game)
         };

@@ -18,6 +18,7 @@ pub(super) enum Field {
     Pilot,
     Theme,
     Glyphs,
+    Effects,
     Ghost,
     Keys(Action),
 }
@@ -25,7 +26,7 @@ pub(super) enum Field {
 impl Field {
     pub(super) fn all() -> Vec<Field> {
         use Field::*;
-        let plain = [Name, Board, Speed, Edges, Pilot, Theme, Glyphs, Ghost];
+        let plain = [Name, Board, Speed, Edges, Pilot, Theme, Glyphs, Effects, Ghost];
         plain.into_iter().chain(Action::rebindable().map(Keys)).collect()
     }
 
@@ -33,6 +34,7 @@ impl Field {
     pub(super) fn describe(self, context: &Context) -> (String, String) {
         let settings = &context.settings;
         let choice = |value: &dyn ToString| format!("◄ {} ►", value.to_string());
+        let switch = |is_on: bool| choice(&if is_on { "on" } else { "off" });
         let (label, value) = match self {
             Field::Name => ("Name", context.player.name.to_string()),
             Field::Board => ("Board", choice(&settings.board)),
@@ -41,7 +43,8 @@ impl Field {
             Field::Pilot => ("Pilot", choice(&settings.pilot)),
             Field::Theme => ("Theme", choice(&context.styles.theme.id)),
             Field::Glyphs => ("Glyphs", choice(&settings.glyphs.id())),
-            Field::Ghost => ("Ghost", choice(&if settings.ghost { "on" } else { "off" })),
+            Field::Effects => ("Effects", switch(settings.effects)),
+            Field::Ghost => ("Ghost", switch(settings.ghost)),
             Field::Keys(action) => {
                 let keys: Vec<String> = settings.keys.keys(action).map(key_label).collect();
                 return (format!("Key: {}", action.id().replace('_', " ")), keys.join(" "));
@@ -61,6 +64,7 @@ impl Field {
             Field::Pilot => "The pilot that takes over your game, and that Watch starts with.",
             Field::Theme => "Your own go in the themes folder beside the settings file.",
             Field::Glyphs => "Choose ascii if the picture is torn, or has boxes for characters.",
+            Field::Effects => "Gliding between cells, sparks and blinking. The game is the same.",
             Field::Ghost => "Today's best run plays beside you in Champions League.",
             Field::Keys(_) => "Enter, then the new key. The arrows, Enter and Esc always work.",
         }
@@ -94,6 +98,7 @@ impl Field {
                 &settings.glyphs,
                 action,
             )?),
+            Field::Effects => Setting::Effects(!settings.effects),
             Field::Ghost => Setting::Ghost(!settings.ghost),
             Field::Name | Field::Keys(_) => return None,
         })

@@ -222,6 +222,10 @@ impl Screen for SettingsScreen {
         self.preview.tick(context);
     }
 
+    fn glides(&self) -> bool {
+        true
+    }
+
     fn about(&self) -> Vec<String> {
         vec!["Each change is saved at once.".to_owned()]
     }
@@ -241,7 +245,7 @@ impl Screen for SettingsScreen {
         let [list, side] = Layout::horizontal(widths).spacing(2).areas(body);
         self.draw_list(frame, list, context);
 
-        let scene = self.preview.game.scene();
+        let scene = self.preview.game.scene(context);
         let size = scene.game.board().size();
         let scale = Scale::best(size, Window::from(side).minus(0, 4), &styles.theme);
         let framed = scale.framed(size);

@@ -207,6 +207,10 @@ impl Screen for Watch {
         Some(self.run().table.clone())
     }
 
+    fn glides(&self) -> bool {
+        true
+    }
+
     fn about(&self) -> Vec<String> {
         let words = "A game that one pilot steers from its start is ranked under the pilot's name. \
                      The line ahead of the head is its plan.";
@@ -217,7 +221,7 @@ impl Screen for Watch {
         let styles = &context.styles;
         let layout = GameLayout::new(area, self.run().game.board().size(), &styles.theme);
         let paused = self.is_paused.then(|| Span::styled("Paused", styles.accent));
-        let scene = Scene { shows_streets: self.shows_streets, ..self.game.scene() };
+        let scene = Scene { shows_streets: self.shows_streets, ..self.game.scene(context) };
         let board = BoardView::new(scene, layout.scale, styles);
         frame.render_widget(board.banner(self.game.verdict(styles).or(paused)), layout.board);
         frame.render_widget(self.panel(styles), layout.panel);

@@ -2,7 +2,7 @@
 
 use chrono::TimeDelta;
 
-use super::harness::{Harness, plan};
+use super::harness::{Harness, plan, start};
 use crate::app::{Event, Opening};
 use crate::game::Mode;
 use crate::live::GamePlan;
@@ -155,9 +155,10 @@ fn a_replay_steps_seeks_and_is_taken_over_unranked() {
 #[test]
 fn todays_best_runs_beside_you_as_a_ghost() {
     let mut harness = Harness::playing(Mode::CLASSIC);
-    assert!(!harness.eat(1).crash().press("c").shows("Champions League").screen().contains('░'));
+    harness.app.context.use_theme(start("ana", "mono").theme);
+    harness.eat(1).crash().press("c").shows("Champions League").hides("░");
     harness.eat(3).crash().press("r Down Right").wait(3).shows("░░");
-    assert!(!harness.press("g").screen().contains('░'));
+    harness.press("g").hides("░");
 }
 
 #[test]

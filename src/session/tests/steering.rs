@@ -38,7 +38,7 @@ fn a_reversal_does_nothing() {
 #[test]
 fn two_keys_in_one_tick_make_a_u_turn() {
     let mut harness = running();
-    harness.press("Down Left").shows("▼");
+    harness.hides("••").press("Down Left").shows("••");
     assert_eq!([(); 2].map(|()| head(harness.wait(1))), [Cell::new(4, 1), Cell::new(3, 1)]);
 }
 
@@ -138,7 +138,7 @@ fn a_rebound_key_works_shows_in_the_footer_and_is_saved() {
     let mut harness = Harness::new(Opening::Title);
     harness
         .press("End Up Enter")
-        .press(&"Down ".repeat(12))
+        .press(&"Down ".repeat(13))
         .press("Enter q")
         .shows("q is already the key for quit");
     harness

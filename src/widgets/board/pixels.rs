@@ -1,98 +1,138 @@
-//! Tiles as square pixels, two to a character.
+//! The shapes of tiles, in pixels.
 
-use ratatui::buffer::{Buffer, Cell};
-use ratatui::layout::{Position, Rect};
-use ratatui::style::{Color, Style};
+use ratatui::layout::Rect;
+use ratatui::style::Color;
 
-use super::glyphs::{self, LIGHT};
-use super::tiles::{Kind, Tile};
-use crate::game::Direction::{Down, Right};
+use super::canvas::{Canvas, Pixel};
+use super::picture::{Kind, Picture, Tile};
+use crate::config::Colour;
+use crate::game::{Cell, Direction};
 use crate::widgets::styles::{Styles, color};
 
-/// Four rows of four pixels, one hexadecimal digit a row, the leftmost pixel highest.
-type Sprite = u16;
+/// From this side on, a cell has pixels to spare for an apple's shape and the snake's round corners.
+const ROUNDED_FROM: u16 = 4;
 
-/// `place` is four columns by two rows.
-pub(super) fn paint_zoomed(buffer: &mut Buffer, styles: &Styles, place: Rect, tile: &Tile) {
-    let (theme, palette) = (&styles.theme, &styles.palette);
-    let link = |way, sprite: Sprite| if tile.links.has(way) { sprite } else { 0 };
-    let sprite: Sprite = match tile.kind {
-        // A gap on the right and below parts the snake from its own coils.
-        Kind::Body(_) | Kind::Head(_) => 0xeee0 | link(Right, 0x1110) | link(Down, 0x000e),
-        Kind::Wall | Kind::OpenExit => 0xffff,
-        Kind::Crash if tile.is_lit => 0xffff,
-        Kind::Crash => 0x9669,
-        Kind::ShutExit => 0xa5a5,
-        Kind::Food => 0x6ff6,
-        Kind::Ghost => 0xeee0,
-        Kind::Floor | Kind::Spark | Kind::Street(_) | Kind::Route => 0,
-    };
-    let style = Style::new().fg(tile.ink).bg(color(palette.floor));
-    for position in place.positions() {
-        let upper_bit = 15 - 8 * (position.y - place.y) - (position.x - place.x);
-        let (upper, lower) = (sprite >> upper_bit & 1, sprite >> (upper_bit - 4) & 1);
-        buffer[position]
-            .set_symbol([" ", "▄", "▀", "█"][usize::from(2 * upper + lower)])
-            .set_style(style);
-    }
-    let mut write = |x: u16, y: u16, glyph: &str, style: Style| {
-        buffer[(place.x + x, place.y + y)].set_symbol(glyph).set_style(style);
-    };
-    let marking = style.reversed();
-    match tile.kind {
-        Kind::Head(way) => write(1, 0, glyphs::arrow(way), marking),
-        Kind::Crash if tile.is_lit => {
-            (1..3).for_each(|x| write(x, 0, glyphs::crash(theme), marking))
-        }
-        Kind::Spark => write(1, 0, "+", style),
-        Kind::Street(ways) => {
-            (1..).zip(ways).for_each(|(x, way)| write(x, 0, glyphs::thin_arrow(way), style))
-        }
-        Kind::Route => {
-            write(1, 0, LIGHT[usize::from(tile.links.0)], style);
-            let arms = [
-                (0, 0, Right.opposite(), "─"),
-                (2, 0, Right, "─"),
-                (3, 0, Right, "─"),
-                (1, 1, Down, "│"),
-            ];
-            arms.into_iter()
-                .filter(|arm| tile.links.has(arm.2))
-                .for_each(|(x, y, _, line)| write(x, y, line, style));
-        }
-        _ => {}
-    }
-}
+/// `#` is the fruit, `/` its leaf and `o` its shine. The larger is stretched to fit.
+const SMALL_APPLE: &[&str] = &[" #/ ", "####", "####", " ## "];
+const LARGE_APPLE: &[&str] = &["   // ", " #/## ", "#o####", "######", "######", " #### "];
 
-/// One character for a tile and the one below it, which a board of odd height lacks at its end.
-pub(super) fn paint_halves(
-    buffer: &mut Buffer,
-    styles: &Styles,
-    position: Position,
-    upper: &Tile,
-    lower: Option<&Tile>,
-) {
+/// `picture` with cells of `side` pixels, on a canvas as large as `area`.
+pub(super) fn paint(picture: &Picture, side: u16, area: Rect, styles: &Styles) -> Canvas {
     let palette = &styles.palette;
-    let ink = |tile: &Tile| match tile.kind {
-        Kind::Street(_) | Kind::Spark => color(palette.floor),
-        Kind::Route => color(palette.ghost),
-        Kind::Crash if !tile.is_lit => color(palette.text),
-        _ => tile.ink,
-    };
-    halves(
-        &mut buffer[position],
-        ink(upper),
-        lower.map_or(color(palette.wall), ink),
-        color(palette.floor),
-    );
+    // A board of an odd height in pixels leaves half a row, which becomes its lower wall.
+    let mut canvas = Canvas::filled(area, Some(color(palette.wall)));
+    let glided = picture.glide.map_or(0, |glide| glide.pixels(side));
+    for (cell, tile) in picture.tiles() {
+        let floor = styles.floor_at(cell);
+        let floor: Pixel = (floor != Colour::Terminal).then(|| color(floor));
+        let shape = Shape {
+            picture,
+            cell,
+            tile,
+            side,
+            glided: glided_in(picture, cell, tile, glided),
+            styles,
+        };
+        for y in 0..side {
+            for x in 0..side {
+                let pixel = shape.ink_at(x, y).or(floor);
+                canvas.set(cell.x as u16 * side + x, cell.y as u16 * side + y, pixel);
+            }
+        }
+    }
+    canvas
 }
 
-/// The floor is always the background, so that a theme may leave it to the terminal.
-fn halves(cell: &mut Cell, upper: Color, lower: Color, floor: Color) {
-    match (upper == floor, lower == floor) {
-        (true, true) => cell.set_symbol(" ").set_bg(floor),
-        (true, false) => cell.set_symbol("▄").set_fg(lower).set_bg(floor),
-        _ if upper == lower => cell.set_symbol("█").set_fg(upper).set_bg(floor),
-        _ => cell.set_symbol("▀").set_fg(upper).set_bg(lower),
-    };
+/// A head that faces an apple or an obstacle stays within its cell.
+pub(super) fn glided_in(picture: &Picture, cell: Cell, tile: &Tile, glided: u16) -> u16 {
+    let Kind::Head { facing, .. } = tile.kind else { return glided };
+    let ahead = picture.beside(cell, facing);
+    if ahead.is_some_and(|ahead| ahead.kind == Kind::Ahead(facing)) { glided } else { 0 }
+}
+
+struct Shape<'a> {
+    picture: &'a Picture,
+    cell: Cell,
+    tile: &'a Tile,
+    side: u16,
+    /// The pixels that the snake is past its last step.
+    glided: u16,
+    styles: &'a Styles,
+}
+
+impl Shape<'_> {
+    /// `None` where the floor shows.
+    fn ink_at(&self, x: u16, y: u16) -> Option<Color> {
+        let (side, palette) = (self.side, &self.styles.palette);
+        let has_colour = self.styles.theme.palette.is_some();
+        let is_covered = match self.tile.kind {
+            Kind::Food if side >= ROUNDED_FROM => return self.apple_at(x, y),
+            Kind::Route if side == 1 => return Some(color(palette.ghost)),
+            Kind::Food | Kind::ShutExit => side == 1,
+            Kind::Floor | Kind::Spark | Kind::Street(_) | Kind::Route => false,
+            Kind::Wall | Kind::Ghost => has_colour,
+            Kind::OpenExit => true,
+            Kind::Crash { is_lit } => is_lit,
+            Kind::Head { .. } if self.glided > 0 => !self.is_outer_corner(x, y),
+            Kind::Head { facing, .. } => self.is_in_head(facing.opposite(), side, x, y),
+            Kind::Ahead(facing) => self.is_in_head(facing.opposite(), self.glided, x, y),
+            Kind::Tail { to_head, is_leaving: true } => {
+                self.gap(to_head, x, y) < side - self.glided
+            }
+            Kind::Tail { .. } => true,
+            Kind::Body(_) => !self.is_outer_corner(x, y),
+        };
+        is_covered.then_some(self.tile.ink)
+    }
+
+    /// The pixels between this one and the cell's edge on the side `way`.
+    fn gap(&self, way: Direction, x: u16, y: u16) -> u16 {
+        match way {
+            Direction::Left => x,
+            Direction::Right => self.side - 1 - x,
+            Direction::Up => y,
+            Direction::Down => self.side - 1 - y,
+        }
+    }
+
+    /// Whether a pixel belongs to the head, which reaches `depth` pixels into the cell
+    /// from the side `from`.
+    fn is_in_head(&self, from: Direction, depth: u16, x: u16, y: u16) -> bool {
+        let is_flank = |way: Direction| {
+            way != from
+                && way != from.opposite()
+                && !self.tile.links.has(way)
+                && self.gap(way, x, y) == 0
+        };
+        let is_rounded = self.side >= ROUNDED_FROM && Direction::ALL.into_iter().any(is_flank);
+        self.gap(from, x, y) + u16::from(is_rounded) < depth
+    }
+
+    /// The corner on the outside of a bend.
+    fn is_outer_corner(&self, x: u16, y: u16) -> bool {
+        let goes_on = |way: Direction| match self.tile.kind {
+            Kind::Head { facing, .. } if facing == way => true,
+            _ => self.tile.links.has(way),
+        };
+        // Against another coil the missing pixel would look like a hole.
+        let is_open = |&way: &Direction| {
+            self.gap(way, x, y) == 0
+                && !goes_on(way)
+                && !self.picture.beside(self.cell, way).is_some_and(Tile::is_snake)
+        };
+        let open_edges = Direction::ALL.into_iter().filter(is_open);
+        self.side >= ROUNDED_FROM && open_edges.count() == 2
+    }
+
+    fn apple_at(&self, x: u16, y: u16) -> Option<Color> {
+        let palette = &self.styles.palette;
+        let rows = if self.side == ROUNDED_FROM { SMALL_APPLE } else { LARGE_APPLE };
+        let [x, y] = [x, y].map(|at| usize::from(at) * rows.len() / usize::from(self.side));
+        match rows[y].as_bytes()[x] {
+            b'#' => Some(self.tile.ink),
+            b'/' => Some(color(palette.good)),
+            b'o' => Some(color(palette.text)),
+            _ => None,
+        }
+    }
 }

@@ -9,22 +9,21 @@ use crate::widgets::Window;
 /// How large a cell is drawn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Scale {
-    /// Four columns of two rows.
-    Zoomed,
-    /// Two columns of one row.
-    Square,
-    /// Half a character.
-    Half,
-    /// One character.
-    Narrow,
+    /// A square with a side of so many pixels. A pixel is one column wide and half a row high.
+    Pixels(u16),
+    /// So many characters side by side.
+    Letters(u16),
 }
 
 impl Scale {
-    /// The scales of `theme`, largest first.
+    /// The scales of `theme`, largest first. With larger cells a gliding step would pass 400 bytes.
     fn all(theme: &Theme) -> &'static [Scale] {
-        match theme.has_blocks() {
-            true => &[Scale::Zoomed, Scale::Square, Scale::Half],
-            false => &[Scale::Square, Scale::Narrow],
+        use Scale::{Letters, Pixels};
+        match theme.palette {
+            _ if theme.is_ascii => &[Letters(2), Letters(1)],
+            // Without colour things differ by their glyphs, so no character may span two cells.
+            None => &[Pixels(4), Pixels(2), Letters(1)],
+            Some(_) => &[Pixels(4), Pixels(3), Pixels(2), Pixels(1)],
         }
     }
 
@@ -39,33 +38,33 @@ impl Scale {
     }
 
     pub(crate) fn smallest(theme: &Theme) -> Scale {
-        if theme.has_blocks() { Scale::Half } else { Scale::Narrow }
+        let all = Scale::all(theme);
+        all[all.len() - 1]
+    }
+
+    /// A cell's width in columns, and its height in half rows.
+    pub(super) fn cell(self) -> (u16, u16) {
+        match self {
+            Scale::Pixels(side) => (side, side),
+            Scale::Letters(columns) => (columns, 2),
+        }
     }
 
     /// The characters that a board takes without its border.
     pub(crate) fn bare(self, size: Size) -> Window {
-        let (width, height) = (size.width() as u16, size.height() as u16);
-        match self {
-            Scale::Zoomed => Window::new(4 * width, 2 * height),
-            Scale::Square => Window::new(2 * width, height),
-            Scale::Half => Window::new(width, height.div_ceil(2)),
-            Scale::Narrow => Window::new(width, height),
-        }
-    }
-
-    /// The characters that show `cell`, on a board whose inside is `area`.
-    pub(crate) fn place_of(self, cell: Cell, area: Rect) -> Rect {
-        let (x, y) = (cell.x as u16, cell.y as u16);
-        let (x, y, width, height) = match self {
-            Scale::Zoomed => (4 * x, 2 * y, 4, 2),
-            Scale::Square => (2 * x, y, 2, 1),
-            Scale::Half => (x, y / 2, 1, 1),
-            Scale::Narrow => (x, y, 1, 1),
-        };
-        Rect::new(area.x + x, area.y + y, width, height)
+        let (columns, half_rows) = self.cell();
+        Window::new(columns * size.width() as u16, (half_rows * size.height() as u16).div_ceil(2))
     }
 
     pub(crate) fn framed(self, size: Size) -> Window {
         self.bare(size).plus(2, 2)
+    }
+
+    /// The characters that show any part of `cell`, on a board whose inside is `area`.
+    pub(crate) fn place_of(self, cell: Cell, area: Rect) -> Rect {
+        let (columns, half_rows) = self.cell();
+        let top = half_rows * cell.y as u16;
+        let rows = (top + half_rows).div_ceil(2) - top / 2;
+        Rect::new(area.x + columns * cell.x as u16, area.y + top / 2, columns, rows)
     }
 }

@@ -1,0 +1,44 @@
+//! Tiles as one or two letters, for ASCII and for the smallest size without colour.
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
+use ratatui::style::Style;
+
+use super::picture::{Kind, Tile};
+use crate::game::{Cell, Direction};
+use crate::widgets::styles::{Styles, color};
+
+pub(super) fn arrow(way: Direction) -> &'static str {
+    ["◄", "►", "▲", "▼"][way as usize]
+}
+
+pub(super) fn thin_arrow(way: Option<Direction>) -> &'static str {
+    way.map_or(" ", |way| ["←", "→", "↑", "↓"][way as usize])
+}
+
+/// `place` is one or two columns wide. The snake's second letter points the way that it moves.
+pub(super) fn paint(buffer: &mut Buffer, styles: &Styles, place: Rect, cell: Cell, tile: &Tile) {
+    let ink = Style::new().fg(tile.ink);
+    let faint = if styles.theme.palette.is_none() { ink.dim() } else { ink };
+    let (letters, style) = match tile.kind {
+        Kind::Floor | Kind::Ahead(_) if styles.has_floor_dot(cell) => {
+            ([".", " "], styles.floor_dot())
+        }
+        Kind::Floor | Kind::Ahead(_) => ([" "; 2], ink),
+        Kind::Wall => (["*"; 2], ink),
+        Kind::ShutExit => (["="; 2], ink),
+        Kind::OpenExit => (["E"; 2], ink.bold()),
+        Kind::Food => (["$", " "], ink.bold()),
+        Kind::Spark => (["+", " "], ink),
+        Kind::Street(ways) => (ways.map(thin_arrow), faint),
+        Kind::Route => (["+", " "], faint),
+        Kind::Ghost => (["o", " "], faint),
+        Kind::Body(to_head) | Kind::Tail { to_head, .. } => (["X", arrow(to_head)], ink),
+        Kind::Head { facing, .. } => (["H", arrow(facing)], ink.bold()),
+        Kind::Crash { is_lit: true } => (["!"; 2], ink.bold().reversed()),
+        Kind::Crash { is_lit: false } => (["!"; 2], ink),
+    };
+    for (position, letter) in place.positions().zip(letters) {
+        buffer[position].set_symbol(letter).set_style(style.bg(color(styles.floor_at(cell))));
+    }
+}

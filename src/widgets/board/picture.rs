@@ -1,0 +1,208 @@
+//! What each cell of a board shows, whatever game is on it and whatever size it is drawn at.
+
+use ratatui::style::{Color, Style};
+
+use super::{Glide, Scale};
+use crate::config::Colour;
+use crate::game::{Board, Cell, Direction};
+use crate::widgets::styles::{Styles, color};
+
+/// A game that can be drawn on a board.
+pub(crate) trait Subject {
+    fn picture(&self, scale: Scale, styles: &Styles) -> Picture;
+}
+
+pub(crate) struct Picture {
+    pub(super) board: Board,
+    /// In reading order.
+    tiles: Vec<Tile>,
+    /// `None` while the snakes stand still, or move in whole steps.
+    pub(super) glide: Option<Glide>,
+    pub(super) border_marks: Vec<BorderMark>,
+    /// Whether a banner on the lower border would be in the player's way.
+    pub(super) is_bottom_busy: bool,
+}
+
+/// A glyph on the border, one step from `cell`.
+pub(super) struct BorderMark {
+    pub(super) cell: Cell,
+    pub(super) way: Direction,
+    pub(super) glyph: &'static str,
+    pub(super) style: Style,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Kind {
+    Floor,
+    Wall,
+    ShutExit,
+    OpenExit,
+    Food,
+    Spark,
+    Street([Option<Direction>; 2]),
+    Route,
+    Ghost,
+    /// With the way to the head.
+    Body(Direction),
+    /// The last cell of the body, which the snake glides out of unless it is about to grow.
+    Tail {
+        to_head: Direction,
+        is_leaving: bool,
+    },
+    Head {
+        facing: Direction,
+        is_alive: bool,
+    },
+    /// The free cell that a head is gliding into, that way.
+    Ahead(Direction),
+    Crash {
+        is_lit: bool,
+    },
+}
+
+/// The sides on which a snake or a route goes on, one bit each in the order of [`Direction::ALL`].
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Links(pub(super) u8);
+
+impl Links {
+    fn add(&mut self, way: Direction) {
+        self.0 |= 1 << way as u8;
+    }
+
+    pub(super) fn has(self, way: Direction) -> bool {
+        self.0 & 1 << way as u8 != 0
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Tile {
+    pub(super) kind: Kind,
+    pub(super) links: Links,
+    pub(super) ink: Color,
+}
+
+impl Tile {
+    pub(super) fn new(kind: Kind, colour: Colour) -> Tile {
+        Tile { kind, links: Links::default(), ink: color(colour) }
+    }
+
+    pub(super) fn is_snake(&self) -> bool {
+        matches!(self.kind, Kind::Body(_) | Kind::Tail { .. } | Kind::Head { .. })
+    }
+}
+
+/// How one snake is drawn.
+pub(super) struct SnakeLook<F> {
+    pub(super) facing: Direction,
+    pub(super) is_alive: bool,
+    /// The colour of the cell that is so many behind the head.
+    pub(super) colour_at: F,
+}
+
+impl Picture {
+    /// The floor and the walls. Whatever is added later covers what was there.
+    pub(super) fn new(board: &Board, styles: &Styles) -> Picture {
+        let mut picture = Picture {
+            board: board.clone(),
+            tiles: vec![Tile::new(Kind::Floor, styles.palette.floor); board.size().area()],
+            glide: None,
+            border_marks: Vec::new(),
+            is_bottom_busy: false,
+        };
+        for cell in board.walls() {
+            picture.set(cell, Tile::new(Kind::Wall, styles.palette.wall));
+        }
+        picture
+    }
+
+    pub(super) fn tiles(&self) -> impl Iterator<Item = (Cell, &Tile)> {
+        self.board.size().cells().zip(&self.tiles)
+    }
+
+    /// `None` off the board.
+    pub(super) fn tile(&self, cell: Cell) -> Option<&Tile> {
+        let size = self.board.size();
+        (cell.x < size.width() && cell.y < size.height()).then(|| &self.tiles[size.index(cell)])
+    }
+
+    pub(super) fn beside(&self, cell: Cell, way: Direction) -> Option<&Tile> {
+        self.tile(self.board.beyond(cell, way)?)
+    }
+
+    pub(super) fn set(&mut self, cell: Cell, tile: Tile) {
+        self.tiles[self.board.size().index(cell)] = tile;
+    }
+
+    /// For what lies on the floor. A route or a ghost may belong to a board that has just been
+    /// left, so a wall or a cell off the board is passed over.
+    pub(super) fn set_on_floor(&mut self, cell: Cell, tile: Tile) {
+        if !self.board.is_wall(cell) {
+            self.set(cell, tile);
+        }
+    }
+
+    /// `cells` start at the head.
+    pub(super) fn add_snake(
+        &mut self,
+        cells: impl Iterator<Item = Cell>,
+        look: SnakeLook<impl Fn(usize) -> Colour>,
+    ) {
+        let SnakeLook { facing, is_alive, colour_at } = look;
+        let chain = chain(&self.board, cells);
+        let Some(head) = chain.first() else { return };
+        let ahead = self.board.beyond(head.cell, facing).filter(|_| self.glide.is_some());
+        let kind_ahead = ahead.and_then(|cell| self.tile(cell)).map(|tile| tile.kind);
+        let is_leaving = self.glide.is_some() && kind_ahead != Some(Kind::Food);
+        for (index, link) in chain.iter().enumerate() {
+            let kind = match link.back {
+                None => Kind::Head { facing, is_alive },
+                Some(to_head) if index + 1 == chain.len() => Kind::Tail { to_head, is_leaving },
+                Some(to_head) => Kind::Body(to_head),
+            };
+            self.set(link.cell, Tile { links: link.links, ..Tile::new(kind, colour_at(index)) });
+        }
+        let is_free = |tile: &Tile| {
+            matches!(
+                tile.kind,
+                Kind::Floor | Kind::Spark | Kind::Street(_) | Kind::Route | Kind::Ghost
+            )
+        };
+        if let Some(cell) = ahead.filter(|&cell| self.tile(cell).is_some_and(is_free)) {
+            self.set(cell, Tile::new(Kind::Ahead(facing), colour_at(0)));
+        }
+    }
+
+    /// Where a route crosses itself, its earlier part shows.
+    pub(super) fn add_route(&mut self, cells: impl Iterator<Item = Cell>, colour: Colour) {
+        for link in chain(&self.board, cells).into_iter().rev() {
+            self.set_on_floor(
+                link.cell,
+                Tile { links: link.links, ..Tile::new(Kind::Route, colour) },
+            );
+        }
+    }
+}
+
+/// One of a chain of cells.
+struct Link {
+    cell: Cell,
+    links: Links,
+    /// The way to the cell before it.
+    back: Option<Direction>,
+}
+
+fn chain(board: &Board, cells: impl Iterator<Item = Cell>) -> Vec<Link> {
+    let mut chain: Vec<Link> = Vec::new();
+    for cell in cells {
+        let mut link = Link { cell, links: Links::default(), back: None };
+        if let Some(before) = chain.last_mut()
+            && let Some(back) = board.direction(cell, before.cell)
+        {
+            before.links.add(back.opposite());
+            link.links.add(back);
+            link.back = Some(back);
+        }
+        chain.push(link);
+    }
+    chain
+}

@@ -1,0 +1,85 @@
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
+use ratatui::style::Modifier;
+use ratatui::widgets::Widget;
+
+use super::*;
+use crate::config::{Theme, themes};
+use crate::game::{Board, Cell, Direction, Game, Size, Snake};
+use crate::widgets::styles::color;
+
+fn all_themes() -> impl Iterator<Item = Theme> {
+    themes::list("no folder".as_ref()).into_iter().map(|listed| listed.item.unwrap())
+}
+
+/// A snake that heads left along the second row of a 6x4 board, under its own tail.
+fn hairpin() -> Game {
+    let cells = [(2, 1), (3, 1), (4, 1), (4, 0), (3, 0)].map(|(x, y)| Cell::new(x, y));
+    Game::with_snake(Board::open(Size::clamped(6, 4)), Snake::new(cells, Direction::Left))
+}
+
+fn drawn(scene: Scene<'_>, scale: Scale, styles: &Styles) -> Buffer {
+    let size = scale.bare(scene.game.board().size());
+    let mut buffer = Buffer::empty(Rect::new(0, 0, size.columns, size.rows));
+    BoardView::new(scene, scale, styles).without_border().render(buffer.area, &mut buffer);
+    buffer
+}
+
+fn characters(buffer: &Buffer, scale: Scale, cell: Cell) -> Vec<ratatui::buffer::Cell> {
+    scale.place_of(cell, buffer.area).positions().map(|position| buffer[position].clone()).collect()
+}
+
+#[test]
+fn every_theme_has_a_chequer_eyes_and_lines_between_coils_at_every_size() {
+    let game = hairpin();
+    for theme in all_themes().filter(|theme| !theme.is_ascii) {
+        let sides: &[u16] = if theme.palette.is_some() { &[2, 3, 4] } else { &[2, 4] };
+        let styles = Styles::of(theme, true);
+        for &side in sides {
+            let (scale, what) = (Scale::Pixels(side), format!("{} at {side}", styles.theme.id));
+            let buffer = drawn(Scene::of(&game), scale, &styles);
+            let at = |x: u32, y: u32| characters(&buffer, scale, Cell::new(x, y));
+            let has_line = |x: u32, y: u32| {
+                at(x, y).iter().any(|drawn| {
+                    drawn.modifier.contains(Modifier::UNDERLINED) || drawn.symbol() == "─"
+                })
+            };
+            assert_ne!(at(0, 2), at(1, 2), "{what}");
+            assert!(at(2, 1).iter().any(|drawn| ":•●".contains(drawn.symbol())), "{what}");
+            // In an odd size two colours in one character need no line between them.
+            assert!(has_line(3, 0) || side == 3 && at(3, 0)[3].symbol() == "▄", "{what}");
+            assert!(!has_line(4, 0), "{what}: joined parts have none");
+        }
+    }
+}
+
+#[test]
+fn a_gliding_head_reaches_into_the_next_cell_and_its_eyes_stay_in_its_own() {
+    let styles = Styles::of(all_themes().next().unwrap(), true);
+    let (game, head) = (hairpin(), color(styles.palette.head));
+    for (facing, ahead) in [(Direction::Left, Cell::new(1, 1)), (Direction::Down, Cell::new(2, 2))]
+    {
+        for scale in [2, 4].map(Scale::Pixels) {
+            let [before, halfway] = [0, Glide::PARTS / 2].map(|part| {
+                drawn(
+                    Scene { facing, glide: Some(Glide(part)), ..Scene::of(&game) },
+                    scale,
+                    &styles,
+                )
+            });
+            let has_head = |buffer: &Buffer| {
+                characters(buffer, scale, ahead)
+                    .iter()
+                    .any(|drawn| [drawn.fg, drawn.bg].contains(&head))
+            };
+            assert!(!has_head(&before) && has_head(&halfway));
+            let eyes = |drawn: &[ratatui::buffer::Cell]| {
+                drawn.iter().filter(|drawn| ":•●".contains(drawn.symbol())).count()
+            };
+            let own = eyes(&characters(&halfway, scale, game.snake().head()));
+            assert!(own > 0 && own == eyes(&halfway.content));
+            let tail = |buffer: &Buffer| characters(buffer, scale, game.snake().tail());
+            assert_ne!(tail(&before), tail(&halfway));
+        }
+    }
+}
