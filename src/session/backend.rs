@@ -16,6 +16,7 @@ use crate::widgets::Window;
 
 /// A frame of more bytes than this could tear, and is sent as one synchronized update.
 const SMALL_FRAME: usize = 512;
+const FEW_CELLS: usize = 128;
 const ATTRIBUTES_OFF: [(Modifier, u8); 3] = [
     (Modifier::BOLD.union(Modifier::DIM), 22),
     (Modifier::UNDERLINED, 24),
@@ -54,6 +55,16 @@ impl FrameBytes {
         let bytes = std::mem::take(&mut self.bytes);
         if bytes.len() > SMALL_FRAME { format!("\x1b[?2026h{bytes}\x1b[?2026l") } else { bytes }
             .into_bytes()
+    }
+
+    fn move_to(&mut self, to: Position) {
+        _ = match self.cursor {
+            Some(from) if from == to => Ok(()),
+            Some(from) if from.y == to.y && from.x < to.x => {
+                write!(self.bytes, "\x1b[{}C", to.x - from.x)
+            }
+            _ => write!(self.bytes, "\x1b[{};{}H", to.y + 1, to.x + 1),
+        };
     }
 
     fn set_style_for(&mut self, cell: &Cell) {
@@ -104,16 +115,30 @@ impl Backend for FrameBytes {
         &mut self,
         changes: I,
     ) -> Result<(), Infallible> {
+        let mut changes: Vec<(u16, u16, &Cell)> = changes.collect();
+        // Changing the background costs more than moving, so a step's cells go colour by colour.
+        if changes.len() <= FEW_CELLS {
+            let first_with =
+                |colour: Color| changes.iter().position(|change| change.2.bg == colour);
+            let mut ordered = changes.clone();
+            ordered
+                .sort_by_cached_key(|change| (change.2.bg != self.pen.bg, first_with(change.2.bg)));
+            changes = ordered;
+        }
         for (x, y, cell) in changes {
-            if self.cursor != Some(Position { x, y }) {
-                _ = write!(self.bytes, "\x1b[{};{}H", y + 1, x + 1);
+            self.move_to(Position { x, y });
+            // Some fonts leave seams between full blocks, and a background has none.
+            let mut cell = cell.clone();
+            if cell.symbol() == "█" && cell.fg != Color::Reset && cell.modifier.is_empty() {
+                cell.bg = cell.fg;
+                cell.set_symbol(" ");
             }
-            self.set_style_for(cell);
+            self.set_style_for(&cell);
             let symbol = cell.symbol();
             self.bytes.push_str(symbol);
             // A terminal may count a letter's width otherwise, so the next cell is placed afresh.
             let is_plain =
-                symbol.chars().all(|drawn| drawn.is_ascii() || ('─'..='▟').contains(&drawn));
+                symbol.chars().all(|drawn| drawn.is_ascii() || ('─'..='◿').contains(&drawn));
             self.cursor = (is_plain && x + 1 < self.size.width).then_some(Position { x: x + 1, y });
         }
         Ok(())
@@ -181,7 +206,7 @@ mod tests {
                 });
                 cell.modifier = ATTRIBUTES_ON[dice.below(4)].0
                     | [Modifier::empty(), Modifier::REVERSED][dice.below(2)];
-                cell.set_symbol([" ", "a", "█"][dice.below(3)]);
+                cell.set_symbol([" ", "a", "▄"][dice.below(3)]);
             }
             let mut bytes = || {
                 terminal.draw(|frame| frame.buffer_mut().content.clone_from(&cells)).unwrap();
