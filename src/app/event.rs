@@ -2,7 +2,7 @@
 
 use crate::config::Key;
 use crate::framework::Report;
-use crate::widgets::Window;
+use crate::widgets::{Glide, Window};
 
 pub(crate) enum Event {
     /// The first frame is on its way, so slow work may begin.
@@ -11,6 +11,8 @@ pub(crate) enum Event {
     Mouse(Mouse),
     Paste(String),
     Tick,
+    /// So much of the time to the next tick has passed.
+    Glided(Glide),
     /// The window has this size, and may have lost its contents.
     Resized(Window),
     /// The player cannot be following the game: the window lost focus, or the terminal stalled.

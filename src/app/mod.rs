@@ -20,7 +20,7 @@ use crate::pilot::PilotChoice;
 use crate::ranking::Name;
 use crate::replay::{Replay, Timeline};
 use crate::screens::{Play, Race, Screensaver, Viewer, Watch};
-use crate::widgets::{Hint, TextField, Window};
+use crate::widgets::{Glide, Hint, TextField, Window};
 use stack::Stack;
 
 const MAX_NOTICES: usize = 3;
@@ -87,11 +87,14 @@ impl App {
             return Vec::new();
         }
         self.context.now = now;
+        let period = self.tick_period();
         self.handle(event);
         if let Some(nav) = self.context.requests.nav.take() {
             self.has_quit = matches!(nav, Nav::Quit);
             self.stack.navigate(nav, &mut self.context);
         }
+        let glided = self.context.glide.filter(|_| self.tick_period() == period);
+        self.context.glide = self.glides().then(|| glided.unwrap_or_default());
         for notice in std::mem::take(&mut self.context.requests.notices) {
             self.notices.retain(|earlier| *earlier != notice);
             self.notices.push(notice);
@@ -103,6 +106,12 @@ impl App {
     /// How often [`Event::Tick`] is wanted. `None` while nothing moves.
     pub(crate) fn tick_period(&self) -> Option<Duration> {
         self.stack.top().tick_period(&self.context).filter(|_| self.lacking_room().is_none())
+    }
+
+    /// Whether [`Event::Glided`] is wanted between ticks.
+    pub(crate) fn glides(&self) -> bool {
+        let is_slow = self.tick_period().is_some_and(|period| period >= Glide::SHORTEST_STEP);
+        is_slow && self.context.styles.has_effects && self.stack.top().glides()
     }
 
     pub(crate) fn has_quit(&self) -> bool {
@@ -129,7 +138,11 @@ impl App {
             Event::Mouse(Mouse::WheelUp) => self.turn_wheel(Action::Up),
             Event::Mouse(Mouse::WheelDown) => self.turn_wheel(Action::Down),
             Event::Paste(text) => self.paste(&text),
-            Event::Tick => self.stack.top_mut().tick(context),
+            Event::Tick => {
+                context.glide = None;
+                self.stack.top_mut().tick(context);
+            }
+            Event::Glided(glide) => context.glide = Some(glide),
             Event::Resized(window) if window == context.window => {}
             Event::Resized(window) => {
                 context.window = window;

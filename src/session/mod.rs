@@ -96,7 +96,7 @@ impl<H: Host> Session<'_, H> {
             biased;
             Some(report) = self.reports.recv() => Input::Event(Event::Report(report)),
             input = self.host.next() => input,
-            () = self.ticker.tick() => Input::Event(Event::Tick),
+            event = self.ticker.next(self.app.glides()) => Input::Event(event),
             Ok(()) = self.connection.changes.changed() => Input::Event(Event::RankingsChanged),
         }
     }

@@ -4,27 +4,45 @@ use std::time::Duration;
 
 use tokio::time::{Instant, sleep_until};
 
+use crate::app::Event;
+use crate::widgets::Glide;
+
 #[derive(Debug, Default)]
-pub(super) struct Ticker {
-    /// The period, and when the one under way began.
-    running: Option<(Duration, Instant)>,
+pub(super) struct Ticker(Option<Period>);
+
+#[derive(Debug)]
+struct Period {
+    length: Duration,
+    began: Instant,
+    /// The last part of it that has been announced.
+    glided: Glide,
 }
 
 impl Ticker {
     /// A new period starts now. The same one goes on undisturbed.
-    pub(super) fn set_period(&mut self, period: Option<Duration>) {
-        if period != self.running.map(|(period, _)| period) {
-            self.running = period.map(|period| (period, Instant::now()));
+    pub(super) fn set_period(&mut self, length: Option<Duration>) {
+        if length != self.0.as_ref().map(|period| period.length) {
+            let began = Instant::now();
+            self.0 = length.map(|length| Period { length, began, glided: Glide::default() });
         }
     }
 
-    pub(super) async fn tick(&mut self) {
-        let Some((period, began)) = &mut self.running else { return std::future::pending().await };
-        let due = *began + *period;
+    /// The next tick, or the next part of the way to it. Parts never move a tick.
+    pub(super) async fn next(&mut self, has_parts: bool) -> Event {
+        let Some(period) = &mut self.0 else { return std::future::pending().await };
+        let due = period.began + period.length;
+        let part = period.glided.0 + 1;
+        if has_parts && part < Glide::PARTS && Instant::now() < due {
+            sleep_until(period.began + period.length * part.into() / Glide::PARTS.into()).await;
+            period.glided = Glide(part);
+            return Event::Glided(period.glided);
+        }
         sleep_until(due).await;
         // A little lateness is made up for. After a stall the player gets a whole step again.
         let now = Instant::now();
-        *began = if now - due < *period / 2 { due } else { now };
+        period.began = if now - due < period.length / 2 { due } else { now };
+        period.glided = Glide::default();
+        Event::Tick
     }
 }
 
@@ -39,9 +57,22 @@ mod tests {
         let mut times = Vec::new();
         for busy in [0, 120, 0, 5000, 0, 0] {
             tokio::time::advance(Duration::from_millis(busy)).await;
-            ticker.tick().await;
+            while !matches!(ticker.next(true).await, Event::Tick) {}
             times.push(began.elapsed().as_millis());
         }
         assert_eq!(times, [100, 220, 300, 5300, 5400, 5500]);
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn the_parts_of_a_period_come_evenly() {
+        let (mut ticker, began) = (Ticker::default(), Instant::now());
+        ticker.set_period(Some(Duration::from_millis(100)));
+        for (millis, part) in [(50, Some(1)), (100, None), (150, Some(1))] {
+            let seen = match ticker.next(true).await {
+                Event::Glided(glide) => Some(glide.0),
+                _ => None,
+            };
+            assert_eq!((began.elapsed().as_millis(), seen), (millis, part));
+        }
     }
 }

@@ -2,11 +2,12 @@
 
 use super::harness::{Harness, plan};
 use crate::app::{Event, Opening};
-use crate::config::{Action, Key};
+use crate::config::{Action, Key, Setting};
 use crate::game::Direction::{Down, Left, Right, Up};
 use crate::game::{Cell, Edges, Mode, Speed};
 use crate::live::{BoardPlan, GamePlan};
 use crate::screens::Phase;
+use crate::widgets::Glide;
 
 /// A snake in the top row, heading right, with its head on `4,0`.
 fn running() -> Harness {
@@ -191,4 +192,17 @@ fn a_pilot_takes_breakout_over_at_the_rooms_speed() {
     harness.press("t Down Enter").eat(1).press("Tab").shows("140 ms a step");
     assert_eq!(harness.app.tick_period().unwrap().as_millis(), 140);
     harness.press("+").shows("120 ms a step");
+}
+
+#[test]
+fn the_snake_glides_only_while_it_runs_at_a_persons_speed_with_effects_on() {
+    let mut harness = running();
+    let at_the_step = harness.buffer();
+    assert!(harness.app.glides() && harness.send(Event::Glided(Glide(1))).buffer() != at_the_step);
+    assert_eq!(head(&harness), Cell::new(4, 0));
+    assert!(!harness.press("Space").app.glides() && harness.app.context.glide.is_none());
+    assert!(!running().press("Tab + + + + +").app.glides());
+    let mut harness = running();
+    harness.app.context.change(Setting::Effects(false));
+    assert!(!harness.app.glides());
 }
