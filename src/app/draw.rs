@@ -12,6 +12,7 @@ use crate::widgets::{AsciiOnly, Footer, Hint, Notice, Placeholder, PlainLetters,
 impl App {
     pub(crate) fn draw(&mut self, frame: &mut Frame<'_>) {
         let window = frame.area();
+        self.footer.clear();
         frame.buffer_mut().set_style(window, self.context.styles.text);
         match self.lacking_room() {
             Some(needs) => frame.render_widget(self.too_small(needs), window),
@@ -41,7 +42,7 @@ impl App {
 
     /// Help and quit always show. Under a game, which has many keys and stands still, the footer
     /// takes a second row if that is empty.
-    fn draw_footer(&self, frame: &mut Frame<'_>, row: Rect) {
+    fn draw_footer(&mut self, frame: &mut Frame<'_>, row: Rect) {
         let (top, styles) = (self.stack.top(), &self.context.styles);
         let common = match top.keyboard() {
             Keyboard::Actions => self.stack.common_hints(),
@@ -58,7 +59,8 @@ impl App {
         });
         let area = if is_blank && top.table().is_some() { row.union(above) } else { row };
         let keys = &self.context.settings.keys;
-        frame.render_widget(Footer { hints, pinned: &pinned, keys, styles }, area);
+        let footer = Footer { hints, pinned: &pinned, keys, styles };
+        frame.render_stateful_widget(footer, area, &mut self.footer);
     }
 
     fn too_small(&self, needs: Window) -> Placeholder<'static> {

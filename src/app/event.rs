@@ -1,5 +1,7 @@
 //! What happens to the app.
 
+use ratatui::layout::Position;
+
 use crate::config::Key;
 use crate::framework::Report;
 use crate::widgets::{Glide, Window};
@@ -29,6 +31,8 @@ pub(crate) enum Event {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Mouse {
+    /// With the left button.
+    Click(Position),
     WheelUp,
     WheelDown,
 }

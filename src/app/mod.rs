@@ -10,6 +10,7 @@ pub(crate) use event::{Event, Mouse};
 use std::time::Duration;
 
 use chrono::{DateTime, Utc};
+use ratatui::layout::Position;
 
 use crate::config::{Action, Key, LayoutGuess};
 use crate::framework::{
@@ -20,7 +21,7 @@ use crate::pilot::PilotChoice;
 use crate::ranking::Name;
 use crate::replay::{Replay, Timeline};
 use crate::screens::{Play, Race, Screensaver, Viewer, Watch};
-use crate::widgets::{Glide, Hint, TextField, Window};
+use crate::widgets::{ClickTargets, Glide, Hint, TextField, Window};
 use stack::Stack;
 
 const MAX_NOTICES: usize = 3;
@@ -58,6 +59,7 @@ pub(crate) struct App {
     /// Who plays if nobody has been named.
     last_player: Loaded<Option<Name>>,
     layout: LayoutGuess,
+    footer: ClickTargets<Action>,
     has_quit: bool,
 }
 
@@ -78,6 +80,7 @@ impl App {
             notices: Vec::new(),
             last_player,
             layout: LayoutGuess::default(),
+            footer: ClickTargets::default(),
             has_quit: false,
         }
     }
@@ -135,6 +138,7 @@ impl App {
         match event {
             Event::Started => {}
             Event::Key(key) => self.press(key),
+            Event::Mouse(Mouse::Click(position)) => self.click(position),
             Event::Mouse(Mouse::WheelUp) => self.turn_wheel(Action::Up),
             Event::Mouse(Mouse::WheelDown) => self.turn_wheel(Action::Down),
             Event::Paste(text) => self.paste(&text),
@@ -183,10 +187,27 @@ impl App {
         // A screen that cannot be seen can only be left.
         let leads_out =
             |action: &Action| matches!(action, Action::Quit | Action::Title | Action::Back);
-        if let Some(action) = action.filter(|action| has_room || leads_out(action))
-            && !top.dispatch(action, context)
-        {
-            self.stack.dispatch(action, context);
+        if let Some(action) = action.filter(|action| has_room || leads_out(action)) {
+            self.act(action);
+        }
+    }
+
+    fn act(&mut self, action: Action) {
+        if !self.stack.top_mut().dispatch(action, &mut self.context) {
+            self.stack.dispatch(action, &mut self.context);
+        }
+    }
+
+    fn click(&mut self, position: Position) {
+        self.notices.clear();
+        let is_open =
+            self.lacking_room().is_none() && self.stack.top().keyboard() == Keyboard::Actions;
+        let meant = match self.footer.at(position) {
+            None if is_open => self.stack.top_mut().click(position, &mut self.context),
+            in_footer => in_footer,
+        };
+        if let Some(action) = meant {
+            self.act(action);
         }
     }
 

@@ -4,10 +4,10 @@ use std::any::Any;
 use std::time::Duration;
 
 use ratatui::Frame;
-use ratatui::layout::Rect;
+use ratatui::layout::{Position, Rect};
 
 use super::{Context, Dispatch, Reply};
-use crate::config::Key;
+use crate::config::{Action, Key};
 use crate::league::TableId;
 use crate::widgets::Window;
 
@@ -55,6 +55,11 @@ pub(crate) trait Screen: Dispatch + Any + Send {
     }
 
     fn type_key(&mut self, _key: Key, _context: &mut Context) {}
+
+    /// Returns the action that the click stands for, if any, which then goes the way of a key.
+    fn click(&mut self, _position: Position, _context: &mut Context) -> Option<Action> {
+        None
+    }
 
     /// How often [`Screen::tick`] is wanted. `None` while nothing moves, which costs no CPU.
     fn tick_period(&self, _context: &Context) -> Option<Duration> {

@@ -4,7 +4,7 @@ use std::io;
 
 use crossterm::event::{
     DisableMouseCapture, EnableMouseCapture, Event as Raw, KeyCode, KeyEvent, KeyEventKind,
-    KeyModifiers, MouseEventKind,
+    KeyModifiers, MouseButton, MouseEventKind,
 };
 
 use super::Typed;
@@ -29,6 +29,9 @@ impl Keyboard {
             Raw::Paste(text) => Event::Paste(text),
             Raw::FocusLost => Event::Distracted,
             Raw::Mouse(mouse) => match mouse.kind {
+                MouseEventKind::Down(MouseButton::Left) => {
+                    Event::Mouse(Mouse::Click((mouse.column, mouse.row).into()))
+                }
                 MouseEventKind::ScrollUp => Event::Mouse(Mouse::WheelUp),
                 MouseEventKind::ScrollDown => Event::Mouse(Mouse::WheelDown),
                 _ => return Ok(Vec::new()),

@@ -6,7 +6,7 @@
 use std::io::{self, Write};
 use std::time::Duration;
 
-use termina::event::{KeyCode, KeyEvent, Modifiers, MouseEventKind};
+use termina::event::{KeyCode, KeyEvent, Modifiers, MouseButton, MouseEventKind};
 use termina::{Event as Raw, Parser};
 
 use super::Typed;
@@ -86,6 +86,9 @@ fn translate(raw: Raw) -> Vec<Typed> {
         Raw::Paste(text) => Event::Paste(text),
         Raw::FocusOut => Event::Distracted,
         Raw::Mouse(mouse) => match mouse.kind {
+            MouseEventKind::Down(MouseButton::Left) => {
+                Event::Mouse(Mouse::Click((mouse.column, mouse.row).into()))
+            }
             MouseEventKind::ScrollUp => Event::Mouse(Mouse::WheelUp),
             MouseEventKind::ScrollDown => Event::Mouse(Mouse::WheelDown),
             _ => return Vec::new(),

@@ -1,7 +1,7 @@
 //! The list of mazes, and a preview of the selected one.
 
 use ratatui::Frame;
-use ratatui::layout::{Constraint, Layout, Margin, Rect};
+use ratatui::layout::{Constraint, Layout, Margin, Position, Rect};
 use ratatui::text::{Line, Span, Text};
 
 use super::{Play, SIDEWAYS, Watch};
@@ -134,6 +134,14 @@ impl Screen for Mazes {
 
     fn table(&self) -> Option<TableId> {
         self.game().map(|game| TableId::of(game.setup()))
+    }
+
+    fn click(&mut self, position: Position, context: &mut Context) -> Option<Action> {
+        if self.selection.click(position) {
+            return Some(Action::Confirm);
+        }
+        self.load_preview(context);
+        None
     }
 
     fn about(&self) -> Vec<String> {

@@ -2,7 +2,7 @@
 
 use anyhow::Context as _;
 use ratatui::Frame;
-use ratatui::layout::{Constraint, Rect};
+use ratatui::layout::{Constraint, Position, Rect};
 use ratatui::text::Text;
 use ratatui::widgets::Row;
 
@@ -62,6 +62,10 @@ impl Screen for Replays {
         if let Some(timeline) = self.opening.take() {
             context.open(Viewer::new(timeline));
         }
+    }
+
+    fn click(&mut self, position: Position, _: &mut Context) -> Option<Action> {
+        self.selection.click(position).then_some(Action::Confirm)
     }
 
     fn about(&self) -> Vec<String> {

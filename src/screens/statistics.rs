@@ -1,7 +1,7 @@
 //! A person's totals, endings, bests, and scores over time.
 
 use ratatui::Frame;
-use ratatui::layout::{Constraint, Layout, Rect};
+use ratatui::layout::{Constraint, Layout, Position, Rect};
 use ratatui::text::{Line, Span, Text};
 use ratatui::widgets::{Bar, BarChart, Row};
 
@@ -70,6 +70,11 @@ impl Screen for Statistics {
 
     fn receive(&mut self, reply: &mut Reply, _: &mut Context) {
         self.people.receive(reply);
+    }
+
+    fn click(&mut self, position: Position, _: &mut Context) -> Option<Action> {
+        self.selection.click(position);
+        None
     }
 
     fn about(&self) -> Vec<String> {

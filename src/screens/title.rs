@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use ratatui::Frame;
-use ratatui::layout::{Constraint, Flex, Layout, Margin, Rect};
+use ratatui::layout::{Constraint, Flex, Layout, Margin, Position, Rect};
 use ratatui::text::{Line, Span, Text};
 use ratatui::widgets::Row as TableRow;
 
@@ -242,6 +242,11 @@ impl Screen for Title {
 
     fn glides(&self) -> bool {
         true
+    }
+
+    fn click(&mut self, position: Position, _: &mut Context) -> Option<Action> {
+        self.selection.select(self.selection.row_at(position)?);
+        Some(Action::Confirm)
     }
 
     fn about(&self) -> Vec<String> {

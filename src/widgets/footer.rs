@@ -1,11 +1,11 @@
 //! The keys that work now, along the bottom of the window.
 
 use ratatui::buffer::Buffer;
-use ratatui::layout::Rect;
+use ratatui::layout::{Flex, Layout, Rect};
 use ratatui::text::{Line, Span};
-use ratatui::widgets::Widget;
+use ratatui::widgets::{StatefulWidget, Widget};
 
-use super::Styles;
+use super::{ClickTargets, Styles};
 use crate::config::{Action, Key, KeyTable};
 
 /// What the footer and the help say of some keys.
@@ -62,43 +62,62 @@ pub(crate) struct Footer<'a> {
     pub(crate) styles: &'a Styles,
 }
 
+struct Entry {
+    line: Line<'static>,
+    /// What a click does. Nothing if the hint has several keys.
+    action: Option<Action>,
+}
+
 impl Footer<'_> {
-    fn entries(&self, hints: &[Hint]) -> Vec<Line<'static>> {
+    fn entries(&self, hints: &[Hint]) -> Vec<Entry> {
         let entry = |hint: &Hint| {
             let keys = hint.key_sets(self.keys).into_iter().next()?;
-            Some(Line::from(vec![
+            let line = Line::from(vec![
                 Span::styled(format!(" {keys} "), self.styles.accent),
                 Span::styled(format!("{} ", hint.label), self.styles.dim),
-            ]))
+            ]);
+            Some(Entry { line, action: (hint.actions.len() == 1).then(|| hint.actions[0]) })
         };
         hints.iter().filter(|hint| hint.is_active).filter_map(entry).collect()
     }
 }
 
-impl Widget for Footer<'_> {
-    fn render(self, area: Rect, buffer: &mut Buffer) {
+/// It adds its hints to the state, as things to click.
+impl StatefulWidget for Footer<'_> {
+    type State = ClickTargets<Action>;
+
+    fn render(self, area: Rect, buffer: &mut Buffer, targets: &mut ClickTargets<Action>) {
         let mut rows = area.rows().rev();
         let Some(last_row) = rows.next() else { return };
+        let mut render_row = |entries: Vec<Entry>, row: Rect| {
+            let widths = entries.iter().map(|entry| entry.line.width() as u16);
+            let places = Layout::horizontal(widths).flex(Flex::Center).split(row);
+            for (Entry { line, action }, &place) in entries.into_iter().zip(&*places) {
+                line.render(place, buffer);
+                if let Some(action) = action {
+                    targets.add(place, action);
+                }
+            }
+        };
         let mut entries = self.entries(self.hints);
         let pinned = self.entries(self.pinned);
         let columns = usize::from(area.width);
         let total = width(&entries) + width(&pinned);
         if let Some(row) = rows.next().filter(|_| total > columns) {
-            let first = entries.drain(..fitting(&entries, columns.min(total * 3 / 5)));
-            Line::from_iter(first.flatten()).centered().render(row, buffer);
+            let count = fitting(&entries, columns.min(total * 3 / 5));
+            render_row(entries.drain(..count).collect(), row);
         }
         entries.truncate(fitting(&entries, columns.saturating_sub(width(&pinned))));
-        Line::from_iter(entries.into_iter().chain(pinned).flatten())
-            .centered()
-            .render(last_row, buffer);
+        entries.extend(pinned);
+        render_row(entries, last_row);
     }
 }
 
-fn width(entries: &[Line<'_>]) -> usize {
-    entries.iter().map(Line::width).sum()
+fn width(entries: &[Entry]) -> usize {
+    entries.iter().map(|entry| entry.line.width()).sum()
 }
 
 /// How many of `entries` fit in `columns`.
-fn fitting(entries: &[Line<'_>], columns: usize) -> usize {
+fn fitting(entries: &[Entry], columns: usize) -> usize {
     (1..=entries.len()).take_while(|&count| width(&entries[..count]) <= columns).count()
 }

@@ -4,6 +4,7 @@ mod ascii;
 pub(crate) mod big_text;
 mod board;
 pub(crate) mod charts;
+mod click_targets;
 mod facts;
 mod footer;
 mod game_layout;
@@ -20,6 +21,7 @@ mod window;
 
 pub(crate) use ascii::AsciiOnly;
 pub(crate) use board::{BoardView, EndAnimation, Glide, Miniature, Scale, Scene};
+pub(crate) use click_targets::ClickTargets;
 pub(crate) use facts::{Fact, LeftAndRight};
 pub(crate) use footer::{Footer, Hint, key_label};
 pub(crate) use game_layout::GameLayout;

@@ -4,7 +4,7 @@
 use std::ops::Range;
 
 use ratatui::buffer::Buffer;
-use ratatui::layout::{Constraint, Layout, Rect};
+use ratatui::layout::{Constraint, Layout, Position, Rect};
 use ratatui::text::{Line, Text};
 use ratatui::widgets::{
     Cell, List, ListState, Row, Scrollbar, ScrollbarOrientation, ScrollbarState, StatefulWidget,
@@ -19,6 +19,8 @@ use crate::config::Action;
 pub(crate) struct Selection {
     index: usize,
     in_view: Range<usize>,
+    /// Where those rows were drawn.
+    place: Rect,
 }
 
 impl Selection {
@@ -28,6 +30,17 @@ impl Selection {
 
     pub(crate) fn select(&mut self, index: usize) {
         self.index = index;
+    }
+
+    pub(crate) fn row_at(&self, position: Position) -> Option<usize> {
+        let below_top = position.y.checked_sub(self.place.y)?;
+        self.in_view.clone().nth(below_top.into()).filter(|_| self.place.contains(position))
+    }
+
+    /// Selects the row that was clicked. Tells whether it was selected already, which opens it.
+    pub(crate) fn click(&mut self, position: Position) -> bool {
+        let Some(index) = self.row_at(position) else { return false };
+        std::mem::replace(&mut self.index, index) == index
     }
 
     /// Follows the up, down, page, home and end keys in a list of `count` rows.
@@ -75,13 +88,14 @@ impl Selection {
             Layout::horizontal([Constraint::Fill(1), Constraint::Length(1)]).areas(area);
         let [_, track] =
             Layout::vertical([Constraint::Length(header_rows), Constraint::Fill(1)]).areas(side);
+        self.place = Rect { x: room.x, width: room.width, ..track };
         if self.in_view.len() < count && !track.is_empty() {
             let mut state = ScrollbarState::new(count - self.in_view.len() + 1)
                 .position(self.in_view.start)
                 .viewport_content_length(self.in_view.len());
             Scrollbar::new(ScrollbarOrientation::VerticalRight)
-                .begin_symbol(None)
-                .end_symbol(None)
+                .begin_symbol(Some("▲"))
+                .end_symbol(Some("▼"))
                 .track_symbol(Some("│"))
                 .style(styles.dim)
                 .render(track, buffer, &mut state);

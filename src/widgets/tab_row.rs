@@ -3,9 +3,9 @@
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::text::Span;
-use ratatui::widgets::{Tabs, Widget};
+use ratatui::widgets::{StatefulWidget, Tabs, Widget};
 
-use super::Styles;
+use super::{ClickTargets, Styles};
 
 pub(crate) struct TabRow<'a> {
     pub(crate) titles: Vec<String>,
@@ -13,8 +13,12 @@ pub(crate) struct TabRow<'a> {
     pub(crate) styles: &'a Styles,
 }
 
-impl Widget for TabRow<'_> {
-    fn render(self, area: Rect, buffer: &mut Buffer) {
+/// The state tells which tab a click means. An arrow means the tab beside the open one.
+impl StatefulWidget for TabRow<'_> {
+    type State = ClickTargets<usize>;
+
+    fn render(self, area: Rect, buffer: &mut Buffer, targets: &mut ClickTargets<usize>) {
+        targets.clear();
         let widths = [Constraint::Length(1), Constraint::Fill(1), Constraint::Length(2)];
         let [before, middle, after] = Layout::horizontal(widths).areas(area);
         let tabs: Vec<Span> = self.titles.iter().map(|title| format!(" {title} ").into()).collect();
@@ -25,9 +29,17 @@ impl Widget for TabRow<'_> {
             (0..self.open).find(|&first| fit(&tabs[first..=self.open])).unwrap_or(self.open);
         if first > 0 {
             Span::styled("◄", self.styles.accent).render(before, buffer);
+            targets.add(before, self.open - 1);
         }
         if !fit(&tabs[first..]) {
             Span::styled(" ►", self.styles.accent).render(after, buffer);
+            targets.add(after, (self.open + 1).min(tabs.len() - 1));
+        }
+        let mut x = middle.x;
+        for (index, tab) in tabs.iter().enumerate().skip(first) {
+            let width = tab.width() as u16;
+            targets.add(Rect { x, width, ..middle }.intersection(middle), index);
+            x = x.saturating_add(width).min(middle.right());
         }
         Tabs::new(tabs.into_iter().skip(first))
             .select(self.open - first)

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use anyhow::Context as _;
 use ratatui::Frame;
-use ratatui::layout::{Constraint, Layout, Margin, Rect};
+use ratatui::layout::{Constraint, Layout, Margin, Position, Rect};
 use ratatui::text::{Line, Span, Text};
 
 use super::{SIDEWAYS, Viewer, cycled};
@@ -22,7 +22,9 @@ use crate::live::GamePlan;
 use crate::ranking::Name;
 use crate::replay::Timeline;
 use crate::text::thousands;
-use crate::widgets::{LeftAndRight, Placeholder, Popup, Selection, TabRow, TextField, Window};
+use crate::widgets::{
+    ClickTargets, LeftAndRight, Placeholder, Popup, Selection, TabRow, TextField, Window,
+};
 use card::Card;
 use excerpt::{Cursor, Excerpt, Filter, Reach, Wanted};
 
@@ -48,6 +50,7 @@ pub(crate) struct Leaderboard {
     wanted: Wanted,
     excerpt: Loaded<Excerpt>,
     selection: Selection,
+    tabs: ClickTargets<usize>,
     prompt: Prompt,
     /// Whether the player has asked for their own row, and is to be told if there is none.
     is_looking_for_me: bool,
@@ -95,6 +98,7 @@ impl Leaderboard {
             },
             excerpt: Loaded::default(),
             selection: Selection::default(),
+            tabs: ClickTargets::default(),
             prompt: Prompt::Nothing,
             is_looking_for_me: false,
             opening: Loaded::default(),
@@ -312,6 +316,19 @@ impl Screen for Leaderboard {
         context.ask(Effect::League(LeagueJob::Refresh));
     }
 
+    fn click(&mut self, position: Position, context: &mut Context) -> Option<Action> {
+        if let Some(tab) = self.tabs.at(position) {
+            self.wanted.table = self.excerpt.get()?.tabs.get(tab).cloned();
+            self.selection = Selection::default();
+            self.load(context);
+        } else if self.selection.click(position) {
+            return Some(Action::Confirm);
+        } else {
+            self.go_to(Cursor::Index(self.selection.index()), context);
+        }
+        None
+    }
+
     fn about(&self) -> Vec<String> {
         let words = "Each player keeps their best, and on equal scores the earlier ranks higher. In \
                      a season every simulated rival plays once more.";
@@ -328,7 +345,7 @@ impl Screen for Leaderboard {
         let Some(excerpt) = self.excerpt.get() else { return };
         let titles = excerpt.tabs.iter().map(TableId::title).collect();
         let open = excerpt.tabs.iter().position(|tab| *tab == excerpt.table).unwrap_or(0);
-        frame.render_widget(TabRow { titles, open, styles }, tabs);
+        frame.render_stateful_widget(TabRow { titles, open, styles }, tabs, &mut self.tabs);
         frame.render_widget(self.status(excerpt, context), areas.status);
         match &excerpt.card {
             Some(card) => {

@@ -5,7 +5,7 @@ mod field;
 use std::time::Duration;
 
 use ratatui::Frame;
-use ratatui::layout::{Constraint, Layout, Rect};
+use ratatui::layout::{Constraint, Layout, Position, Rect};
 use ratatui::text::{Line, Span, Text};
 use ratatui::widgets::{Paragraph, Row, Wrap};
 
@@ -224,6 +224,10 @@ impl Screen for SettingsScreen {
 
     fn glides(&self) -> bool {
         true
+    }
+
+    fn click(&mut self, position: Position, _: &mut Context) -> Option<Action> {
+        self.selection.click(position).then_some(Action::Confirm)
     }
 
     fn about(&self) -> Vec<String> {

@@ -11,7 +11,7 @@ use ratatui::style::Style;
 use tempfile::TempDir;
 use tokio::sync::mpsc::unbounded_channel;
 
-use crate::app::{App, Event, Opening};
+use crate::app::{App, Event, Mouse, Opening};
 use crate::config::{Capabilities, ColourDepth, ConfigPaths, Key, Settings, themes};
 use crate::framework::{Effect, PilotJob, Reply, Report, Start, Thoughts};
 use crate::game::{Board, Game, Mode, Size};
@@ -133,6 +133,17 @@ impl Harness {
             self.send(Event::Key(key));
         }
         self
+    }
+
+    /// Clicks on the first place where the screen shows `text`.
+    #[track_caller]
+    pub(super) fn click(&mut self, text: &str) -> &mut Harness {
+        let screen = self.shows(text).screen();
+        let (y, before) = (0..)
+            .zip(screen.lines())
+            .find_map(|(y, line)| Some((y, line.split_once(text)?.0)))
+            .unwrap();
+        self.send(Event::Mouse(Mouse::Click((before.chars().count() as u16, y).into())))
     }
 
     /// Lets up to `ticks` pass, for as long as the app asks for them.

@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use proptest::sample::select;
 
 use super::harness::{Harness, plan};
-use crate::app::{Event, Opening};
+use crate::app::{Event, Mouse, Opening};
 use crate::config::Action;
 use crate::game::Mode;
 use crate::screens::Title;
@@ -19,6 +19,7 @@ enum Step {
     Ticks(usize),
     Resize(u16, u16),
     Paste(String),
+    Click(u16, u16),
     LoseFocus,
     Suspend,
     Fail(bool),
@@ -34,6 +35,7 @@ fn step() -> impl Strategy<Value = Step> {
         8 => (40..70u16, 12..24u16).prop_map(resize),
         14 => (64..135u16, 20..45u16).prop_map(resize),
         4 => "[a\x1b\n뱀 #1]{0,60}".prop_map(Step::Paste),
+        30 => (0..80u16, 0..23u16).prop_map(|(x, y)| Step::Click(x, y)),
         3 => Just(Step::LoseFocus),
         2 => Just(Step::Suspend),
         6 => proptest::bool::weighted(0.3).prop_map(Step::Fail),
@@ -61,6 +63,7 @@ proptest! {
                 Step::Ticks(ticks) => harness.wait(ticks),
                 Step::Resize(columns, rows) => harness.resize(columns, rows),
                 Step::Paste(text) => harness.send(Event::Paste(text)),
+                Step::Click(x, y) => harness.send(Event::Mouse(Mouse::Click((x, y).into()))),
                 Step::LoseFocus => harness.send(Event::Distracted),
                 Step::Suspend => harness.send(Event::Suspended),
                 Step::Fail(fails) => {
