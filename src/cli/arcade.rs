@@ -78,7 +78,12 @@ impl GameArgs {
             Some(level) => BoardPlan::Exact(places.maze(level, edges)?),
             None => BoardPlan::open(self.board.unwrap_or(usual_board), edges),
         };
-        Ok(GamePlan { mode, board, speed: self.speed, seed: self.seed, day: self.date })
+        Ok(GamePlan {
+            speed: self.speed,
+            seed: self.seed,
+            day: self.date,
+            ..GamePlan::on(mode, board)
+        })
     }
 }
 

@@ -1,5 +1,7 @@
 //! What kind of game to start, and to start again after it.
 
+use std::sync::Arc;
+
 use chrono::NaiveDate;
 
 use super::Run;
@@ -7,6 +9,7 @@ use crate::config::{BoardChoice, Settings};
 use crate::framework::Context;
 use crate::game::{Board, Edges, Mode, SeedRule, Setup, Size, Speed};
 use crate::league::TableId;
+use crate::replay::Replay;
 use crate::widgets::GameLayout;
 
 /// Where a mode that leaves the board to the player is played.
@@ -43,6 +46,8 @@ pub(crate) struct GamePlan {
     pub(crate) seed: Option<u64>,
     /// The day of a daily mode; today's if `None`.
     pub(crate) day: Option<NaiveDate>,
+    /// The run that plays beside a person in a daily mode; the day's best if `None`.
+    pub(crate) ghost: Option<Arc<Replay>>,
 }
 
 impl GamePlan {
@@ -51,7 +56,7 @@ impl GamePlan {
     }
 
     pub(crate) fn on(mode: Mode, board: BoardPlan) -> GamePlan {
-        GamePlan { mode, board, speed: None, seed: None, day: None }
+        GamePlan { mode, board, speed: None, seed: None, day: None, ghost: None }
     }
 
     /// New games of the kind that `setup` is.

@@ -4,6 +4,7 @@ mod game_over;
 mod panel;
 mod placing;
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use ratatui::Frame;
@@ -59,6 +60,17 @@ impl Play {
         Play::taking_over(plan.start(context), plan, context)
     }
 
+    /// The challenge of the day that `ghost` was played on, with it beside the player.
+    #[allow(dead_code)]
+    pub(super) fn against(ghost: Replay, context: &mut Context) -> Play {
+        context.settings.ghost = true;
+        let like = GamePlan::like(&ghost.setup);
+        Play::new(
+            GamePlan { day: ghost.setup.day(), ghost: Some(Arc::new(ghost)), ..like },
+            context,
+        )
+    }
+
     pub(super) fn continued(saved: SavedGame, context: &mut Context) -> Play {
         let plan = GamePlan::like(&saved.replay.setup);
         let mut play = Play::taking_over(Run::continued(saved), plan, context);
@@ -78,7 +90,8 @@ impl Play {
     pub(super) fn taking_over(run: Run, plan: GamePlan, context: &mut Context) -> Play {
         context.ask(Effect::Store(StoreJob::Refresh));
         let mut best_of_day = Loaded::default();
-        if let Some(day) = run.game.setup().day() {
+        let ghost = plan.ghost.as_deref().cloned().map(Timeline::new);
+        if let Some(day) = run.game.setup().day().filter(|_| ghost.is_none()) {
             best_of_day.ask_store(context, move |store| store.best_of_day(day));
         }
         let is_over = run.game.outcome().is_some();
@@ -91,7 +104,7 @@ impl Play {
             row_before: Loaded::default(),
             name_field: None,
             best_of_day,
-            ghost: None,
+            ghost,
             is_still_saved: false,
             was_taken: Loaded::default(),
         }
