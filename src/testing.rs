@@ -41,6 +41,7 @@ pub(crate) fn played(name: &str, setup: Setup, pilot: PilotKind, apples: u32) ->
             .unwrap(),
         duration: Speed::DEFAULT.step_time() * turns.len() as u32,
         pauses: 0,
+        rules: setup.mode().rules(),
         score: game.score(),
         apples: game.apples(),
         ending: Ending::of(&game),

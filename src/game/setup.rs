@@ -4,9 +4,10 @@ use chrono::NaiveDate;
 
 use super::{Board, Mode, SeedRule};
 
-/// Stored with every game. A change that makes the same setup and turns play differently, a
-/// redrawn Breakout room included, needs a new number and the old rules kept for old games.
-pub(crate) const RULES_VERSION: u32 = 1;
+/// The latest version of the rules. A change that makes the same setup and turns play or score
+/// differently, a redrawn Breakout room included, needs a new number and the old rules kept for
+/// old games.
+pub(crate) const RULES_VERSION: u32 = 2;
 
 /// A mode, a board and a seed. The same setup and the same turns give the same game.
 #[derive(Clone, Debug, PartialEq, Eq)]

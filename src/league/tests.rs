@@ -3,7 +3,7 @@ use std::collections::HashSet;
 use chrono::{DateTime, TimeDelta};
 
 use super::*;
-use crate::game::{Board, Mode, Score, Setup, Size, Speed};
+use crate::game::{Board, Game, Mode, Score, Setup, Size, Speed};
 use crate::pilot::PilotKind;
 use crate::ranking::Name;
 use crate::testing::played;
@@ -147,7 +147,24 @@ fn champions_league_parts_the_idiot_from_good_routing() {
         )
     };
     let (idiot, good) = (placing(PilotKind::GREEDY), placing(PilotKind::CAUTIOUS));
-    assert!((50.0..99.0).contains(&idiot) && good < 1.0, "top {idiot}% and top {good}%");
+    assert!((20.0..80.0).contains(&idiot) && good < 1.0, "top {idiot}% and top {good}%");
+}
+
+#[test]
+fn a_first_evening_lands_mid_table_and_the_top_stays_hard() {
+    let game = Game::new(Setup::new(Mode::CHAMPIONS, Board::open(Size::DEFAULT), 1));
+    let points: Vec<Score> = (0..=91).map(|apples| game.score_with_more_apples(apples)).collect();
+    assert!(points[..=90].is_sorted_by(|fewer, more| fewer < more));
+    assert_eq!([points[90], points[91]], [Mode::CHAMPIONS.max_points().unwrap(); 2]);
+
+    let standings = Standings::new(Some(League::new(League::DEFAULT_PLAYERS, 1)), Vec::new());
+    let view = standings.view(&TableId::league(Mode::CHAMPIONS));
+    let top = |apples: usize| {
+        let (rank, of) = view.rank_for(points[apples], &"me".parse().unwrap());
+        crate::ranking::top_percent(rank, of)
+    };
+    assert!(top(20) < 80.0 && top(25) > 30.0, "top {}% to {}%", top(20), top(25));
+    assert!(top(64) > 1.0 && top(67) < 1.0, "top {}% to {}%", top(64), top(67));
 }
 
 #[test]

@@ -261,6 +261,7 @@ impl Run {
             played_at: self.stepped_at.unwrap_or(context.now),
             duration: self.duration,
             pauses: self.pauses,
+            rules: self.game.setup().mode().rules(),
             score: self.game.score(),
             apples: self.game.apples(),
             ending: Ending::of(&self.game),

@@ -130,7 +130,7 @@ impl File {
             speed: replay.speed.number(),
             pauses: replay.pauses,
             id: replay.id.0.to_string(),
-            rules: RULES_VERSION,
+            rules: replay.rules,
             mode: replay.setup.mode().id().to_owned(),
             seed: replay.setup.seed().to_string(),
             board: board.size().to_string(),
@@ -168,6 +168,7 @@ impl File {
                 .filter(|&duration| duration <= MAX_DURATION)
                 .context("`seconds`: expected a number from 0 to a billion")?,
             pauses: self.pauses,
+            rules: self.rules,
             score: Score(self.score),
             apples: self.apples,
             ending: self.ending,

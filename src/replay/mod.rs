@@ -96,7 +96,10 @@ pub(crate) struct Replay {
     pub(crate) duration: Duration,
     /// How often the person had stopped the game, so that continuing it wins no pauses back.
     pub(crate) pauses: u8,
-    /// This and the fields below follow from the setup and the turns.
+    /// The version of the rules that it was played under.
+    pub(crate) rules: u32,
+    /// This and the fields below follow from the setup, the turns and the rules. Tables rank a game
+    /// by [`Replay::score_today`].
     pub(crate) score: Score,
     pub(crate) apples: u32,
     pub(crate) ending: Ending,
@@ -127,8 +130,25 @@ impl Replay {
             thousands(game.steps()),
             thousands(turns.len())
         );
-        let (score, apples, ending) = (game.score(), game.apples(), Ending::of(&game));
+        let (apples, ending) = (game.apples(), Ending::of(&game));
+        let score = match self.setup.mode().rescoring_after(self.rules) {
+            Some(change) => (change.before)(apples),
+            None => game.score(),
+        };
         Ok(Replay { score, apples, ending, ..self.clone() })
+    }
+
+    /// What the game is worth under the latest rules.
+    pub(crate) fn score_today(&self) -> Score {
+        match self.setup.mode().rescoring_after(self.rules) {
+            Some(change) => (change.since)(self.apples),
+            None => self.score,
+        }
+    }
+
+    /// The same turns, as if they had been made under the latest rules.
+    pub(crate) fn under_todays_rules(self) -> Replay {
+        Replay { score: self.score_today(), rules: self.setup.mode().rules(), ..self }
     }
 
     /// The turns that were kept.

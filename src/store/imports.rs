@@ -70,7 +70,8 @@ impl Store {
         let clauses =
             "WHERE id = ? AND fingerprint IS NULL AND table_key = ? AND score = ? AND steering = ?";
         let table = TableId::of(&game.setup);
-        let facts = (sql_id(game.id), table.key, game.score.0, steering_word(game.steering));
+        let facts =
+            (sql_id(game.id), table.key, game.score_today().0, steering_word(game.steering));
         Ok(self.games(db, clauses, facts, 1)?.pop())
     }
 
@@ -85,7 +86,7 @@ impl Store {
         for row in attempts {
             if row.listing.steering == game.steering
                 && row.listing.ranked == game.is_ranked()
-                && row.score() >= game.score
+                && row.score() >= game.score_today()
                 && let Some(later) = self.replay_of(db, row.number())?
                 && later.earlier_fingerprint(game.steps().len()) == Some(fingerprint)
             {

@@ -3,6 +3,7 @@
 use anyhow::{Result, ensure};
 use rusqlite::{Connection, Transaction, TransactionBehavior, params};
 
+use crate::game::Mode;
 use crate::ranking::Name;
 use crate::replay::{Fingerprint, Replay};
 
@@ -50,6 +51,7 @@ fn to_version_1(db: &Connection) -> Result<()> {
 fn to_version_2(db: &Connection) -> Result<()> {
     db.execute_batch(include_str!("schema_2.sql"))?;
     renew_name_keys(db)?;
+    rescore(db)?;
     add_fingerprints(db)
 }
 
@@ -63,6 +65,23 @@ fn renew_name_keys(db: &Connection) -> Result<()> {
             && let Ok(name) = text.parse::<Name>()
         {
             update.execute(params![name.key(), row.get::<_, i64>("number")?])?;
+        }
+    }
+    Ok(())
+}
+
+/// Puts every game on the scale of the latest rules, so that one table can compare them.
+fn rescore(db: &Connection) -> Result<()> {
+    let mut update = db.prepare("UPDATE games SET score = ?, rules = ? WHERE number = ?")?;
+    let mut games = db.prepare("SELECT number, mode, rules, apples FROM games NOT INDEXED")?;
+    let mut rows = games.query([])?;
+    while let Some(row) = rows.next()? {
+        if let Some(mode) = row.get::<_, String>("mode").ok().and_then(|id| Mode::from_id(&id))
+            && let Some(change) = mode.rescoring_after(row.get("rules")?)
+            && let Ok(apples) = row.get("apples")
+        {
+            let score = (change.since)(apples);
+            update.execute(params![score.0, change.rules, row.get::<_, i64>("number")?])?;
         }
     }
     Ok(())

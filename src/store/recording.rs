@@ -5,7 +5,6 @@ use rusqlite::{Connection, params};
 
 use super::Store;
 use super::rows::{ALL, GameRow, Origin, ending_word, sql_id, steering_word};
-use crate::game::RULES_VERSION;
 use crate::league::TableId;
 use crate::replay::{Ending, Fingerprint, GameId, Replay, Steering};
 
@@ -47,11 +46,11 @@ impl Store {
         for old in &arrival.earlier_states {
             let is_alike =
                 old.listing.steering == game.steering && old.listing.ranked == game.is_ranked();
-            if is_alike && old.score() <= game.score {
+            if is_alike && old.score() <= game.score_today() {
                 delete(db, old.number())?;
             }
             // Going on without scoring gives up no tie.
-            if is_alike && old.score() == game.score {
+            if is_alike && old.score() == game.score_today() {
                 reached = reached.min(old.reached);
             }
         }
@@ -81,13 +80,13 @@ fn insert(db: &Connection, arrival: &Arrival<'_>) -> Result<i64> {
         table.key,
         table.label,
         game.setup.day().map(|day| day.to_epoch_days()),
-        game.score.0,
+        game.score_today().0,
         game.apples,
         ending_word(game.ending),
         game.speed.number(),
         game.played_at.timestamp_millis(),
         game.duration.as_millis() as i64,
-        RULES_VERSION,
+        table.mode.rules(),
         Fingerprint::of_setup(&game.setup).0,
         game.fingerprint().map(|fingerprint| fingerprint.0),
         game.turns.as_ref().map(|turns| turns.len() as u32),

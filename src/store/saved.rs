@@ -20,7 +20,7 @@ impl FromRow for SavedRow {
     const SOURCE: Source = Source::SavedGames;
 
     fn from_row(row: &Row<'_>) -> Result<SavedRow> {
-        Ok(SavedRow { number: row.get("number")?, game: stored_replay(row)? })
+        Ok(SavedRow { number: row.get("number")?, game: stored_replay(row)?.under_todays_rules() })
     }
 }
 

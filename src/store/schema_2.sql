@@ -24,7 +24,7 @@ CREATE TABLE games (
     speed       INTEGER NOT NULL,
     played_at   INTEGER NOT NULL, -- milliseconds since 1970
     millis      INTEGER NOT NULL,
-    rules       INTEGER NOT NULL DEFAULT 1, -- the version that gave the score
+    rules       INTEGER NOT NULL DEFAULT 1, -- the version that gave the score; a replay keeps its own
     reached     INTEGER NOT NULL DEFAULT 0, -- the order in which scores arrived, which breaks ties
     -- These are null for a game whose turns were never seen.
     setup       BLOB, -- the fingerprint before the first step

@@ -32,7 +32,7 @@ fn scores_the_league_and_their_replays() {
     }
 }
 
-/// Version 2 changed only the database. It holds version 1's games, and one that `ana` sent.
+/// The database of version 2 holds version 1's games, and one that `ana` sent.
 #[test]
 fn scores_of_version_2() {
     let (home, old) = (home_of_version_1(), home_of_version_1());
@@ -54,6 +54,18 @@ fn a_replay_file() {
         &home_of_version_1().run("replay verify replay.json").ok(),
         "score 3 by Đorđe in Classic Posts",
     );
+}
+
+#[test]
+fn the_same_run_under_rules_1_and_2() {
+    let home = home_of_version_1();
+    let old = home.run("replay export --best Đorđe --mode champions -").ok();
+    let new = fs::read_to_string(in_repository("tests/fixtures/v2/replay.json")).unwrap();
+    assert_contains(&home.feed("replay verify -", old.as_str()).ok(), "score 61815021 by");
+    assert_contains(&home.feed("replay verify -", new.as_str()).ok(), "score 189153965 by");
+    assert_contains(&home.feed("replay import -", new).ok(), "already here");
+    let inflated = old.replace("61815021", "189153965");
+    assert_contains(&home.feed("replay verify -", inflated).failed(1), "claims a score");
 }
 
 #[cfg(unix)]

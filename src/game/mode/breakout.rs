@@ -34,6 +34,7 @@ pub(super) const ABOUT: About = About {
     seed: SeedRule::Random,
     speed: SpeedRule::Fixed,
     table: TableRule::League { max_points: Score(MAX_POINTS) },
+    rescoring: None,
     start,
 };
 

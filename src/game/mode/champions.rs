@@ -2,13 +2,22 @@
 
 use std::time::Duration;
 
-use super::{About, Field, Reading, Rules, Score, Setup, Verdict};
+use super::{About, Field, Reading, Rescoring, Rules, Score, Setup, Verdict};
 use super::{BoardRule, SeedRule, SpeedRule, TableRule};
 use crate::game::{Dice, Size};
 use crate::text::thousands;
 
 const MAX_POINTS: u32 = 1_112_670_384;
 const PAR_APPLES: u32 = 90;
+const PAR_MARKS: u32 = 1000;
+/// The rivals' scores crowd the middle of the scale. The first apples carry a beginner there, and
+/// the long, flat band after them keeps the top hard to reach.
+const BANDS: [Band; 4] = [
+    Band { apples: 10, marks_each: 34 },
+    Band { apples: 10, marks_each: 12 },
+    Band { apples: 50, marks_each: 6 },
+    Band { apples: 20, marks_each: 12 },
+];
 const STEPS: u64 = 1200;
 const STEP_MILLIS: u64 = 100;
 /// Keeps a day's apples apart from those of the Classic game whose seed is the day's number.
@@ -20,9 +29,14 @@ pub(super) const ABOUT: About = About {
     pitch: "Two minutes, and the same apples for everyone today.",
     scoring: || {
         let (steps, max) = (thousands(STEPS), thousands(MAX_POINTS));
+        let (par, [first, rest @ ..]) = (thousands(PAR_MARKS), BANDS);
+        let rest = rest.map(|band| format!("the next {} are {}", band.apples, band.marks_each));
         format!(
-            "You have {steps} steps. Points are {max} x apples / {PAR_APPLES}, so par is \
-             {PAR_APPLES} apples. A death keeps your points."
+            "You have {steps} steps. The first {} apples are {} marks each, {}. Points are {max} \
+             x marks / {par}, so par is {PAR_APPLES} apples. A death keeps your points.",
+            first.apples,
+            first.marks_each,
+            rest.join(", ")
         )
     },
     victory: super::board_full,
@@ -30,8 +44,32 @@ pub(super) const ABOUT: About = About {
     seed: SeedRule::Daily,
     speed: SpeedRule::Fixed,
     table: TableRule::League { max_points: Score(MAX_POINTS) },
+    rescoring: Some(Rescoring { rules: 2, before: points_under_rules_1, since: points }),
     start,
 };
+
+/// A run of apples that are worth the same.
+struct Band {
+    apples: u32,
+    marks_each: u32,
+}
+
+fn points(mut apples: u32) -> Score {
+    let mut marks = 0;
+    for band in BANDS {
+        marks += apples.min(band.apples) * band.marks_each;
+        apples = apples.saturating_sub(band.apples);
+    }
+    share_of_max(marks, PAR_MARKS)
+}
+
+fn points_under_rules_1(apples: u32) -> Score {
+    share_of_max(apples.min(PAR_APPLES), PAR_APPLES)
+}
+
+fn share_of_max(part: u32, whole: u32) -> Score {
+    Score((u64::from(MAX_POINTS) * u64::from(part) / u64::from(whole)) as u32)
+}
 
 #[derive(Clone, Debug)]
 struct Champions {
@@ -63,8 +101,7 @@ impl Rules for Champions {
     }
 
     fn score(&self, apples: u32) -> Score {
-        let share = u64::from(MAX_POINTS) * u64::from(apples.min(PAR_APPLES));
-        Score((share / u64::from(PAR_APPLES)) as u32)
+        points(apples)
     }
 
     fn step_limit(&self) -> Option<u64> {

@@ -14,6 +14,7 @@ pub(super) const ABOUT: About = About {
     seed: SeedRule::Random,
     speed: SpeedRule::Chosen,
     table: TableRule::PerBoard { key_prefix: "" },
+    rescoring: None,
     start,
 };
 

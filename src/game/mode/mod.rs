@@ -27,7 +27,17 @@ struct About {
     seed: SeedRule,
     speed: SpeedRule,
     table: TableRule,
+    rescoring: Option<Rescoring>,
     start: fn(&Setup) -> (Box<dyn Rules>, Field),
+}
+
+/// A change of what a mode's apples are worth. Its games play as they did.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Rescoring {
+    /// The version of the rules that made the change.
+    pub(crate) rules: u32,
+    pub(crate) before: fn(apples: u32) -> Score,
+    pub(crate) since: fn(apples: u32) -> Score,
 }
 
 /// Where a mode is played.
@@ -119,6 +129,17 @@ impl Mode {
 
     pub(crate) fn table(self) -> TableRule {
         self.0.table
+    }
+
+    /// The version of the rules that last changed this mode. Its games are stored with that, so
+    /// that an older Zmica can read those that it would score the same.
+    pub(crate) fn rules(self) -> u32 {
+        self.0.rescoring.map_or(1, |change| change.rules)
+    }
+
+    /// How the mode's points have changed since the version `rules`, if they have.
+    pub(crate) fn rescoring_after(self, rules: u32) -> Option<Rescoring> {
+        self.0.rescoring.filter(|change| rules < change.rules)
     }
 
     /// The board of a game whose player has picked `chosen`.

@@ -50,7 +50,6 @@ fn a_day_has_the_same_apples_for_everyone() {
     let (game, one) = apples_of(PilotKind::CAUTIOUS, day(1));
     let (_, other) = apples_of(PilotKind::CHAMPION, day(1));
     assert_eq!((game.outcome(), game.steps()), (Some(Outcome::TimeUp), 1200));
-    assert_eq!(game.score().0, (1_112_670_384 * u64::from(game.apples()) / 90) as u32);
     assert!(one.len().min(other.len()) > 50);
     for ((a, snake_a), (b, snake_b)) in one.iter().zip(&other) {
         assert!(

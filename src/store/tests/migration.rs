@@ -32,11 +32,12 @@ fn every_row_is_carried_over_even_a_bad_one() {
         &folder,
         "PRAGMA ignore_check_constraints = ON;
          UPDATE games SET steering = 'persom' WHERE number = 1;
+         UPDATE games SET apples = -1 WHERE number = 2;
          UPDATE replays SET json = '{' WHERE number = 2",
     );
     let before = contents(&path);
     let store = Store::open(folder.path()).unwrap();
-    assert_eq!((contents(&path), store.bests().unwrap().len()), (before, 5));
+    assert_eq!((contents(&path), store.bests().unwrap().len()), (before, 4));
     assert_eq!(count(&store, "games WHERE fingerprint NOT NULL"), 5);
 }
 
@@ -81,4 +82,30 @@ fn a_read_only_old_file_is_read_and_left_as_it_is() {
     assert_eq!(store.bests().unwrap().len(), 6);
     assert!(store.record(&game("ana", 1, 1)).unwrap_err().to_string().contains("read-only"));
     assert_eq!(fs::read(&path).unwrap(), bytes);
+}
+
+#[test]
+fn an_old_run_ranks_by_its_apples_and_keeps_its_old_points_in_its_replay() {
+    let (folder, table) = (TempDir::new().unwrap(), TableId::league(Mode::CHAMPIONS));
+    version_1(
+        &folder,
+        "INSERT INTO saved_games (id, json) SELECT 1, json FROM replays WHERE number = 2",
+    );
+    let migrated = Store::open(folder.path()).unwrap();
+    let name = "Đorđe".parse().unwrap();
+    let old = migrated.best_replay(&table, &name).unwrap().unwrap();
+    assert_eq!((old.verified().unwrap().score, old.rules), (Score(61_815_021), 1));
+
+    let importer = Store::in_memory().unwrap();
+    importer.import(&old, now()).unwrap();
+    let new_points = Score(189_153_965);
+    for store in [&migrated, &importer] {
+        let best = store.bests().unwrap().into_iter().find(|best| best.table == table);
+        assert_eq!(best.unwrap().score, new_points);
+    }
+    let saved = migrated.saved_by(&name).unwrap().unwrap();
+    assert_eq!((saved.score, saved.play_out().score()), (new_points, new_points));
+
+    alter(&migrated, "UPDATE games SET fingerprint = NULL");
+    assert_eq!(migrated.import(&old, now()).unwrap(), Imported::Known(name));
 }
