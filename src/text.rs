@@ -63,7 +63,14 @@ pub(crate) fn clip(text: &str, columns: usize) -> String {
 
 /// `text`, followed by spaces up to `columns`. Format strings count characters, not columns.
 pub(crate) fn pad(text: &str, columns: usize) -> String {
-    format!("{text}{}", " ".repeat(columns.saturating_sub(text.width())))
+    format!("{text}{}", " ".repeat(columns.saturating_sub(width_in_cells(text))))
+}
+
+/// Most terminals give a cell to each half of an Arabic ligature such as lam-alef, which the width
+/// of the whole string counts as one.
+fn width_in_cells(text: &str) -> usize {
+    let is_arabic = |character| matches!(character, '\u{600}'..='\u{6ff}');
+    text.split_inclusive(is_arabic).map(UnicodeWidthStr::width).sum()
 }
 
 /// `1234567` as `1,234,567`.
@@ -77,6 +84,12 @@ pub(crate) fn thousands(number: impl ToString) -> String {
         grouped.push(digit);
     }
     grouped
+}
+
+/// Such as `1 apple` or `1,024 apples`.
+pub(crate) fn counted(number: impl ToString, noun: &str) -> String {
+    let number = thousands(number);
+    format!("{number} {noun}{}", if number == "1" { "" } else { "s" })
 }
 
 /// `31337` as `31,337th`.
@@ -94,7 +107,7 @@ pub(crate) fn ordinal(number: usize) -> String {
 /// A percentage to three significant digits, such as `31.3%` or `0.001%`.
 pub(crate) fn percent(value: f64) -> String {
     // 99.99 has three digits before its point once it is rounded.
-    let decimals = (2.0 - (value * 1.0005).log10().floor()).clamp(0.0, 7.0) as usize;
+    let decimals = (2.0 - (value / 0.9995).log10().floor()).clamp(0.0, 7.0) as usize;
     let digits = format!("{value:.decimals$}");
     // Zeros past the third decimal would only be noise.
     let kept = digits.trim_end_matches('0').len().max(digits.len() - decimals.saturating_sub(3));
@@ -116,7 +129,7 @@ mod tests {
             ["1st", "2nd", "3rd", "11th", "112th", "31,337th"]
         );
         assert_eq!(
-            [99.99, 5.0, 31.337, 0.01, 0.00002].map(percent),
+            [99.9501, 5.0, 31.337, 0.01, 0.00002].map(percent),
             ["100%", "5.00%", "31.3%", "0.010%", "0.00002%"]
         );
     }
@@ -131,5 +144,10 @@ mod tests {
     fn wide_characters_take_two_columns() {
         assert_eq!(clip("뱀뱀뱀", 5), "뱀뱀");
         assert_eq!(pad("蛇", 4), "蛇  ");
+    }
+
+    #[test]
+    fn ligatures_and_voicing_marks_take_their_cells() {
+        assert_eq!([pad("لالالا", 7), pad("ｶﾞｸ", 4)], ["لالالا ", "ｶﾞｸ "]);
     }
 }
