@@ -1,5 +1,6 @@
-//! A person's totals, endings, bests, and scores over time.
+//! A person's totals, streak, endings, bests, and scores over time.
 
+use chrono::{Days, NaiveDate};
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Position, Rect};
 use ratatui::text::{Line, Span, Text};
@@ -13,12 +14,19 @@ use crate::league::TableId;
 use crate::ranking::Name;
 use crate::replay::Ending;
 use crate::store::PersonStats;
-use crate::text::thousands;
+use crate::text::{counted, thousands};
 use crate::widgets::{
     Fact, LeftAndRight, Page, Placeholder, ScrollTable, Selection, Styles, Window, charts, right,
 };
 
 const TABLE_ROWS: usize = 4;
+const TOTALS_ROWS: u16 = 5;
+/// In a smaller body the parts stand closer, and the calendar and the means are left out.
+const ROOMY: Window = Window::new(60, 19);
+const LARGEST: Window = Window::new(100, 34);
+const MOST_LISTED_GAMES: usize = 12;
+const LEAST_CHART_ROWS: u16 = 4;
+const CALENDAR_DAYS: u64 = 21;
 
 pub(super) struct Statistics {
     people: Loaded<Vec<PersonStats>>,
@@ -56,7 +64,8 @@ fn shown<'a>(people: &'a [PersonStats], name: &Name) -> Option<&'a PersonStats> 
 impl Keys for Statistics {
     fn bindings(&self) -> Vec<Binding<Statistics>> {
         vec![
-            Binding::new(SIDEWAYS, "person", Statistics::switch_person),
+            Binding::new(SIDEWAYS, "person", Statistics::switch_person)
+                .when(self.people.get().is_some_and(|people| people.len() > 1)),
             Binding::scrolling("table", Statistics::scroll),
             Binding::back(),
         ]
@@ -78,12 +87,14 @@ impl Screen for Statistics {
     }
 
     fn about(&self) -> Vec<String> {
-        vec!["Only what a person steered alone is counted.".to_owned()]
+        let words = "Only what a person steered alone is counted, but any game keeps a streak \
+                     alive. Days are UTC.";
+        vec![words.to_owned()]
     }
 
     fn draw(&mut self, frame: &mut Frame<'_>, area: Rect, context: &Context) {
         let styles = &context.styles;
-        let page = Page::new("Statistics", Window::new(100, 32), styles);
+        let page = Page::new("Statistics", LARGEST, styles);
         let body = page.body(area);
         frame.render_widget(&page, area);
         let Some(people) = self.people.get() else { return };
@@ -91,14 +102,24 @@ impl Screen for Statistics {
             let words = Text::styled("Nothing to count yet. Play a game first.", styles.dim);
             return frame.render_widget(Placeholder(words), body);
         };
-        let table_rows = person.scores.len().min(TABLE_ROWS) as u16 + 1;
-        let heights = [Constraint::Length(5), Constraint::Length(table_rows), Constraint::Fill(1)];
+        let is_roomy = Window::new(body.width, body.height).holds(ROOMY);
+        let heights = [
+            Constraint::Length(TOTALS_ROWS + if is_roomy { 2 } else { 0 }),
+            Constraint::Length(person.scores.len().min(TABLE_ROWS) as u16 + 1),
+            Constraint::Fill(1),
+        ];
+        // The chart does not stand on the footer.
+        let body = Rect { height: body.height - u16::from(is_roomy), ..body };
         let [top, tables, chart] = Layout::vertical(heights).spacing(1).areas(body);
-        let (columns, gap) = if body.width >= 60 { (24, 5) } else { (19, 2) };
+        let [top, calendar] =
+            Layout::vertical([Constraint::Length(TOTALS_ROWS + 1), Constraint::Fill(1)]).areas(top);
+        let (columns, gap) = if body.width >= ROOMY.columns { (24, 5) } else { (20, 4) };
         let widths = [Constraint::Length(columns), Constraint::Fill(1)];
         let [totals, endings] = Layout::horizontal(widths).spacing(gap).areas(top);
-        draw_totals(frame, totals, person, people.len() > 1, styles);
+        let today = context.now.date_naive();
+        draw_totals(frame, totals, person, people.len() > 1, context);
         draw_endings(frame, endings, person, styles);
+        frame.render_widget(calendar_line(person, today, styles), calendar);
         draw_tables(frame, tables, person, &mut self.selection, styles);
         if let Some((table, scores)) = person.scores.iter().nth(self.selection.index()) {
             draw_history(frame, chart, table, scores, styles);
@@ -111,9 +132,11 @@ fn draw_totals(
     area: Rect,
     person: &PersonStats,
     has_others: bool,
-    styles: &Styles,
+    context: &Context,
 ) {
-    let [heading, rest] = Layout::vertical([2, 3]).areas(area);
+    let styles = &context.styles;
+    let [heading, rest] = Layout::vertical([1, TOTALS_ROWS - 1]).areas(area);
+    let streak = person.days.streak(context.now.date_naive());
     let name =
         if has_others { format!("◄ {} ►", person.name) } else { person.name.to_string() };
     frame.render_widget(Line::styled(name, styles.accent), heading);
@@ -123,10 +146,31 @@ fn draw_totals(
         Fact::new("Games", thousands(person.games)),
         Fact::new("Apples", thousands(person.apples)),
         Fact::new("Time played", time),
+        Fact::new("Streak", counted(streak, "day")).styled(if streak > 1 {
+            styles.accent
+        } else {
+            styles.strong
+        }),
     ];
     for (fact, row) in totals.iter().zip(rest.rows()) {
         frame.render_widget(fact.row(styles), row);
     }
+}
+
+/// A mark for each of the last days, which is lit if the person played.
+fn calendar_line(person: &PersonStats, today: NaiveDate, styles: &Styles) -> Line<'static> {
+    let days = (0..CALENDAR_DAYS).rev().filter_map(|ago| today.checked_sub_days(Days::new(ago)));
+    let mut line = Line::from(Span::styled("Days played ", styles.dim));
+    for day in days {
+        let is_played = person.days.contains(day);
+        line.push_span(if is_played {
+            Span::styled(" ●", styles.good)
+        } else {
+            Span::styled(" ·", styles.dim)
+        });
+    }
+    line.push_span(Span::styled(" today", styles.dim));
+    line
 }
 
 fn draw_endings(frame: &mut Frame<'_>, area: Rect, person: &PersonStats, styles: &Styles) {
@@ -135,7 +179,10 @@ fn draw_endings(frame: &mut Frame<'_>, area: Rect, person: &PersonStats, styles:
         let is_death = matches!(ending, Ending::Wall | Ending::Body);
         let label = Line::from(vec![
             Span::styled(format!("{:13}", ending.phrase()), styles.dim),
-            Span::styled(format!("{:>5}", thousands(games)), styles.strong),
+            Span::styled(
+                format!("{:>5}", thousands(games)),
+                if games > 0 { styles.strong } else { styles.dim },
+            ),
         ]);
         let share = games as f64 / person.games as f64;
         let colour = if is_death { styles.danger } else { styles.good };
@@ -165,7 +212,7 @@ fn draw_tables(
     ];
     let table = ScrollTable {
         header: Some(Row::new(["table".into(), right("games"), right("best"), right("mean")])),
-        widths: &widths[..if area.width >= 60 { 4 } else { 3 }],
+        widths: &widths[..if area.width >= ROOMY.columns { 4 } else { 3 }],
         count: tables.len(),
         row,
         styles,
@@ -177,7 +224,7 @@ fn mean(scores: &[Score]) -> u64 {
     scores.iter().map(|score| u64::from(score.0)).sum::<u64>() / scores.len().max(1) as u64
 }
 
-/// One bar a game. With more games than columns, a bar is the mean of several.
+/// A few games get a line each, and more a chart.
 fn draw_history(
     frame: &mut Frame<'_>,
     area: Rect,
@@ -190,6 +237,37 @@ fn draw_history(
     if plot.is_empty() {
         return;
     }
+    if scores.len() > usize::from(plot.height).min(MOST_LISTED_GAMES)
+        && plot.height >= LEAST_CHART_ROWS
+    {
+        return draw_bars(frame, heading, plot, table, scores, styles);
+    }
+    let skipped = scores.len().saturating_sub(plot.height.into());
+    let best = scores.iter().max().copied().unwrap_or_default();
+    let about =
+        format!("{} in {}", if skipped > 0 { "Latest games" } else { "Games" }, table.title());
+    frame.render_widget(Span::styled(about, styles.dim), heading);
+    for ((index, &score), row) in scores.iter().enumerate().skip(skipped).zip(plot.rows()) {
+        let [number, digits] = [thousands(scores.len()).len(), thousands(best).len()];
+        let style = if score == best { styles.accent } else { styles.good };
+        let label = Line::from(vec![
+            Span::styled(format!("  {:>number$}  ", thousands(index + 1)), styles.dim),
+            Span::styled(format!("{:>digits$}", thousands(score)), style),
+        ]);
+        let share = f64::from(score.0) / f64::from(best.0.max(1));
+        frame.render_widget(charts::gauge(label, share, style, styles), row);
+    }
+}
+
+/// One bar a game. With more games than columns, a bar is the mean of several.
+fn draw_bars(
+    frame: &mut Frame<'_>,
+    heading: Rect,
+    plot: Rect,
+    table: &TableId,
+    scores: &[Score],
+    styles: &Styles,
+) {
     let means: Vec<u64> =
         scores.chunks(scores.len().div_ceil(plot.width.into())).map(mean).collect();
     let highest = means.iter().copied().max().unwrap_or(0);
@@ -199,12 +277,12 @@ fn draw_history(
 
     let bar = |&mean: &u64| {
         Bar::new(mean).text_value("").style(if mean == highest {
-            styles.accent
+            styles.accent.not_bold()
         } else {
             styles.good
         })
     };
-    let stride = (plot.width / means.len() as u16).clamp(1, 4);
+    let stride = (plot.width / means.len() as u16).clamp(1, 6);
     let gap = u16::from(stride > 1);
     let bars: Vec<Bar> = means.iter().map(bar).collect();
     frame.render_widget(BarChart::new(bars).bar_width(stride - gap).bar_gap(gap), plot);

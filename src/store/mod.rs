@@ -2,6 +2,7 @@
 //! to one never reaches the other. `docs/storage.md` describes both.
 
 mod database;
+mod days;
 mod games;
 mod imports;
 mod league_file;

@@ -1,13 +1,13 @@
 //! The people who play here: who they are, how often they come, and what they are called.
 
 use std::collections::HashSet;
-use std::iter::successors;
 
 use anyhow::{Result, ensure};
 use chrono::NaiveDate;
 use rusqlite::Connection;
 
 use super::Store;
+use super::days::DaysPlayed;
 use super::rows::{ALL, GameRow};
 use crate::pilot::is_reserved;
 use crate::ranking::Name;
@@ -24,12 +24,11 @@ impl Store {
 
     /// The days in a row on which `name` has played, up to `today` or the day before.
     pub(crate) fn streak(&self, name: &Name, today: NaiveDate) -> Result<u32> {
-        let games = self.read(|db| self.games_of(db, name, ALL))?;
-        let days: HashSet<NaiveDate> =
-            games.iter().map(|row| row.listing.game.played_at.date_naive()).collect();
-        let backwards =
-            successors(Some(today), NaiveDate::pred_opt).skip(usize::from(!days.contains(&today)));
-        Ok(backwards.take_while(|day| days.contains(day)).count() as u32)
+        let mut days = DaysPlayed::default();
+        for row in self.read(|db| self.games_of(db, name, ALL))? {
+            days.add(row.listing.game.played_at);
+        }
+        Ok(days.streak(today))
     }
 
     /// Gives the games, replays and saved games of `old` to `new`, unless that is someone else.

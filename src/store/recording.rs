@@ -35,7 +35,8 @@ impl Store {
     }
 
     /// An earlier state stays if the game would not fill its place: it scored more, or the game has
-    /// since become unranked or assisted.
+    /// since become unranked or assisted. What was played here outlasts an import too, since that
+    /// may yet be moved to another name.
     pub(super) fn add(&self, db: &Connection, arrival: Arrival<'_>) -> Result<()> {
         let game = arrival.game;
         if game.steering == Steering::Bot && !game.is_ranked() {
@@ -46,8 +47,10 @@ impl Store {
         for old in &arrival.earlier_states {
             let is_alike =
                 old.listing.steering == game.steering && old.listing.ranked == game.is_ranked();
-            if is_alike && old.score() <= game.score_today() {
-                delete(db, old.number())?;
+            let is_outlasting =
+                old.origin == Origin::PlayedHere && arrival.origin == Origin::Imported;
+            if is_alike && old.score() <= game.score_today() && !is_outlasting {
+                retire(db, old, game)?;
             }
             // Going on without scoring gives up no tie.
             if is_alike && old.score() == game.score_today() {
@@ -57,6 +60,18 @@ impl Store {
         db.execute("UPDATE games SET reached = ? WHERE number = ?", [reached, number])?;
         self.prune_after(db, number)
     }
+}
+
+/// Takes out an earlier state of `game`. One that a person left here on another day stays as an
+/// unranked row, so that continuing a game breaks no streak.
+fn retire(db: &Connection, old: &GameRow, game: &Replay) -> Result<()> {
+    let is_of_another_day = old.listing.game.played_at.date_naive() != game.played_at.date_naive();
+    if is_of_another_day && old.origin == Origin::PlayedHere && game.steering != Steering::Bot {
+        db.execute("UPDATE games SET ranked = 0 WHERE number = ?", [old.number()])?;
+        db.execute("DELETE FROM replays WHERE number = ?", [old.number()])?;
+        return Ok(());
+    }
+    delete(db, old.number())
 }
 
 /// Returns the game's number.

@@ -4,11 +4,12 @@ DROP VIEW recent_games;
 ALTER TABLE games RENAME TO games_1;
 
 -- Every game of a person, and each pilot's best. A game that was handed to a pilot, or that went on
--- unranked, has a row for the ranked part and one for the whole. Words are checked as they are
--- read, so that a wrong one costs its row and not the file.
+-- unranked, has a row for the ranked part and one for the whole; one that was continued has an
+-- unranked row for each earlier day. Words are checked as they are read,
+-- so that a wrong one costs its row and not the file.
 CREATE TABLE games (
     number      INTEGER PRIMARY KEY AUTOINCREMENT, -- the order of recording
-    id          INTEGER NOT NULL, -- of an import: from its fingerprint, and not from its file
+    id          INTEGER NOT NULL, -- of an import: never from its file
     steering    TEXT    NOT NULL, -- person, bot or assisted
     ranked      INTEGER NOT NULL,
     imported    INTEGER NOT NULL,

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 
+use super::days::DaysPlayed;
 use super::rows::ALL;
 use super::{Listing, Store};
 use crate::game::Score;
@@ -21,6 +22,8 @@ pub(crate) struct PersonStats {
     pub(crate) endings: BTreeMap<Ending, usize>,
     /// The scores in each table, oldest first.
     pub(crate) scores: BTreeMap<TableId, Vec<Score>>,
+    /// Of all their games, also those that they had help with.
+    pub(crate) days: DaysPlayed,
 }
 
 impl Store {
@@ -40,12 +43,18 @@ impl Store {
                 time: Duration::ZERO,
                 endings: BTreeMap::new(),
                 scores: BTreeMap::new(),
+                days: DaysPlayed::default(),
             });
             person.games += 1;
             person.apples += u64::from(game.apples);
             person.time = person.time.saturating_add(row.duration);
             *person.endings.entry(ending).or_default() += 1;
             person.scores.entry(game.table).or_default().push(game.score);
+        }
+        for row in self.read(|db| self.games(db, "NOT INDEXED WHERE steering != 'bot'", [], ALL))? {
+            if let Some(person) = people.get_mut(&row.listing.game.name.key()) {
+                person.days.add(row.listing.game.played_at);
+            }
         }
         Ok(people.into_values().collect())
     }

@@ -33,6 +33,18 @@ fn a_streak_lasts_until_a_whole_day_is_missed() {
 }
 
 #[test]
+fn a_game_that_is_continued_the_next_day_counts_once_and_for_both_days() {
+    let store = Store::in_memory().unwrap();
+    let tomorrow = now() + TimeDelta::days(1);
+    store.save(&Replay { played_at: now(), ..game("ana", 1, 1) }).unwrap();
+    store.record(&Replay { played_at: tomorrow, ..game("ana", 1, 2) }).unwrap();
+    assert_eq!(store.streak(&name("ana"), tomorrow.date_naive()).unwrap(), 2);
+    let ana = &store.statistics().unwrap()[0];
+    assert_eq!((ana.games, ana.days.streak(tomorrow.date_naive())), (1, 2));
+    assert_eq!((store.recent().unwrap().len(), count(&store, "games WHERE ranked")), (1, 1));
+}
+
+#[test]
 fn renaming_moves_all_of_one_person_and_nothing_of_another() {
     let store = Store::in_memory().unwrap();
     let left = Replay { pauses: 7, ..game("ana", 2, 2) };
