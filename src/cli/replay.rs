@@ -48,8 +48,14 @@ enum Action {
         file: PathBuf,
     },
     /// Verify files and rank their games
-    #[command(after_help = "Example:\n  zmica replay import ana.json bob.json")]
+    #[command(after_help = "\
+Examples:
+  zmica replay import ana.json bob.json
+  zmica replay import --as cid friend.json")]
     Import {
+        /// Whose games they are, whatever the files say; corrects an earlier import of them too
+        #[arg(long = "as", value_name = "NAME")]
+        player: Option<Name>,
         /// Replay files, or - for standard input
         #[arg(required = true, value_name = "FILE")]
         files: Vec<PathBuf>,
@@ -75,7 +81,9 @@ pub(super) fn run(args: &ReplayArgs, places: &Places) -> Result<ExitCode> {
     match (&args.action, &args.file) {
         (Some(Action::Export(args)), _) => export(args, places)?,
         (Some(Action::Verify { file }), _) => verify(file)?,
-        (Some(Action::Import { files }), _) => return import_all(files, places),
+        (Some(Action::Import { player, files }), _) => {
+            return import_all(files, player.as_ref(), places);
+        }
         (None, file) => {
             let replay = Source::read(file.as_deref().context("which file?")?)?.game;
             return arcade::run(
@@ -134,12 +142,12 @@ fn verify(path: &Path) -> Result<()> {
     source.ensure_honest()
 }
 
-fn import_all(files: &[PathBuf], places: &Places) -> Result<ExitCode> {
+fn import_all(files: &[PathBuf], player: Option<&Name>, places: &Places) -> Result<ExitCode> {
     let store = Store::open_to_add(&places.data_dir()?)?;
     // After a lock, each of the other files would wait as long to fail in the same way.
     let mut is_locked = false;
     let results = files.iter().map_while(|file| {
-        let result = (!is_locked).then(|| import(file, &store))?;
+        let result = (!is_locked).then(|| import(file, player, &store))?;
         is_locked = result.as_ref().is_err_and(|error| error.is::<Locked>());
         Some(result)
     });
@@ -148,18 +156,29 @@ fn import_all(files: &[PathBuf], places: &Places) -> Result<ExitCode> {
     code
 }
 
-fn import(path: &Path, store: &Store) -> Result<()> {
+fn import(path: &Path, player: Option<&Name>, store: &Store) -> Result<()> {
     let source = Source::read(path)?;
     source.ensure_honest()?;
     let Source { label, mut game, .. } = source;
-    let imported = store.import(&game, clock::now()?).context(label.clone())?;
+    let imported = match player {
+        Some(player) => store.import_as(&game, player, clock::now()?),
+        None => store.import(&game, clock::now()?),
+    };
+    let imported = imported.context(label.clone())?;
+    game.name = player.cloned().unwrap_or(game.name);
     game.ranked = imported == Imported::Ranked;
-    Ok(match imported {
-        Imported::Known(name) => {
-            writeln!(io::stdout(), "{label}: already here, as a game of {name}")
+    let outcome = match imported {
+        Imported::Known(name) if player.is_some_and(|player| *player != name) => {
+            format!("already here, as a game of {name}; only a person's imported game can move")
         }
-        _ => writeln!(io::stdout(), "{label}: imported {}", summary(&game)),
-    }?)
+        Imported::Known(name) => format!("already here, as a game of {name}"),
+        Imported::TakenFrom(name) => format!("moved from {name} to {}", game.name),
+        Imported::Ranked if game.score_today() != game.score => {
+            format!("imported {}; on today's scale {}", summary(&game), game.score_today())
+        }
+        Imported::Ranked | Imported::Unranked => format!("imported {}", summary(&game)),
+    };
+    Ok(writeln!(io::stdout(), "{label}: {outcome}")?)
 }
 
 fn export(args: &ExportArgs, places: &Places) -> Result<()> {

@@ -5,12 +5,13 @@ use chrono::{DateTime, TimeDelta, Utc};
 use rusqlite::Connection;
 
 use super::Store;
+use super::people::set_name;
 use super::recording::Arrival;
 use super::rows::{ALL, GameRow, Origin, sql_id, steering_word};
 use crate::league::TableId;
 use crate::pilot::is_reserved;
 use crate::ranking::Name;
-use crate::replay::{Fingerprint, Replay, Steering};
+use crate::replay::{Fingerprint, GameId, Replay, Steering};
 
 /// How far a friend's clock may be ahead of ours.
 const CLOCK_ERROR: TimeDelta = TimeDelta::days(1);
@@ -23,32 +24,77 @@ pub(crate) enum Imported {
     Unranked,
     /// The game was here already, under this name.
     Known(Name),
+    /// An earlier import of the game was under this name, and is now under the right one.
+    TakenFrom(Name),
 }
 
 impl Store {
     /// Records someone else's game, which must have been verified. It replaces only its own earlier
     /// states: the same player, the same setup, and turns that its own begin with.
     pub(crate) fn import(&self, claimed: &Replay, now: DateTime<Utc>) -> Result<Imported> {
-        let game = &believed(claimed, now)?;
-        let fingerprint = Fingerprint::new(&game.setup, game.steps());
+        let game = believed(claimed, now)?;
+        self.write(|db| self.take_in(db, &game))
+    }
+
+    /// As [`Store::import`], under `name`. What was imported of the same game before moves there.
+    pub(crate) fn import_as(
+        &self,
+        claimed: &Replay,
+        name: &Name,
+        now: DateTime<Utc>,
+    ) -> Result<Imported> {
+        ensure!(claimed.steering != Steering::Bot, "a pilot's game keeps the pilot's name");
+        let game = believed(&Replay { name: name.clone(), ..claimed.clone() }, now)?;
         self.write(|db| {
-            let attempts = self.attempts_like(db, game)?;
-            let known = match self.same_game(db, game, fingerprint)? {
-                Some(row) => Some(row),
-                None => self.later_state(db, game, fingerprint, &attempts)?,
+            let attempts = self.attempts_like(db, claimed)?;
+            let known = self.known_state(db, claimed, &attempts)?;
+            let is_known = known.is_some();
+            let states = match known {
+                Some(row) if !can_move(&row) => return Ok(Imported::Known(row.listing.game.name)),
+                Some(row) => vec![row],
+                None => earlier_states(claimed, attempts),
             };
-            if let Some(row) = known {
-                return Ok(Imported::Known(row.listing.game.name));
+            let mut former = None;
+            for row in states.into_iter().filter(can_move) {
+                if row.listing.game.name.as_str() != name.as_str() {
+                    move_import(db, &row, name)?;
+                    former = Some(row.listing.game.name);
+                }
             }
-            let is_earlier = |row: &GameRow| {
-                let then = row.steps.and_then(|steps| game.earlier_fingerprint(steps as usize));
-                then.is_some() && then == row.fingerprint
-            };
-            let earlier_states = attempts.into_iter().filter(is_earlier).collect();
-            let id = fingerprint.id();
-            self.add(db, Arrival { game, id, origin: Origin::Imported, earlier_states })?;
-            Ok(if game.is_ranked() { Imported::Ranked } else { Imported::Unranked })
+            match former.filter(|_| is_known) {
+                Some(former) => Ok(Imported::TakenFrom(former)),
+                None => self.take_in(db, &game),
+            }
         })
+    }
+
+    fn take_in(&self, db: &Connection, game: &Replay) -> Result<Imported> {
+        let attempts = self.attempts_like(db, game)?;
+        if let Some(row) = self.known_state(db, game, &attempts)? {
+            return Ok(Imported::Known(row.listing.game.name));
+        }
+        let earlier_states = earlier_states(game, attempts);
+        // A part that was played here keeps its row. With one ID, the two count as one game.
+        let id = match earlier_states.iter().find(|row| row.origin == Origin::PlayedHere) {
+            Some(row) => GameId(row.id.cast_unsigned()),
+            None => Fingerprint::new(&game.setup, game.steps()).id(),
+        };
+        self.add(db, Arrival { game, id, origin: Origin::Imported, earlier_states })?;
+        Ok(if game.is_ranked() { Imported::Ranked } else { Imported::Unranked })
+    }
+
+    /// The row of `game` itself, or of a later state of it among `attempts`.
+    fn known_state(
+        &self,
+        db: &Connection,
+        game: &Replay,
+        attempts: &[GameRow],
+    ) -> Result<Option<GameRow>> {
+        let fingerprint = Fingerprint::new(&game.setup, game.steps());
+        match self.same_game(db, game, fingerprint)? {
+            Some(row) => Ok(Some(row)),
+            None => self.later_state(db, game, fingerprint, attempts),
+        }
     }
 
     /// The same player's games on the same setup.
@@ -95,6 +141,27 @@ impl Store {
         }
         Ok(None)
     }
+}
+
+/// Those of `attempts` that `game` went on from.
+fn earlier_states(game: &Replay, mut attempts: Vec<GameRow>) -> Vec<GameRow> {
+    attempts.retain(|row| {
+        let then = row.steps.and_then(|steps| game.earlier_fingerprint(steps as usize));
+        then.is_some() && then == row.fingerprint
+    });
+    attempts
+}
+
+/// Only a file's word for who played can be corrected, and a pilot's game is no person's.
+fn can_move(row: &GameRow) -> bool {
+    row.origin == Origin::Imported && row.listing.steering != Steering::Bot
+}
+
+fn move_import(db: &Connection, row: &GameRow, name: &Name) -> Result<()> {
+    // It may share its ID with a part that was played here, which stays behind.
+    let id = row.fingerprint.map_or(row.id, |fingerprint| sql_id(fingerprint.id()));
+    db.execute("UPDATE games SET id = ? WHERE number = ?", [id, row.number()])?;
+    set_name(db, row.number(), name)
 }
 
 /// Refuses what cannot be true, and unranks a daily run that was played on another day.

@@ -34,8 +34,49 @@ fn only_a_true_continuation_replaces_a_game() {
 
     assert_eq!(import(&store, &Replay { id: GameId(9), ..game("Ana", 1, 6) }), Imported::Ranked);
     assert_eq!(bests(&store), ranking(&[("ana", 5), ("bob", 4), ("Ana", 6)]));
-    assert_eq!(store.recent().unwrap().len(), 5);
-    assert_eq!(import(&store, &game("ana", 1, 3)), known("Ana"));
+    assert_eq!(import(&store, &game("ana", 1, 7)), Imported::Ranked);
+    assert_eq!(count(&store, "games WHERE ranked AND name_key = 'ana' AND score = 6"), 0);
+    assert_eq!(import(&store, &game("Ana", 1, 6)), known("ana"));
+}
+
+fn import_as(store: &Store, game: &Replay, name: &str) -> Imported {
+    store.import_as(game, &name.parse().unwrap(), now()).unwrap()
+}
+
+#[test]
+fn another_name_parts_two_friends_and_corrects_an_import() {
+    let store = Store::in_memory().unwrap();
+    import(&store, &game("user", 1, 2));
+    import(&store, &game("user", 2, 5));
+    assert_eq!(import_as(&store, &game("user", 3, 3), "cid"), Imported::Ranked);
+    let taken = Imported::TakenFrom("user".parse().unwrap());
+    assert_eq!(import_as(&store, &game("user", 2, 5), "bob"), taken);
+    assert_eq!(import_as(&store, &game("user", 2, 5), "bob"), known("bob"));
+    assert_eq!(bests(&store), ranking(&[("user", 2), ("bob", 5), ("cid", 3)]));
+    let moved = store.best_replay(&table(), &"bob".parse().unwrap()).unwrap();
+    assert_eq!(moved, Some(game("bob", 2, 5)));
+
+    assert_eq!(import_as(&store, &game("user", 1, 4), "dan"), Imported::Ranked);
+    assert_eq!(bests(&store), ranking(&[("bob", 5), ("cid", 3), ("dan", 4)]));
+}
+
+#[test]
+fn another_name_takes_nothing_that_was_played_here_or_by_a_pilot() {
+    let store = Store::in_memory().unwrap();
+    store.save(&game("ana", 1, 3)).unwrap();
+    import(&store, &Replay { steering: Steering::Bot, ..game("greedy", 2, 4) });
+    assert_eq!(import_as(&store, &game("ana", 1, 3), "bob"), known("ana"));
+    assert_eq!(import_as(&store, &game("ana", 1, 2), "bob"), known("ana"));
+    assert_eq!(import_as(&store, &game("ana", 2, 4), "bob"), known("greedy"));
+    assert!(store.import_as(&game("ana", 3, 1), &"greedy".parse().unwrap(), now()).is_err());
+
+    let games =
+        || store.statistics().unwrap().iter().map(|person| person.games).collect::<Vec<_>>();
+    import(&store, &game("ana", 1, 6));
+    assert_eq!(games(), [1]);
+    import_as(&store, &game("ana", 1, 6), "bob");
+    assert_eq!(bests(&store), ranking(&[("ana", 3), ("greedy", 4), ("bob", 6)]));
+    assert_eq!(games(), [1, 1]);
 }
 
 #[test]
@@ -58,7 +99,7 @@ fn no_file_wins_a_tie_or_gives_one_away() {
     longer.turns.as_mut().unwrap().pop();
     assert_eq!(import(&store, &longer.verified().unwrap()), Imported::Ranked);
     assert_eq!(bests(&store), ranking(&[("ana", 3), ("bob", 3)]));
-    assert_eq!(count(&store, "games"), 2);
+    assert_eq!(store.statistics().unwrap()[0].games, 1);
 }
 
 #[test]
