@@ -8,9 +8,9 @@ use anyhow::{Result, anyhow};
 use serde::Serialize;
 
 use crate::game::{Dice, Mode};
-use crate::league::{League, PlayerKind, Row, Standing, Standings, TableId};
+use crate::league::{Entrants, League, PlayerKind, Row, Standing, Standings, TableId};
 use crate::os;
-use crate::text::{clip, ordinal, pad, percent, printable, thousands};
+use crate::text::{clip, counted, ordinal, pad, printable, thousands};
 
 /// The name that stands for "read names from standard input".
 pub(super) const FROM_INPUT: &str = "-";
@@ -45,6 +45,7 @@ impl Scope {
 pub(super) struct Lookup {
     pub(super) standings: Standings,
     pub(super) scope: Scope,
+    pub(super) entrants: Entrants,
     pub(super) json: bool,
 }
 
@@ -100,14 +101,24 @@ impl Lookup {
     fn show(&self, name: &str) -> Result<bool> {
         let started = Instant::now();
         let tables = self.standings.tables().filter(|table| self.scope.covers(table));
-        let found: Vec<(&TableId, Standing)> = tables
-            .filter_map(|table| Some((table, self.standings.view(table).standing(name)?)))
+        let found: Vec<(TableId, Standing)> = tables
+            .map(|table| table.among(self.entrants))
+            .filter_map(|table| {
+                self.standings.view(&table).standing(name).map(|found| (table, found))
+            })
             .collect();
         let took = started.elapsed();
         let mut out = io::stdout().lock();
         let Some((_, first)) = found.first() else {
             let name = clip(&printable(name), 40);
-            super::complain(&anyhow!("nobody called `{name}` has a score{}", self.scope.place()));
+            let place = self.scope.place();
+            super::complain(&match self.entrants {
+                Entrants::Everyone => anyhow!("nobody called `{name}` has a score{place}"),
+                Entrants::People => anyhow!("no person called `{name}` has a score{place}"),
+                Entrants::PeopleOn(day) => {
+                    anyhow!("no person called `{name}` has a score{place} on {day}")
+                }
+            });
             return Ok(false);
         };
         if self.json {
@@ -129,7 +140,11 @@ impl Lookup {
 
 fn write_standing(out: &mut impl Write, table: &TableId, standing: &Standing) -> io::Result<()> {
     let Standing { row, above, below } = standing;
-    let (rank, of, top) = (ordinal(row.rank), thousands(row.of), percent(row.top_percent()));
+    let among = if table.entrants == Entrants::People { ", among people" } else { "" };
+    let apples = row.apples.filter(|_| table.date().is_some());
+    let apples =
+        apples.map(|apples| format!(" ({})", counted(apples, "apple"))).unwrap_or_default();
+    let division = row.division().map(|division| format!(" ({})", division.title()));
     let moved = match row.moved {
         None => String::new(),
         Some(0) => ", no move".to_owned(),
@@ -137,8 +152,10 @@ fn write_standing(out: &mut impl Write, table: &TableId, standing: &Standing) ->
     };
     writeln!(
         out,
-        "  {}: {rank} of {of}, top {top}, score {}{moved}",
+        "  {}{among}: {}{}, score {}{apples}{moved}",
         table.title(),
+        row.place(),
+        division.unwrap_or_default(),
         thousands(row.score)
     )?;
     for (side, other, gap) in [("above", above, "ahead"), ("below", below, "behind")] {

@@ -3,15 +3,17 @@
 use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;
 
-use anyhow::Result;
+use anyhow::{Context, Result, ensure};
+use chrono::NaiveDate;
 use clap::Args;
 
 use super::args::{Places, TableArgs};
+use super::clock;
 use super::lookup::{Lookup, Scope, write_json};
-use crate::game::SpeedRule;
-use crate::league::{Standings, TableId};
+use crate::game::{Mode, SpeedRule};
+use crate::league::{Entrants, Standings, TableId};
 use crate::store::{LeagueFile, Store};
-use crate::text::{pad, percent, thousands};
+use crate::text::{counted, pad, percent, thousands};
 
 #[derive(Debug, Args)]
 #[command(after_help = "\
@@ -20,6 +22,8 @@ With no name it lists one table: Classic 24x18, unless the flags choose another.
 Examples:
   zmica rank ana
   zmica rank --mode breakout --top 20
+  zmica rank --mode breakout --people
+  zmica rank --mode champions --date today
   zmica rank --board 23x10 --json")]
 pub(super) struct RankArgs {
     /// Players to look up, or - to read their names from standard input
@@ -27,6 +31,12 @@ pub(super) struct RankArgs {
     names: Vec<String>,
     #[command(flatten)]
     table: TableArgs,
+    /// Rank only people: no simulated rivals and no bots
+    #[arg(long)]
+    people: bool,
+    /// Rank people's runs of one day's Champions League: YYYY-MM-DD (UTC) or today
+    #[arg(long, value_name = "DAY", value_parser = day)]
+    date: Option<NaiveDate>,
     /// The number of rows to list when no name is given
     #[arg(long, value_name = "N", default_value_t = 10)]
     top: usize,
@@ -35,25 +45,50 @@ pub(super) struct RankArgs {
     json: bool,
 }
 
+fn day(text: &str) -> Result<NaiveDate> {
+    if text.trim().eq_ignore_ascii_case("today") {
+        return Ok(clock::now()?.date_naive());
+    }
+    text.trim().parse().ok().context("expected a day such as 2026-10-06, or today")
+}
+
+impl RankArgs {
+    fn table(&self, places: &Places) -> Result<TableId> {
+        let Some(day) = self.date else {
+            let table = self.table.table(places)?;
+            return Ok(if self.people { table.people_only() } else { table });
+        };
+        ensure!(
+            self.table.mode.is_none_or(|mode| mode == Mode::DAILY) && !self.table.board.is_given(),
+            "only {} has a table for each day; use --date with --mode {} alone",
+            Mode::DAILY.title(),
+            Mode::DAILY.id()
+        );
+        Ok(TableId::day(day))
+    }
+}
+
 pub(super) fn run(args: &RankArgs, places: &Places) -> Result<ExitCode> {
-    let table = args.table.table(places)?;
-    let scope = match args.table.mode {
-        _ if args.names.is_empty() || args.table.board.is_given() => Scope::Table(table.clone()),
-        Some(mode) => Scope::Mode(mode),
-        None => Scope::Everywhere,
+    let table = args.table(places)?;
+    let scope = if args.names.is_empty() || args.table.board.is_given() {
+        Scope::Table(table.among(Entrants::Everyone))
+    } else if args.table.mode.is_some() || args.date.is_some() {
+        Scope::Mode(table.mode)
+    } else {
+        Scope::Everywhere
     };
     let folder = places.data_dir()?;
-    let mut bests = super::ask_store(places, Store::bests)?;
+    let mut bests = super::ask_store(places, Store::bests_with_days)?;
     let mut league_file = LeagueFile::new(&folder);
-    let mut has_failed = false;
-    let league = match scope {
-        Scope::Everywhere => league_file.load().map_err(|error| super::complain(&error)).ok(),
-        _ if !table.mode.has_rivals() => None,
-        _ => Some(league_file.load()?),
+    let wants_every_table = matches!(scope, Scope::Everywhere) && !args.people;
+    let league = if wants_every_table {
+        league_file.load().map_err(|error| super::complain(&error)).ok()
+    } else {
+        table.has_rivals().then(|| league_file.load()).transpose()?
     };
-    if league.is_none() {
+    let has_failed = wants_every_table && league.is_none();
+    if has_failed {
         // The other tables are still worth showing, but a rank in a league without its rivals would mislead.
-        has_failed = matches!(scope, Scope::Everywhere);
         bests.retain(|best| !best.table.mode.has_rivals());
     }
     let standings = Standings::new(league, bests);
@@ -61,7 +96,8 @@ pub(super) fn run(args: &RankArgs, places: &Places) -> Result<ExitCode> {
         list(&standings, &table, args)?;
         return Ok(ExitCode::SUCCESS);
     }
-    let code = Lookup { standings, scope, json: args.json }.run(&args.names, |_| Ok(()))?;
+    let lookup = Lookup { standings, scope, entrants: table.entrants, json: args.json };
+    let code = lookup.run(&args.names, |_| Ok(()))?;
     Ok(if has_failed { ExitCode::FAILURE } else { code })
 }
 
@@ -73,6 +109,8 @@ fn list(standings: &Standings, table: &TableId, args: &RankArgs) -> Result<()> {
         for row in rows {
             write_json(&mut out, table, &row, None)?;
         }
+    } else if view.len() == 0 && table.entrants != Entrants::Everyone {
+        writeln!(out, "No person has a score in {}.", table.title())?;
     } else if view.len() == 0 {
         writeln!(
             out,
@@ -81,13 +119,16 @@ fn list(standings: &Standings, table: &TableId, args: &RankArgs) -> Result<()> {
         )?;
         writeln!(out, "or see the league with `zmica rank --mode breakout`.")?;
     } else {
-        let players = if view.len() == 1 { "player" } else { "players" };
-        writeln!(out, "{}, {} {players}\n", table.title(), thousands(view.len()))?;
-        writeln!(out, "{:>9}  {:22} {:>13} {:>9}  date", "rank", "name", "score", "top")?;
+        let only = if table.entrants == Entrants::People { ", people only" } else { "" };
+        writeln!(out, "{}, {}{only}\n", table.title(), counted(view.len(), "player"))?;
+        let shows_apples = table.mode.has_rivals() && !table.has_rivals();
+        let fourth = if shows_apples { "apples" } else { "top" };
+        writeln!(out, "{:>9}  {:22} {:>13} {fourth:>9}  date", "rank", "name", "score")?;
         for row in rows {
             let (rank, name) = (thousands(row.rank), pad(&row.described(), 22));
-            let (score, top) = (thousands(row.score), percent(row.top_percent()));
-            write!(out, "{rank:>9}  {name} {score:>13} {top:>9}")?;
+            let apples = row.apples.filter(|_| shows_apples).map(thousands);
+            let fourth = apples.unwrap_or_else(|| percent(row.top_percent()));
+            write!(out, "{rank:>9}  {name} {:>13} {fourth:>9}", thousands(row.score))?;
             row.played_at.map(|time| write!(out, "  {}", time.date_naive())).transpose()?;
             let speed = row.speed.filter(|_| table.mode.speed() == SpeedRule::Chosen);
             speed.map(|speed| write!(out, "  speed {speed}")).transpose()?;

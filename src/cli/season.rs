@@ -10,7 +10,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use super::args::Places;
 use super::clock;
 use super::lookup::{FROM_INPUT, Lookup, Scope};
-use crate::league::{League, Standings};
+use crate::league::{Entrants, League, Standings};
 use crate::store::{LeagueFile, Store};
 use crate::text::thousands;
 
@@ -42,7 +42,13 @@ pub(super) fn run(args: &SeasonArgs, places: &Places) -> Result<ExitCode> {
     let mut file = LeagueFile::new(&folder);
     let league = if args.names == [FROM_INPUT] { file.load()? } else { play(&mut file, args)? };
     let standings = Standings::new(Some(league), bests);
-    Lookup { standings, scope: Scope::Everywhere, json: args.json }.run(&args.names, |standings| {
+    let lookup = Lookup {
+        standings,
+        scope: Scope::Everywhere,
+        entrants: Entrants::Everyone,
+        json: args.json,
+    };
+    lookup.run(&args.names, |standings| {
         play(&mut file, args).map(|league| standings.set_league(league))
     })
 }

@@ -1,6 +1,5 @@
 //! The simulated rivals, their seasons, and the tables that people share with them.
 
-#[allow(dead_code)]
 mod division;
 mod rivals;
 mod standings;
@@ -9,7 +8,6 @@ mod table_view;
 #[cfg(test)]
 mod tests;
 
-#[allow(unused_imports)]
 pub(crate) use division::Division;
 pub(crate) use rivals::{Before, League, RivalTable};
 pub(crate) use standings::{Best, Standings};

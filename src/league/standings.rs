@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use chrono::{DateTime, Utc};
+use chrono::{DateTime, NaiveDate, Utc};
 
 use super::rivals::draw_id;
 use super::{Entrants, League, RivalTable, TableId, TableView};
@@ -136,6 +136,11 @@ impl Standings {
     /// The league's tables, then every other table with a score in it that is open to everyone.
     pub(crate) fn tables(&self) -> impl Iterator<Item = &TableId> {
         self.tables.keys().filter(|id| id.entrants == Entrants::Everyone)
+    }
+
+    /// The days on which somebody has a ranked run of the challenge, oldest first.
+    pub(crate) fn days(&self) -> impl Iterator<Item = NaiveDate> {
+        self.tables.keys().filter_map(TableId::date)
     }
 
     /// The season under way; `None` without a league.

@@ -60,13 +60,18 @@ impl TableId {
 
     /// People's best ranked runs of the challenge of `day`.
     pub(crate) fn day(day: NaiveDate) -> TableId {
-        TableId { entrants: Entrants::PeopleOn(day), ..TableId::league(Mode::DAILY) }
+        TableId::league(Mode::DAILY).among(Entrants::PeopleOn(day))
+    }
+
+    /// The table of the same games that ranks `entrants`.
+    pub(crate) fn among(&self, entrants: Entrants) -> TableId {
+        TableId { entrants, ..self.clone() }
     }
 
     /// This table with no rivals and no bots.
     pub(crate) fn people_only(&self) -> TableId {
         match self.entrants {
-            Entrants::Everyone => TableId { entrants: Entrants::People, ..self.clone() },
+            Entrants::Everyone => self.among(Entrants::People),
             Entrants::People | Entrants::PeopleOn(_) => self.clone(),
         }
     }

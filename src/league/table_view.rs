@@ -2,9 +2,14 @@
 
 use chrono::{DateTime, Utc};
 
+use super::Division;
 use super::standings::TableData;
 use crate::game::{Score, Speed};
 use crate::ranking::{Entry, Name, Names, PlayerId, Rank, Table, top_percent};
+use crate::text::{ordinal, percent, thousands};
+
+/// Among fewer players a top % says less than the rank does.
+const CROWD: usize = 20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum PlayerKind {
@@ -18,6 +23,7 @@ pub(crate) struct Row {
     pub(crate) rank: Rank,
     /// The number of players in the table.
     pub(crate) of: usize,
+    is_among_rivals: bool,
     pub(crate) name: String,
     pub(crate) kind: PlayerKind,
     pub(crate) score: Score,
@@ -32,6 +38,26 @@ pub(crate) struct Row {
 impl Row {
     pub(crate) fn top_percent(&self) -> f64 {
         top_percent(self.rank, self.of)
+    }
+
+    /// Whether the table is large enough for a top % to be worth showing.
+    pub(crate) fn is_in_a_crowd(&self) -> bool {
+        self.of >= CROWD
+    }
+
+    /// Only a table with rivals has divisions.
+    pub(crate) fn division(&self) -> Option<Division> {
+        self.is_among_rivals.then(|| Division::of(self.rank, self.of))
+    }
+
+    /// Such as `31,337th of 100,001, top 31.3%`, or `2nd of 3`.
+    pub(crate) fn place(&self) -> String {
+        let place = format!("{} of {}", ordinal(self.rank), thousands(self.of));
+        if self.is_in_a_crowd() {
+            format!("{place}, top {}", percent(self.top_percent()))
+        } else {
+            place
+        }
     }
 
     /// The name, and what the player is unless they are a person.
@@ -85,6 +111,7 @@ impl TableView<'_> {
         Row {
             rank,
             of: self.len(),
+            is_among_rivals: self.len() > self.data.bests.len(),
             name: self.names.spelling(entry.player),
             kind: match best {
                 None => PlayerKind::Simulated,
@@ -181,13 +208,9 @@ impl TableView<'_> {
         not_passed.filter_map(|rank| self.row(rank)).find(|row| row.kind != PlayerKind::Bot)
     }
 
-    /// The ranks of the people, from the best down.
-    pub(crate) fn people(&self) -> Vec<Rank> {
-        let people = self.data.bests.iter().filter(|(_, best)| !best.is_bot);
-        let mut ranks: Vec<Rank> =
-            people.filter_map(|(&player, _)| self.table().rank_of(player)).collect();
-        ranks.sort_unstable();
-        ranks
+    /// The lowest row of `division`, unless the table is too small to have one.
+    pub(crate) fn last_in(&self, division: Division) -> Option<Row> {
+        self.row(self.len() * division.top_percent() / 100)
     }
 
     /// How many scores fall in each of `bins` equal parts of 0 to `top`. See [`TableView::bin_of`].

@@ -122,7 +122,7 @@ fn the_next_to_beat_is_never_a_bot() {
     assert_eq!([next(5), next(6), next(10)], [Some("cid".into()), Some("ana".into()), None]);
     assert_eq!(view.rank_for(Score(5), &"ana".parse().unwrap()), (3, 3));
     assert_eq!(view.rank_for(Score(8), &"dan".parse().unwrap()), (2, 4));
-    assert_eq!((view.people(), view.search("B"), view.search("x")), (vec![1, 3, 4], Some(3), None));
+    assert_eq!((view.search("B"), view.search("x")), (Some(3), None));
     assert_eq!(view.histogram(5, Score(9)), [0, 0, 2, 1, 1]);
     assert_eq!([5, 7, 9].map(|score| TableView::bin_of(Score(score), 5, Score(9))), [2, 3, 4]);
 }

@@ -6,11 +6,11 @@ use ratatui::widgets::{Row as TableRow, Table, Widget};
 
 use super::{Styles, right};
 use crate::league::{Row, Standing};
-use crate::text::{ordinal, percent, thousands};
+use crate::text::thousands;
 
-/// Such as `31,337th of 100,001, top 31.3%`.
+/// Such as `31,337th of 100,001, top 31.3%`, for a line of its own.
 pub(crate) fn placing(row: &Row) -> String {
-    format!("{} of {}, top {}", ordinal(row.rank), thousands(row.of), percent(row.top_percent()))
+    if row.of == 1 { "The only score so far".to_owned() } else { row.place() }
 }
 
 pub(crate) struct Neighbours<'a> {

@@ -21,7 +21,12 @@ fn assert_recorded(home: &Home) {
 fn a_newcomer_plays_and_finds_the_score_after_a_restart() {
     let home = Home::new();
     let mut first = Terminal::open(&home, "");
-    first.shows("► Play").type_in("\r").shows("Press an arrow key").type_in(DOWN).shows("1st of 1");
+    first
+        .shows("► Play")
+        .type_in("\r")
+        .shows("Press an arrow key")
+        .type_in(DOWN)
+        .shows("The only score");
     first.type_in(&format!("n{}뱀 Đorđe\r", "\x7f".repeat(20))).shows("1 뱀 Đorđe").type_in("q");
     assert_eq!(first.ends(), 0);
 

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::common::{Home, assert_contains, replay_of};
+use crate::common::{Home, assert_contains, in_repository, replay_of};
 
 fn with_league(players: u32) -> (Home, Vec<Value>) {
     let home = Home::new();
@@ -114,4 +114,58 @@ fn many_seasons_show_their_progress() {
     let home = Home::new();
     let script = r#"TERM=xterm exec "$ZMICA" season --count 10000"#;
     crate::terminal::Terminal::shell(&home, script).shows("/10,000");
+}
+
+/// Đorđe's run of 5 apples on 2026-12-25, and the start of it as a run of `ana`.
+fn with_a_days_runs() -> Home {
+    let (home, _) = with_league(50);
+    let run = std::fs::read(in_repository("tests/fixtures/v2/replay.json")).unwrap();
+    let mut short: Value = serde_json::from_slice(&run).unwrap();
+    short["turns"] = json!("R");
+    short["score"] = json!(0);
+    short["name"] = json!("ana");
+    home.feed("replay import -", short.to_string()).ok();
+    home.feed("replay import -", run).ok();
+    home
+}
+
+fn places(home: &Home, flags: &str) -> Vec<String> {
+    let rows = home.run(&format!("rank {flags} --json")).json();
+    rows.iter().map(|row| format!("{} {}/{}", name(row), row["rank"], row["of"])).collect()
+}
+
+#[test]
+fn people_are_numbered_from_one_without_rivals_or_bots() {
+    let home = with_a_days_runs();
+    home.feed("replay import -", replay_of("greedy", 1, 5).replace("person", "bot")).ok();
+    home.feed("replay import -", replay_of("ana", 2, 3)).ok();
+    assert_eq!(places(&home, "--board 6x6 --people"), ["ana 1/1"]);
+    assert_eq!(places(&home, "--mode champions --people"), ["Đorđe 1/2", "ana 2/2"]);
+    assert_eq!(places(&home, "ana --people"), ["ana 2/2", "ana 1/1"]);
+    assert_eq!(places(&home, "ana"), ["ana 52/52", "ana 2/2"]);
+    assert_contains(&home.run("rank greedy --people").failed(1), "no person called");
+    assert_contains(&home.run("rank ana").ok(), "52nd of 52, top 100% (Bronze)");
+}
+
+#[test]
+fn a_day_has_a_table_of_its_own() {
+    let home = with_a_days_runs();
+    assert_eq!(places(&home, "--mode champions --date 2026-12-25"), ["Đorđe 1/2", "ana 2/2"]);
+    assert_eq!(places(&home, "--date 2026-12-25 --top 1 --people"), ["Đorđe 1/2"]);
+    assert_contains(&home.run("rank Đorđe --date 2026-12-25").ok(), "(5 apples)");
+    assert_contains(&home.run("rank ana --date 2026-12-24").failed(1), "on 2026-12-24");
+    assert_contains(&home.run("rank --date 2026-12-24").ok(), "No person has a score");
+    assert_contains(&home.run("rank --date Today").ok(), "Champions League 20");
+    assert_contains(&home.run("rank --date 2026-02-30").failed(2), "expected a day");
+    assert_contains(&home.run("rank --mode breakout --date today").failed(1), "only Champions");
+}
+
+#[test]
+fn an_import_can_be_given_to_someone_else() {
+    let home = Home::new();
+    home.feed("replay import -", replay_of("user", 1, 4)).ok();
+    let said = home.feed("replay import --as bob -", replay_of("user", 1, 4)).ok();
+    assert_contains(&said, "moved from user to bob");
+    assert_contains(&home.feed("replay import --as cid -", replay_of("user", 2, 3)).ok(), "by cid");
+    assert_eq!(places(&home, "--board 6x6"), ["bob 1/2", "cid 2/2"]);
 }

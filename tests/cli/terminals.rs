@@ -87,13 +87,13 @@ fn no_name_moves_or_covers_another_column() {
     }
     let mut terminal = Terminal::open(&home, "play --board 6x6 --name ana");
     terminal.shows("Press an arrow key").shows("To beat").type_in("b");
-    terminal.shows("top %").shows("뱀").shows("quit");
+    terminal.shows("8 players").shows("is level with").shows("뱀").shows("quit");
     let screen = terminal.screen.screen();
     let column_of_score = |row: u16| {
         let holds =
             |column: u16| screen.cell(row, column).is_some_and(|cell| cell.contents() == "1");
         (20..79).find(|&column| holds(column) && holds(column + 1))
     };
-    let columns: Vec<u16> = (2..13).filter_map(column_of_score).collect();
+    let columns: Vec<u16> = (12..22).filter_map(column_of_score).collect();
     assert_eq!(columns, [columns[0]; 8], "{}", terminal.text());
 }

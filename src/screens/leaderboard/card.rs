@@ -1,15 +1,19 @@
-//! One player: their standing in each mode, and their place in a histogram of all scores.
+//! One player: their standing in each mode of the league, and their place among its divisions and
+//! in a histogram of its scores.
 
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::text::{Line, Span};
 
+use super::words::place_and_division;
 use crate::game::Score;
-use crate::league::{League, Row, Standing, Standings, TableId, TableView};
+use crate::league::{Division, League, Row, Standing, Standings, TableId, TableView};
 use crate::text::{percent, thousands};
 use crate::widgets::{LeftAndRight, Neighbours, Popup, Styles, charts, placing};
 
 const STANDING_ROWS: u16 = 5;
+const LADDER_ROWS: u16 = Division::ALL.len() as u16 + Popup::FRAME.rows;
+const LEAST_CHART_ROWS: u16 = 5;
 
 #[derive(Debug)]
 pub(super) struct Card {
@@ -18,31 +22,47 @@ pub(super) struct Card {
     /// How many scores fall in each equal part of 0 to `top`.
     histogram: Vec<usize>,
     top: Score,
+    /// From the highest division down.
+    ladder: Vec<Rung>,
+}
+
+#[derive(Debug)]
+struct Rung {
+    division: Division,
+    lowest_score: Option<Score>,
 }
 
 impl Card {
     pub(super) const ROWS: u16 = STANDING_ROWS + Popup::FRAME.rows;
 
     pub(super) fn of(player: Row, table: &TableId, columns: usize, standings: &Standings) -> Card {
-        let tables = match table.mode.has_rivals() {
-            true => League::MODES.map(TableId::league).to_vec(),
-            false => vec![table.clone()],
-        };
         let standing = |table: TableId| {
             let standing = standings.view(&table).standing(&player.name);
             (table, standing)
         };
         let view = standings.view(table);
-        let top = table.mode.max_points().or(view.row(1).map(|row| row.score)).unwrap_or_default();
+        let top = table.mode.max_points().unwrap_or_default();
+        let rung =
+            |division| Rung { division, lowest_score: view.last_in(division).map(|row| row.score) };
         Card {
-            standings: tables.into_iter().map(standing).collect(),
+            standings: League::MODES.map(TableId::league).into_iter().map(standing).collect(),
+            ladder: Division::ALL.into_iter().rev().map(rung).collect(),
             histogram: view.histogram(columns.min(top.0 as usize + 1).max(1), top),
             top,
             player,
         }
     }
 
+    /// Where the player's best in the mode of `table` stands among the rivals.
+    pub(super) fn row_among_rivals(&self, table: &TableId) -> Option<&Row> {
+        let (_, standing) = self.standings.iter().find(|(league, _)| league.mode == table.mode)?;
+        standing.as_ref().map(|standing| &standing.row)
+    }
+
     pub(super) fn draw(&self, frame: &mut Frame<'_>, area: Rect, styles: &Styles) {
+        if area.height < Card::ROWS {
+            return frame.render_widget(place_and_division(&self.player, styles).centered(), area);
+        }
         // Below the table the modes stand side by side, and beside it one above the other.
         let (rows, places) = if area.height > 16 {
             let count = self.standings.len();
@@ -51,15 +71,20 @@ impl Card {
         } else {
             (Card::ROWS, Layout::horizontal([Constraint::Fill(1); 2]).spacing(2))
         };
-        let [card, chart] =
-            Layout::vertical([Constraint::Length(rows), Constraint::Max(12)]).areas(area);
+        let has_room = area.height >= rows + LADDER_ROWS + LEAST_CHART_ROWS;
+        let ladder = Constraint::Length(if has_room { LADDER_ROWS } else { 0 });
+        let [card, ladder, chart] =
+            Layout::vertical([Constraint::Length(rows), ladder, Constraint::Max(20)]).areas(area);
         let popup = Popup::new(&self.player.described(), styles.dim, styles);
         frame.render_widget(&popup, card);
         for ((table, standing), &place) in
             self.standings.iter().zip(&*places.split(popup.inner(card)))
         {
             let [title, summary, neighbours] = Layout::vertical([1, 1, 3]).areas(place);
-            frame.render_widget(Line::styled(table.title(), styles.strong), title);
+            let division = standing.as_ref().and_then(|standing| standing.row.division());
+            let division = Span::styled(division.map_or("", Division::title), styles.accent);
+            let heading = LeftAndRight::new(Span::styled(table.title(), styles.strong), division);
+            frame.render_widget(heading, title);
             match standing {
                 Some(standing) => {
                     frame.render_widget(Line::from(placing(&standing.row)), summary);
@@ -68,7 +93,24 @@ impl Card {
                 None => frame.render_widget(Line::styled("no score yet", styles.dim), summary),
             }
         }
+        self.draw_ladder(frame, ladder, styles);
         self.draw_histogram(frame, chart, styles);
+    }
+
+    fn draw_ladder(&self, frame: &mut Frame<'_>, area: Rect, styles: &Styles) {
+        let popup = Popup::new("Divisions", styles.dim, styles);
+        frame.render_widget(&popup, area);
+        for (Rung { division, lowest_score }, row) in
+            self.ladder.iter().zip(popup.inner(area).rows())
+        {
+            let is_own = self.player.division() == Some(*division);
+            let (mark, style) = if is_own { ('►', styles.accent) } else { (' ', styles.dim) };
+            let name = format!("{mark} {:9} top {:>3}%", division.title(), division.top_percent());
+            let score = lowest_score.map(|score| format!("from {}", thousands(score)));
+            let [name, score] =
+                [name, score.unwrap_or_default()].map(|text| Span::styled(text, style));
+            frame.render_widget(LeftAndRight::new(name, score), row);
+        }
     }
 
     fn draw_histogram(&self, frame: &mut Frame<'_>, area: Rect, styles: &Styles) {

@@ -1,8 +1,11 @@
 //! The part of a table that the leaderboard has on hand: the rows around the selected one.
 
+use chrono::NaiveDate;
+
 use super::card::Card;
+use super::podium::STEPS;
 use crate::framework::Rankings;
-use crate::league::{League, Row, TableId, TableView};
+use crate::league::{League, Row, Standings, TableId, TableView};
 use crate::ranking::{Name, Rank};
 
 /// Whose rows are listed.
@@ -32,18 +35,25 @@ pub(super) struct Wanted {
     pub(super) came_from: Option<TableId>,
     /// A table that has a tab even while it is empty.
     pub(super) home: TableId,
+    /// The day that the Today tab shows.
+    pub(super) day: NaiveDate,
     pub(super) filter: Filter,
     pub(super) cursor: Cursor,
 }
 
 #[derive(Debug)]
 pub(super) struct Excerpt {
-    pub(super) table: TableId,
+    /// The open one of `tabs`.
+    pub(super) tab: TableId,
+    /// Whether it is open only for want of a reason to open another. The scores may bring one.
+    pub(super) is_stopgap: bool,
     pub(super) tabs: Vec<TableId>,
+    /// The days that have a run, oldest first.
+    pub(super) days: Vec<NaiveDate>,
     /// A search that finds a hidden row shows everyone again.
     pub(super) filter: Filter,
-    pub(super) players: usize,
-    /// The number of rows that the filter leaves.
+    /// What the filter leaves of `tab`.
+    pub(super) table: TableId,
     pub(super) count: usize,
     pub(super) selected: usize,
     /// Whether the cursor found its row.
@@ -51,6 +61,8 @@ pub(super) struct Excerpt {
     /// The index of the first of `rows`.
     first: usize,
     rows: Vec<Row>,
+    /// Those on the podium.
+    pub(super) leaders: Vec<Row>,
     pub(super) card: Option<Card>,
     pub(super) season: Option<u64>,
     pub(super) is_league_busy: bool,
@@ -74,50 +86,46 @@ impl Excerpt {
         rankings: &Rankings,
     ) -> Excerpt {
         let standings = &rankings.standings;
-        let table = wanted.table.unwrap_or_else(|| first_table(wanted.came_from, me, rankings));
-        let mut tabs: Vec<TableId> =
-            standings.tables().chain([&wanted.home, &table]).cloned().collect();
+        let chosen = wanted.table.or_else(|| first_table(wanted.came_from, me, standings));
+        let is_stopgap = chosen.is_none();
+        let tab = chosen.unwrap_or(TableId::league(League::MODES[0]));
+        let mut tabs: Vec<TableId> = standings.tables().cloned().collect();
+        tabs.extend([wanted.home, TableId::day(wanted.day), tab.clone()]);
         tabs.sort();
         tabs.dedup();
 
+        let finds = |table: &TableId| index_of(&wanted.cursor, me, &standings.view(table));
+        let is_hidden = matches!(wanted.cursor, Cursor::Search(_))
+            && wanted.filter == Filter::People
+            && finds(&tab.people_only()).is_none()
+            && finds(&tab).is_some();
+        let filter = if is_hidden { Filter::Everyone } else { wanted.filter };
+        let table = match filter {
+            Filter::Everyone => tab.clone(),
+            Filter::People => tab.people_only(),
+        };
         let view = standings.view(&table);
-        let mut people = (wanted.filter == Filter::People).then(|| view.people());
-        let own = || view.own_row(me).map(|row| row.rank);
-        let rank = match &wanted.cursor {
-            Cursor::Me => own(),
-            Cursor::Player(name) => view.standing(name).map(|found| found.row.rank).or_else(own),
-            Cursor::Index(_) => None,
-            Cursor::Search(text) => search(text, &view),
-        };
-        if matches!(wanted.cursor, Cursor::Search(_)) {
-            people.take_if(|people| rank.is_some_and(|rank| !people.contains(&rank)));
-        }
-        let count = people.as_ref().map_or(view.len(), Vec::len);
-        let found = match (&wanted.cursor, &people) {
-            (&Cursor::Index(index), _) => Some(index),
-            (_, Some(people)) => people.iter().position(|&person| Some(person) == rank),
-            (_, None) => rank.map(|rank| rank - 1),
-        };
-        let selected = found.unwrap_or(fallback).min(count.saturating_sub(1));
-        let row = |index: usize| match &people {
-            Some(people) => view.row(*people.get(index)?),
-            None => view.row(index + 1),
-        };
+        let found = finds(&table);
+        let selected = found.unwrap_or(fallback).min(view.len().saturating_sub(1));
         let first = selected.saturating_sub(reach.rows);
+        let row = |index: usize| view.row(index + 1);
         Excerpt {
-            filter: if people.is_some() { Filter::People } else { Filter::Everyone },
-            players: view.len(),
-            count,
+            tab,
+            is_stopgap,
+            tabs,
+            days: standings.days().collect(),
+            filter,
+            count: view.len(),
             selected,
             is_found: found.is_some(),
             first,
             rows: (first..=selected + reach.rows).map_while(row).collect(),
+            leaders: (0..STEPS).map_while(row).collect(),
             card: row(selected)
                 .map(|player| Card::of(player, &table, reach.chart_columns, standings)),
             season: standings.season(),
             is_league_busy: rankings.is_league_busy,
             table,
-            tabs,
         }
     }
 
@@ -127,16 +135,23 @@ impl Excerpt {
 }
 
 /// The table that the player came from, or where they scored last. With no score anywhere, an
-/// empty table gives way to the league.
-fn first_table(came_from: Option<TableId>, me: &Name, rankings: &Rankings) -> TableId {
-    let standings = &rankings.standings;
+/// empty table is not worth opening.
+fn first_table(came_from: Option<TableId>, me: &Name, standings: &Standings) -> Option<TableId> {
     let scored_at = |table: &TableId| standings.view(table).own_row(me)?.played_at;
     let scored = standings.tables().filter(|table| scored_at(table).is_some());
     let latest = scored.max_by_key(|table| scored_at(table)).cloned();
-    came_from
-        .filter(|table| latest.is_some() || standings.view(table).len() > 0)
-        .or(latest)
-        .unwrap_or(TableId::league(League::MODES[0]))
+    came_from.filter(|table| latest.is_some() || standings.view(table).len() > 0).or(latest)
+}
+
+fn index_of(cursor: &Cursor, me: &Name, view: &TableView<'_>) -> Option<usize> {
+    let own = || view.own_row(me).map(|row| row.rank);
+    let rank = match cursor {
+        Cursor::Index(index) => return Some(*index),
+        Cursor::Me => own(),
+        Cursor::Player(name) => view.standing(name).map(|found| found.row.rank).or_else(own),
+        Cursor::Search(text) => search(text, view),
+    };
+    rank.map(|rank| rank - 1)
 }
 
 fn search(text: &str, view: &TableView<'_>) -> Option<Rank> {

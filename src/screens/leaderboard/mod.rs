@@ -1,40 +1,41 @@
-//! The leaderboard: tabs, a table, the selected player's card, search and seasons.
+//! The leaderboard: tabs, a table with a card or a podium, search and seasons.
 
+mod areas;
 mod card;
 mod excerpt;
+mod podium;
 mod table;
+mod words;
 
 use std::time::Duration;
 
-use anyhow::Context as _;
+use anyhow::{Context as _, Result};
 use ratatui::Frame;
-use ratatui::layout::{Constraint, Layout, Margin, Position, Rect};
-use ratatui::text::{Line, Span, Text};
+use ratatui::layout::{Constraint, Layout, Position, Rect};
+use ratatui::text::{Line, Span};
+use ratatui::widgets::{Paragraph, Wrap};
 
-use super::{SIDEWAYS, Viewer, cycled};
+use super::{Play, SIDEWAYS, Viewer, cycled};
 use crate::config::{Action, Key};
 use crate::framework::{
     Binding, Context, Effect, Keyboard, Keys, LeagueJob, Loaded, Reply, Screen, StoreJob,
 };
 use crate::game::Mode;
-use crate::league::{PlayerKind, Row, TableId};
+use crate::league::{Division, PlayerKind, Row, TableId};
 use crate::live::GamePlan;
 use crate::ranking::Name;
-use crate::replay::Timeline;
-use crate::text::thousands;
+use crate::replay::{Replay, Timeline};
+use crate::store::Store;
 use crate::widgets::{
-    ClickTargets, LeftAndRight, Placeholder, Popup, Selection, TabRow, TextField, Window,
+    ClickTargets, LeftAndRight, Placeholder, Popup, Selection, TabRow, TextField,
 };
-use card::Card;
+use areas::Areas;
 use excerpt::{Cursor, Excerpt, Filter, Reach, Wanted};
+use podium::Podium;
 
 /// How often to look for another window's changes.
 const REFRESH_PERIOD: Duration = Duration::from_millis(500);
-const TABLE_COLUMNS: u16 = 78;
-const CARD_COLUMNS: u16 = 46;
-/// From this size on the card stands beside the table, or else below it.
-const CARD_BESIDE: Window = Window::new(120, 20);
-const CARD_BELOW: Window = Window::new(64, 20);
+const HEADING_FROM_COLUMNS: u16 = 64;
 
 enum Prompt {
     Nothing,
@@ -51,37 +52,12 @@ pub(crate) struct Leaderboard {
     excerpt: Loaded<Excerpt>,
     selection: Selection,
     tabs: ClickTargets<usize>,
+    steps: ClickTargets<usize>,
     prompt: Prompt,
     /// Whether the player has asked for their own row, and is to be told if there is none.
     is_looking_for_me: bool,
     opening: Loaded<Timeline>,
-}
-
-struct Areas {
-    tabs: Rect,
-    status: Rect,
-    table: Rect,
-    /// Empty in a small window.
-    card: Rect,
-}
-
-impl Areas {
-    fn of(window: Window) -> Areas {
-        let is_wide = window.holds(CARD_BESIDE);
-        let columns = TABLE_COLUMNS + if is_wide { CARD_COLUMNS + 2 } else { 0 };
-        let body = Rect::new(0, 0, window.columns, window.rows.saturating_sub(1));
-        let page = body.inner(Margin::new(1, 0)).centered_horizontally(Constraint::Length(columns));
-        let line = Constraint::Length(1);
-        let [tabs, status, rest] = Layout::vertical([line, line, Constraint::Fill(1)]).areas(page);
-        let split = if is_wide {
-            Layout::horizontal([Constraint::Length(TABLE_COLUMNS), Constraint::Fill(1)]).spacing(2)
-        } else {
-            let rows = if window.holds(CARD_BELOW) { Card::ROWS + 3 } else { 0 };
-            Layout::vertical([Constraint::Fill(1), Constraint::Length(rows)])
-        };
-        let [table, card] = split.areas(rest);
-        Areas { tabs, status, table, card }
-    }
+    ghost: Loaded<Replay>,
 }
 
 impl Leaderboard {
@@ -93,15 +69,18 @@ impl Leaderboard {
                 table: None,
                 came_from,
                 home,
+                day: context.now.date_naive(),
                 filter: Filter::Everyone,
                 cursor: Cursor::Me,
             },
             excerpt: Loaded::default(),
             selection: Selection::default(),
             tabs: ClickTargets::default(),
+            steps: ClickTargets::default(),
             prompt: Prompt::Nothing,
             is_looking_for_me: false,
             opening: Loaded::default(),
+            ghost: Loaded::default(),
         };
         leaderboard.tick(context);
         leaderboard
@@ -111,7 +90,20 @@ impl Leaderboard {
         Some(&self.excerpt.get()?.card.as_ref()?.player)
     }
 
+    /// The tab that is open, or is about to be.
+    fn tab(&self) -> Option<&TableId> {
+        self.wanted.table.as_ref().or(self.excerpt.get().map(|excerpt| &excerpt.tab))
+    }
+
+    fn open_tab(&mut self, tab: Option<TableId>, context: &mut Context) {
+        self.wanted.table = tab;
+        self.selection = Selection::default();
+        self.load(context);
+    }
+
     fn go_to(&mut self, cursor: Cursor, context: &mut Context) {
+        // Once the player moves in a table, scores that arrive late do not take it away.
+        self.wanted.table = self.tab().cloned();
         self.wanted.cursor = cursor;
         self.load(context);
     }
@@ -122,10 +114,26 @@ impl Leaderboard {
     }
 
     fn switch_table(&mut self, action: Action, context: &mut Context) {
-        let (Some(excerpt), Some(table)) = (self.excerpt.get(), &self.wanted.table) else { return };
-        self.wanted.table = cycled(&excerpt.tabs, table, action).cloned();
-        self.selection = Selection::default();
-        self.load(context);
+        let (Some(excerpt), Some(table)) = (self.excerpt.get(), self.tab()) else { return };
+        self.open_tab(cycled(&excerpt.tabs, table, action).cloned(), context);
+    }
+
+    /// Passes over the days that have no run.
+    fn switch_day(&mut self, action: Action, context: &mut Context) {
+        let Some(excerpt) = self.excerpt.get() else { return };
+        let days = excerpt.days.iter().copied().chain([context.now.date_naive()]);
+        let next = match action {
+            Action::StepBack => days.filter(|&day| day < self.wanted.day).max(),
+            _ => days.filter(|&day| day > self.wanted.day).min(),
+        };
+        match next {
+            Some(day) => {
+                self.wanted.day = day;
+                self.open_tab(Some(TableId::day(day)), context);
+            }
+            None if action == Action::StepBack => context.notify("No earlier day has a run."),
+            None => {}
+        }
     }
 
     fn switch_filter(&mut self, _: Action, context: &mut Context) {
@@ -133,8 +141,7 @@ impl Leaderboard {
             Filter::Everyone => Filter::People,
             Filter::People => Filter::Everyone,
         };
-        self.selection = Selection::default();
-        self.load(context);
+        self.open_tab(self.tab().cloned(), context);
     }
 
     fn find_me(&mut self, _: Action, context: &mut Context) {
@@ -157,17 +164,37 @@ impl Leaderboard {
     }
 
     fn open_replay(&mut self, _: Action, context: &mut Context) {
-        let (Some(row), Some(table)) = (self.selected(), self.wanted.table.clone()) else { return };
-        let (Ok(name), false) = (row.name.parse::<Name>(), row.kind == PlayerKind::Simulated)
-        else {
-            return context
-                .notify(format!("{} is simulated, so there is no game to watch.", row.name));
-        };
-        self.opening.ask_store(context, move |store| {
-            let replay =
-                store.best_replay(&table, &name)?.context("That game is no longer kept.")?;
-            Ok(Timeline::new(replay.verified()?))
-        });
+        if let Some(fetch) = self.selected_game(context) {
+            self.opening.ask_store(context, |store| fetch(store).map(Timeline::new));
+        }
+    }
+
+    fn race_ghost(&mut self, _: Action, context: &mut Context) {
+        if let Some(fetch) = self.selected_game(context) {
+            self.ghost.ask_store(context, fetch);
+        }
+    }
+
+    fn play_today(&mut self, _: Action, context: &mut Context) {
+        let play = Play::new(GamePlan::new(Mode::DAILY, &context.settings), context);
+        context.start(play);
+    }
+
+    /// The question to the store that fetches the game of the selected row.
+    fn selected_game(
+        &self,
+        context: &mut Context,
+    ) -> Option<impl FnOnce(&Store) -> Result<Replay> + Send + use<>> {
+        let row = self.selected()?;
+        if row.kind == PlayerKind::Simulated {
+            context.notify(format!("{} is simulated, so there is no game to watch.", row.name));
+            return None;
+        }
+        let name: Name = row.name.parse().ok()?;
+        let table = self.excerpt.get()?.table.clone();
+        Some(move |store: &Store| {
+            store.best_replay(&table, &name)?.context("That game is no longer kept.")?.verified()
+        })
     }
 
     /// Takes on what the latest excerpt has settled: the table, the filter and the selected player.
@@ -184,7 +211,9 @@ impl Leaderboard {
             field.problem = Some("nobody's name starts so".to_owned());
         }
         self.selection.select(excerpt.selected);
-        self.wanted.table = Some(excerpt.table.clone());
+        if !excerpt.is_stopgap {
+            self.wanted.table = Some(excerpt.tab.clone());
+        }
         self.wanted.filter = excerpt.filter;
         if let (Some(card), Cursor::Index(_) | Cursor::Search(_)) =
             (&excerpt.card, &self.wanted.cursor)
@@ -201,36 +230,43 @@ impl Leaderboard {
             let problem = Span::styled(field.problem.clone().unwrap_or_default(), styles.danger);
             return LeftAndRight::new(line, problem);
         }
-        let players = if excerpt.players == 1 { "player" } else { "players" };
-        let mut facts = vec![format!("{} {players}", thousands(excerpt.players))];
-        if excerpt.table.mode.has_rivals() {
-            facts.push(match excerpt.season {
-                _ if excerpt.is_league_busy => "the rivals are playing...".to_owned(),
-                Some(season) => format!(
-                    "season {} ({} ends it) · sim: simulated rival",
-                    thousands(season),
-                    context.key_of(Action::Season)
-                ),
-                None => "the rivals could not be loaded".to_owned(),
-            });
-        }
-        if excerpt.filter == Filter::People {
-            facts.push("people only".to_owned());
-        }
-        LeftAndRight::new(Line::styled(facts.join(" · "), styles.dim), "")
+        let facts = words::facts(excerpt, Areas::of(context.window).status.width, context);
+        LeftAndRight::new(Line::styled(facts, styles.dim), "")
     }
 }
 
-fn how_to_get_in(excerpt: &Excerpt, context: &Context) -> String {
-    if excerpt.table.mode.has_rivals() && excerpt.is_league_busy {
-        return "The rivals are on their way...".to_owned();
-    }
-    format!(
-        "{} has a score in {} yet.\nPlay a game of it to be the first: {} goes to the title.",
-        if excerpt.filter == Filter::People { "No person" } else { "Nobody" },
-        excerpt.table.title(),
-        context.key_of(Action::Title)
-    )
+fn draw_with_card(
+    frame: &mut Frame<'_>,
+    excerpt: &Excerpt,
+    selection: &mut Selection,
+    context: &Context,
+) {
+    let areas = Areas::of(context.window);
+    let Some(card) = &excerpt.card else {
+        return frame
+            .render_widget(Placeholder(words::how_to_get_in(excerpt, context)), areas.body);
+    };
+    let parts = areas.with_card();
+    table::draw(frame, parts.table, excerpt, selection, context);
+    card.draw(frame, parts.card, &context.styles);
+}
+
+fn draw_with_podium(
+    frame: &mut Frame<'_>,
+    excerpt: &Excerpt,
+    selection: &mut Selection,
+    steps: &mut ClickTargets<usize>,
+    context: &Context,
+) {
+    let areas = Areas::of(context.window);
+    let words =
+        Paragraph::new(words::under_podium(excerpt, context)).centered().wrap(Wrap { trim: true });
+    let parts = areas.with_podium(excerpt.count, words.line_count(areas.narrow_columns()) as u16);
+    let podium =
+        Podium { leaders: &excerpt.leaders, table: &excerpt.table, styles: &context.styles };
+    frame.render_stateful_widget(podium, parts.podium, steps);
+    table::draw(frame, parts.table, excerpt, selection, context);
+    frame.render_widget(words, parts.words);
 }
 
 impl Keys for Leaderboard {
@@ -247,13 +283,21 @@ impl Keys for Leaderboard {
             Prompt::Nothing => {}
         }
         let filter = if self.wanted.filter == Filter::People { "everyone" } else { "people" };
+        let is_a_day = self.tab().is_some_and(|tab| tab.date().is_some());
+        let is_empty = self.selected().is_none();
         vec![
             Binding::back().also(&[Action::Leaderboard]),
             Binding::new(SIDEWAYS, "table", Leaderboard::switch_table),
-            Binding::new(&[Action::Confirm], "replay", Leaderboard::open_replay),
+            Binding::new(&[Action::Confirm], "play", Leaderboard::play_today)
+                .when(is_a_day && is_empty),
+            Binding::new(&[Action::Confirm], "replay", Leaderboard::open_replay).when(!is_empty),
+            Binding::new(&[Action::Ghost], "race it", Leaderboard::race_ghost)
+                .when(is_a_day && !is_empty),
+            Binding::new(&[Action::StepBack, Action::Step], "day", Leaderboard::switch_day)
+                .when(is_a_day),
             Binding::new(&[Action::Find], "find", Leaderboard::begin_search),
             Binding::new(&[Action::Me], "me", Leaderboard::find_me),
-            Binding::new(&[Action::People], filter, Leaderboard::switch_filter),
+            Binding::new(&[Action::People], filter, Leaderboard::switch_filter).when(!is_a_day),
             Binding::new(&[Action::Season], "season", |board: &mut Leaderboard, _, _| {
                 board.prompt = Prompt::EndSeason;
             })
@@ -266,8 +310,8 @@ impl Keys for Leaderboard {
 impl Screen for Leaderboard {
     fn load(&mut self, context: &mut Context) {
         let areas = Areas::of(context.window);
-        let reach =
-            Reach { rows: areas.table.height.into(), chart_columns: areas.card.width.into() };
+        let chart_columns = areas.with_card().card.width.into();
+        let reach = Reach { rows: areas.body.height.into(), chart_columns };
         let (wanted, fallback) = (self.wanted.clone(), self.selection.index());
         let me = context.player.name.clone();
         self.excerpt.ask_rankings(context, move |rankings| {
@@ -282,6 +326,11 @@ impl Screen for Leaderboard {
         self.opening.receive(reply);
         if let Some(timeline) = self.opening.take() {
             context.open(Viewer::new(timeline));
+        }
+        self.ghost.receive(reply);
+        if let Some(ghost) = self.ghost.take() {
+            let play = Play::against(ghost, context);
+            context.start(play);
         }
     }
 
@@ -318,9 +367,12 @@ impl Screen for Leaderboard {
 
     fn click(&mut self, position: Position, context: &mut Context) -> Option<Action> {
         if let Some(tab) = self.tabs.at(position) {
-            self.wanted.table = self.excerpt.get()?.tabs.get(tab).cloned();
-            self.selection = Selection::default();
-            self.load(context);
+            self.open_tab(self.excerpt.get()?.tabs.get(tab).cloned(), context);
+        } else if let Some(index) = self.steps.at(position) {
+            if index == self.selection.index() {
+                return Some(Action::Confirm);
+            }
+            self.go_to(Cursor::Index(index), context);
         } else if self.selection.click(position) {
             return Some(Action::Confirm);
         } else {
@@ -332,30 +384,35 @@ impl Screen for Leaderboard {
     fn about(&self) -> Vec<String> {
         let words = "Each player keeps their best, and on equal scores the earlier ranks higher. In \
                      a season every simulated rival plays once more.";
-        vec![words.to_owned()]
+        let divisions = Division::ALL
+            .map(|division| format!("{} {}%", division.title(), division.top_percent()));
+        vec![
+            words.to_owned(),
+            format!("The divisions, by top %: {}.", divisions.join(", ")),
+            "Today ranks each person's best run of one day's challenge. Days are UTC.".to_owned(),
+        ]
     }
 
     fn draw(&mut self, frame: &mut Frame<'_>, area: Rect, context: &Context) {
         let styles = &context.styles;
         let areas = Areas::of(context.window);
-        let heading = Span::styled("Leaderboard ", styles.accent);
+        // A narrow window needs the whole row for its tabs.
+        let heading = if areas.tabs.width >= HEADING_FROM_COLUMNS { "Leaderboard " } else { "" };
+        let heading = Span::styled(heading, styles.accent);
         let widths = [Constraint::Length(heading.width() as u16), Constraint::Fill(1)];
         let [title, tabs] = Layout::horizontal(widths).areas(areas.tabs);
         frame.render_widget(heading, title);
         let Some(excerpt) = self.excerpt.get() else { return };
-        let titles = excerpt.tabs.iter().map(TableId::title).collect();
-        let open = excerpt.tabs.iter().position(|tab| *tab == excerpt.table).unwrap_or(0);
+        let today = context.now.date_naive();
+        let titles = excerpt.tabs.iter().map(|tab| words::tab_title(tab, today)).collect();
+        let open = excerpt.tabs.iter().position(|tab| *tab == excerpt.tab).unwrap_or(0);
         frame.render_stateful_widget(TabRow { titles, open, styles }, tabs, &mut self.tabs);
         frame.render_widget(self.status(excerpt, context), areas.status);
-        match &excerpt.card {
-            Some(card) => {
-                table::draw(frame, areas.table, excerpt, &mut self.selection, context);
-                card.draw(frame, areas.card, styles);
-            }
-            None => {
-                let words = Text::styled(how_to_get_in(excerpt, context), styles.dim);
-                frame.render_widget(Placeholder(words), areas.table.union(areas.card));
-            }
+        self.steps.clear();
+        if excerpt.table.has_rivals() {
+            draw_with_card(frame, excerpt, &mut self.selection, context);
+        } else {
+            draw_with_podium(frame, excerpt, &mut self.selection, &mut self.steps, context);
         }
         if let Prompt::EndSeason = self.prompt {
             let words = "Every simulated rival plays once more and keeps their best, so people can \

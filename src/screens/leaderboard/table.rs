@@ -3,16 +3,107 @@
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Rect};
 use ratatui::text::Span;
-use ratatui::widgets::Row as TableRow;
+use ratatui::widgets::{Cell, Row as TableRow};
 
 use super::excerpt::Excerpt;
 use crate::framework::Context;
+use crate::game::SpeedRule;
 use crate::league::{PlayerKind, Row};
+use crate::ranking::Name;
 use crate::text::{percent, thousands};
 use crate::widgets::{ScrollTable, Selection, Styles, right};
 
-/// A narrow window leaves out the columns at the end.
-const COLUMNS: [u16; 6] = [9, 20, 13, 8, 9, 11];
+/// What the cursor and the scrollbar take.
+const MARGIN_COLUMNS: usize = 3;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Column {
+    Rank,
+    Name,
+    Score,
+    Apples,
+    TopPercent,
+    Division,
+    Moved,
+    Speed,
+    Date,
+    Time,
+}
+
+impl Column {
+    /// Those that say something of the table, the most important first.
+    fn all_of(excerpt: &Excerpt) -> Vec<Column> {
+        let table = &excerpt.table;
+        let mut columns = vec![Column::Rank, Column::Name];
+        if table.date().is_some() {
+            columns.extend([Column::Apples, Column::Score, Column::Time]);
+            return columns;
+        }
+        columns.push(Column::Score);
+        if table.has_rivals() {
+            columns.extend([Column::TopPercent, Column::Division]);
+            if excerpt.season > Some(1) {
+                columns.push(Column::Moved);
+            }
+        } else if table.mode.speed() == SpeedRule::Chosen {
+            columns.push(Column::Speed);
+        } else {
+            columns.push(Column::Apples);
+        }
+        columns.push(Column::Date);
+        columns
+    }
+
+    fn heading(self) -> &'static str {
+        match self {
+            Column::Rank => "rank",
+            Column::Name => "name",
+            Column::Score => "score",
+            Column::Apples => "apples",
+            Column::TopPercent => "top %",
+            Column::Division => "division",
+            Column::Moved => "moved",
+            Column::Speed => "speed",
+            Column::Date => "date",
+            Column::Time => "UTC",
+        }
+    }
+
+    /// It does not depend on the rows in view, so that scrolling moves no column.
+    fn least_width(self, players: usize) -> usize {
+        match self {
+            Column::Rank => thousands(players).len().max(4),
+            Column::Name => Name::MAX_COLUMNS,
+            Column::Score => 13,
+            Column::TopPercent if players > 200_000 => 10,
+            Column::TopPercent | Column::Apples | Column::Speed | Column::Time => 7,
+            Column::Division => 8,
+            // No season moves anyone across the whole table.
+            Column::Moved => thousands(players * 9 / 10).len().max(4) + 1,
+            Column::Date => 11,
+        }
+    }
+
+    fn text(self, row: &Row, styles: &Styles) -> Span<'static> {
+        let text = match self {
+            Column::Rank => Some(thousands(row.rank)),
+            Column::Name => Some(row.label()),
+            Column::Score => Some(thousands(row.score)),
+            Column::Apples => row.apples.map(thousands),
+            Column::TopPercent => Some(percent(row.top_percent())),
+            Column::Division => row.division().map(|division| division.title().to_owned()),
+            Column::Moved => return movement(row, styles),
+            Column::Speed => row.speed.map(|speed| speed.to_string()),
+            Column::Date => row.played_at.map(|time| time.date_naive().to_string()),
+            Column::Time => row.played_at.map(|time| time.format("%H:%M").to_string()),
+        };
+        text.unwrap_or_default().into()
+    }
+
+    fn cell(self, text: Span<'static>) -> Cell<'static> {
+        if self == Column::Name { text.into() } else { right(text) }
+    }
+}
 
 pub(super) fn draw(
     frame: &mut Frame<'_>,
@@ -22,7 +113,14 @@ pub(super) fn draw(
     context: &Context,
 ) {
     let styles = &context.styles;
-    let has_rivals = excerpt.table.mode.has_rivals();
+    let width = |column: &Column| column.least_width(excerpt.count);
+    let mut columns = Column::all_of(excerpt);
+    let needed = |columns: &[Column]| {
+        MARGIN_COLUMNS + columns.iter().map(width).sum::<usize>() + columns.len() - 1
+    };
+    while columns.len() > 3 && needed(&columns) > area.width.into() {
+        columns.pop();
+    }
     let row = |index: usize| {
         let Some(row) = excerpt.row(index) else { return TableRow::default() };
         let style = match row.kind {
@@ -32,29 +130,15 @@ pub(super) fn draw(
             }
             PlayerKind::Person | PlayerKind::Bot => styles.strong,
         };
-        let speed = || row.speed.map(|speed| speed.to_string()).unwrap_or_default().into();
-        let date = row.played_at.map(|time| format!(" {}", time.date_naive()));
-        TableRow::new([
-            right(thousands(row.rank)),
-            row.label().into(),
-            right(thousands(row.score)),
-            right(percent(row.top_percent())),
-            right(if has_rivals { movement(row, styles) } else { speed() }),
-            date.unwrap_or_default().into(),
-        ])
-        .style(style)
+        TableRow::new(columns.iter().map(|column| column.cell(column.text(row, styles))))
+            .style(style)
     };
-    let fifth = right(if has_rivals { "moved" } else { "speed" });
-    let header =
-        [right("rank"), "name".into(), right("score"), right("top %"), fifth, " date".into()];
-    let shown = match area.width {
-        78.. => 6,
-        66.. => 5,
-        56.. => 4,
-        _ => 3,
+    let constraint = |column: &Column| match column {
+        Column::Name => Constraint::Fill(1),
+        _ => Constraint::Length(width(column) as u16),
     };
-    let mut widths = Constraint::from_lengths(COLUMNS.into_iter().take(shown));
-    widths[1] = Constraint::Fill(1);
+    let widths: Vec<Constraint> = columns.iter().map(constraint).collect();
+    let header = columns.iter().map(|column| column.cell(column.heading().into()));
     let table = ScrollTable {
         header: Some(TableRow::new(header)),
         widths: &widths,

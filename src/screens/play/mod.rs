@@ -61,7 +61,6 @@ impl Play {
     }
 
     /// The challenge of the day that `ghost` was played on, with it beside the player.
-    #[allow(dead_code)]
     pub(super) fn against(ghost: Replay, context: &mut Context) -> Play {
         context.settings.ghost = true;
         let like = GamePlan::like(&ghost.setup);

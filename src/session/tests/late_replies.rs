@@ -31,7 +31,7 @@ fn the_leaderboard_ends_where_the_keys_led_however_late_its_rows_come() {
 fn game_over_waits_for_the_rank_and_claims_none_before_it() {
     let mut harness = Harness::playing(Mode::CLASSIC);
     harness.eat(2).hold_reports().crash().shows("Ranking it...").hides("1st of");
-    harness.release_reports().shows("First score").shows("1st of 1");
+    harness.release_reports().shows("First score").shows("The only score");
 }
 
 #[test]

@@ -4,6 +4,7 @@ mod bytes;
 mod harness;
 mod keys;
 mod late_replies;
+mod league;
 mod mouse;
 mod playing;
 mod random;

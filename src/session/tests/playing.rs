@@ -130,7 +130,7 @@ fn the_leaderboard_finds_filters_and_asks_before_a_season() {
         0
     );
     harness
-        .press("e n")
+        .press("f e n")
         .shows("season 1")
         .press("e y")
         .shows("season 2")

@@ -1,0 +1,114 @@
+//! What the leaderboard says about its table.
+
+use chrono::NaiveDate;
+use ratatui::text::{Line, Span, Text};
+
+use super::excerpt::{Excerpt, Filter};
+use crate::config::Action;
+use crate::framework::Context;
+use crate::league::{Row, TableId};
+use crate::text::{counted, ordinal, thousands};
+use crate::widgets::Styles;
+
+pub(super) fn tab_title(tab: &TableId, today: NaiveDate) -> String {
+    match tab.date() {
+        Some(day) if day == today => "Today".to_owned(),
+        Some(day) if day.succ_opt() == Some(today) => "Yesterday".to_owned(),
+        Some(day) => day.to_string(),
+        None => tab.title(),
+    }
+}
+
+/// As many facts about the table as fit in `columns`.
+pub(super) fn facts(excerpt: &Excerpt, columns: u16, context: &Context) -> String {
+    let mut facts = vec![counted(excerpt.count, "player")];
+    if excerpt.table.date().is_some() {
+        facts.push(excerpt.table.title());
+    } else if excerpt.filter == Filter::People {
+        facts.push("people only".to_owned());
+    } else if excerpt.table.has_rivals() && excerpt.season.is_some() {
+        facts.push("sim: simulated rival".to_owned());
+    }
+    if excerpt.tab.has_rivals() {
+        match excerpt.season {
+            _ if excerpt.is_league_busy => facts.push("the rivals are playing...".to_owned()),
+            Some(season) => {
+                let key = context.key_of(Action::Season);
+                facts.push(format!("season {} ({key} ends it)", thousands(season)));
+            }
+            None => facts.push("the rivals could not be loaded".to_owned()),
+        }
+    }
+    while facts.len() > 2 && Line::from(facts.join(" · ")).width() > columns.into() {
+        facts.pop();
+    }
+    facts.join(" · ")
+}
+
+/// Such as `Gold · 31,337th of 100,001, top 31.3%`.
+pub(super) fn place_and_division(row: &Row, styles: &Styles) -> Line<'static> {
+    let mut line = Line::default();
+    if let Some(division) = row.division() {
+        line.push_span(Span::styled(division.title(), styles.accent));
+        line.push_span(Span::styled(" · ", styles.dim));
+    }
+    line.push_span(row.place());
+    line
+}
+
+pub(super) fn how_to_get_in(excerpt: &Excerpt, context: &Context) -> Text<'static> {
+    let words = match excerpt.table.date() {
+        _ if excerpt.table.has_rivals() && excerpt.is_league_busy => {
+            "The rivals are on their way...".to_owned()
+        }
+        Some(day) if day == context.now.date_naive() => format!(
+            "Nobody has run today's challenge yet.\n{} plays it.",
+            context.key_of(Action::Confirm)
+        ),
+        Some(day) => format!("Nobody ran the challenge of {day}."),
+        None => format!(
+            "{} has a score in {} yet. Play a game of it to be the first: {} goes to the title.",
+            if excerpt.filter == Filter::People { "No person" } else { "Nobody" },
+            excerpt.table.title(),
+            context.key_of(Action::Title)
+        ),
+    };
+    Text::styled(words, context.styles.dim)
+}
+
+/// What stands under a table without rivals: the selected player's place, and what to do next.
+pub(super) fn under_podium(excerpt: &Excerpt, context: &Context) -> Text<'static> {
+    let Some(card) = &excerpt.card else { return how_to_get_in(excerpt, context) };
+    let styles = &context.styles;
+    let mut text = Text::default();
+    if let Some(row) = card.row_among_rivals(&excerpt.table)
+        && let Some(division) = row.division()
+    {
+        text.push_line(vec![
+            Span::styled("League: ", styles.dim),
+            Span::styled(division.title(), styles.accent),
+            format!(", {} of {}", ordinal(row.rank), thousands(row.of)).into(),
+        ]);
+    }
+    let next = if excerpt.table.date().is_some() {
+        format!("{} races the run of {}.", context.key_of(Action::Ghost), card.player.name)
+    } else if excerpt.count == 1 {
+        "A friend can play here under their own name, or send you a replay.".to_owned()
+    } else {
+        gap_of(&card.player, excerpt)
+    };
+    text.push_line(Line::styled(next, styles.dim));
+    text
+}
+
+/// How far the selected player is from the one above, or the first from the second.
+fn gap_of(row: &Row, excerpt: &Excerpt) -> String {
+    let other = if row.rank == 1 { excerpt.leaders.get(1) } else { excerpt.row(row.rank - 2) };
+    let Some(other) = other else { return String::new() };
+    let (name, gap) = (row.label(), row.score.0.abs_diff(other.score.0));
+    match gap {
+        0 => format!("{name} is level with {}.", other.label()),
+        _ if row.rank == 1 => format!("{name} leads by {}.", thousands(gap)),
+        _ => format!("{name} is {} behind {}.", thousands(gap), other.label()),
+    }
+}
