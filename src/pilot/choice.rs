@@ -23,7 +23,7 @@ impl PilotChoice {
     /// What the screens call it.
     pub(crate) fn title(&self) -> &'static str {
         match self {
-            PilotChoice::BuiltIn(kind) => kind.title,
+            PilotChoice::BuiltIn(kind) => kind.name,
             PilotChoice::Bot(_) => "your bot",
         }
     }

@@ -24,6 +24,7 @@ impl Pilot for Greedy {
 
 impl Watchable for Greedy {
     fn mind(&self) -> Mind {
-        Mind { distances: Some(self.distances), ..Mind::default() }
+        let distances = self.distances.map(|distance| (distance != BLOCKED).then_some(distance));
+        Mind { distances: Some(distances), ..Mind::default() }
     }
 }

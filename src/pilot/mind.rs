@@ -7,8 +7,8 @@ use crate::game::{Cell, Direction};
 /// The thinking behind one choice. It is taken at every step, so it is cheap to make.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Mind {
-    /// What each direction counted as, in the order of [`Direction::ALL`]; less is better.
-    pub(crate) distances: Option<[u32; 4]>,
+    /// How far the food is after a step each way of [`Direction::ALL`], unless that step would kill.
+    pub(crate) distances: Option<[Option<u32>; 4]>,
     pub(crate) route: Route,
     /// A few words, at most 20 columns, on what the pilot is doing.
     pub(crate) doing: &'static str,

@@ -13,18 +13,21 @@ use super::{Pilot, Watchable};
 pub(crate) struct PilotKind {
     /// Its name in flags, settings and the leaderboard.
     pub(crate) name: &'static str,
-    /// What the screens call it.
-    pub(crate) title: &'static str,
+    /// Another name that it answers to.
+    nickname: &'static str,
     make: fn() -> Box<dyn Watchable>,
 }
 
 impl PilotKind {
-    pub(crate) const GREEDY: PilotKind =
-        PilotKind { name: "greedy", title: "artificial idiot", make: || Box::<Greedy>::default() };
+    pub(crate) const GREEDY: PilotKind = PilotKind {
+        name: "greedy",
+        nickname: "artificial idiot",
+        make: || Box::<Greedy>::default(),
+    };
     pub(crate) const CAUTIOUS: PilotKind =
-        PilotKind { name: "cautious", title: "cautious", make: || Box::<Cautious>::default() };
+        PilotKind { name: "cautious", nickname: "cautious", make: || Box::<Cautious>::default() };
     pub(crate) const CHAMPION: PilotKind =
-        PilotKind { name: "champion", title: "champion", make: || Box::<Champion>::default() };
+        PilotKind { name: "champion", nickname: "champion", make: || Box::<Champion>::default() };
 
     pub(crate) const ALL: &[PilotKind] =
         &[PilotKind::GREEDY, PilotKind::CAUTIOUS, PilotKind::CHAMPION];
@@ -56,7 +59,7 @@ impl FromStr for PilotKind {
 
     fn from_str(name: &str) -> Result<PilotKind, String> {
         let is_named = |kind: &&PilotKind| {
-            [kind.name, kind.title].iter().any(|known| known.eq_ignore_ascii_case(name.trim()))
+            [kind.name, kind.nickname].iter().any(|known| known.eq_ignore_ascii_case(name.trim()))
         };
         PilotKind::ALL.iter().find(is_named).copied().ok_or_else(|| {
             let names: Vec<&str> = PilotKind::ALL.iter().map(|kind| kind.name).collect();

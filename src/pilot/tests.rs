@@ -30,7 +30,10 @@ fn the_idiot_takes_the_last_of_the_nearest_and_goes_down_when_boxed_in() {
             step: 0,
         };
         let mut pilot = PilotKind::GREEDY.make();
-        (pilot.steer(&view).unwrap(), pilot.mind().distances.unwrap())
+        (
+            pilot.steer(&view).unwrap(),
+            pilot.mind().distances.unwrap().map(|way| way.unwrap_or(9999)),
+        )
     };
     assert_eq!(choice(&[(2, 2), (1, 2)], (4, 0)), (Up, [9999, 3, 3, 5]));
     assert_eq!(choice(&[(2, 2), (1, 2)], (0, 2)), (Down, [9999, 3, 3, 3]));

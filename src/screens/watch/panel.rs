@@ -85,11 +85,17 @@ fn outlook_fact(outlook: Outlook, styles: &Styles) -> Fact {
     }
 }
 
-/// How far the food is after a step each way, with the chosen way lit.
-fn compass(distances: [u32; 4], chosen: Direction, styles: &Styles) -> Vec<Line<'static>> {
+/// How far the apple is after a step each way, with the chosen way lit and a cross for a crash.
+fn compass(distances: [Option<u32>; 4], chosen: Direction, styles: &Styles) -> Vec<Line<'static>> {
     let way = |way: Direction, arrow: char| {
-        let style = if way == chosen { styles.selected } else { styles.text };
-        Span::styled(format!(" {arrow} {:<4} ", distances[way as usize]), style)
+        let (words, style) = match distances[way as usize] {
+            None => ("x".to_owned(), styles.danger),
+            Some(distance) => (distance.to_string(), styles.text),
+        };
+        Span::styled(
+            format!("{arrow} {words:<3}"),
+            if way == chosen { styles.selected } else { style },
+        )
     };
     let middle = Span::styled(" to food ", styles.dim);
     let across = vec![way(Direction::Left, '←'), middle, way(Direction::Right, '→')];
