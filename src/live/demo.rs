@@ -27,7 +27,11 @@ impl Demo {
     }
 
     pub(crate) fn tick(&mut self, context: &mut Context) {
-        let Some(ending) = &mut self.game.ending else { return self.game.play(1, context) };
+        self.play(1, context);
+    }
+
+    pub(crate) fn play(&mut self, steps: usize, context: &mut Context) {
+        let Some(ending) = &mut self.game.ending else { return self.game.play(steps, context) };
         ending.advance(1);
         if ending.is_over() {
             self.restart(context);

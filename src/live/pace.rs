@@ -26,7 +26,7 @@ impl Pace {
     pub(crate) const KEYS: &[Action] = &[Action::Slower, Action::Faster];
 
     pub(crate) fn nearest(step_time: Duration) -> Pace {
-        let gap = |pace: &Pace| pace.period().abs_diff(step_time);
+        let gap = |pace: &Pace| (pace.period() / pace.steps_a_tick() as u32).abs_diff(step_time);
         NOTCHES.map(Pace).min_by_key(gap).unwrap_or(Speed::DEFAULT.into())
     }
 

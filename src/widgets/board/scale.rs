@@ -56,6 +56,15 @@ impl Scale {
         Window::new(columns * size.width() as u16, (half_rows * size.height() as u16).div_ceil(2))
     }
 
+    /// The largest board that fits in `room` without a border.
+    pub(crate) fn board_in(self, room: Window) -> Size {
+        let (columns, half_rows) = self.cell();
+        Size::clamped(
+            (room.columns / columns).into(),
+            2 * u32::from(room.rows) / u32::from(half_rows),
+        )
+    }
+
     pub(crate) fn framed(self, size: Size) -> Window {
         self.bare(size).plus(2, 2)
     }
