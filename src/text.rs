@@ -86,10 +86,15 @@ pub(crate) fn thousands(number: impl ToString) -> String {
     grouped
 }
 
-/// Such as `1 apple` or `1,024 apples`.
+/// Such as `1 apple` or `2,140 apples`.
 pub(crate) fn counted(number: impl ToString, noun: &str) -> String {
     let number = thousands(number);
     format!("{number} {noun}{}", if number == "1" { "" } else { "s" })
+}
+
+/// Such as `1:05`.
+pub(crate) fn minutes(time: std::time::Duration) -> String {
+    format!("{}:{:02}", time.as_secs() / 60, time.as_secs() % 60)
 }
 
 /// `31337` as `31,337th`.

@@ -158,7 +158,9 @@ impl App {
             Event::Report(Report::Failed(message)) => context.notify(message),
             Event::Report(Report::Reply(mut reply)) => {
                 self.last_player.receive(&mut reply);
-                if let Some(name) = self.last_player.take().flatten() {
+                let last_player = self.last_player.take().flatten();
+                if let Some(name) = last_player.filter(|_| !context.player.has_chosen_name) {
+                    context.player.has_chosen_name = true;
                     context.player.name = name;
                     self.stack.load(context);
                 }

@@ -105,7 +105,6 @@ pub(super) fn prepare(places: &Places) -> Result<Start> {
     let login =
         login.iter().find_map(|name| Settings::person_name(&clip(name, Name::MAX_COLUMNS)).ok());
     Ok(Start {
-        is_name_saved: settings.name.is_some(),
         login: login.context("there is no name to play under")?,
         bot: None,
         capabilities: local::capabilities()?,

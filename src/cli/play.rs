@@ -39,8 +39,6 @@ pub(super) fn run(args: PlayArgs, places: &Places) -> Result<ExitCode> {
         plan.mode.title()
     );
     start.settings.pilot = args.pilot.unwrap_or(start.settings.pilot);
-    if args.name.is_some() {
-        (start.settings.name, start.is_name_saved) = (args.name, false);
-    }
+    start.settings.name = args.name.or(start.settings.name);
     arcade::run(start, Opening::Play(plan), places)
 }

@@ -32,6 +32,8 @@ pub(crate) enum Action {
     Me,
     People,
     Season,
+    Player,
+    Replay,
     Confirm,
     Back,
     PageUp,
@@ -41,7 +43,7 @@ pub(crate) enum Action {
 }
 
 /// Each action's word in the settings file, and the keys that it has unless they are changed.
-const REBINDABLE: [(Action, &str, &[Key]); 24] = [
+const REBINDABLE: [(Action, &str, &[Key]); 26] = [
     (Action::Up, "up", &[Char('w'), Char('k')]),
     (Action::Down, "down", &[Char('s'), Char('j')]),
     (Action::Left, "left", &[Char('a'), Char('h')]),
@@ -66,6 +68,8 @@ const REBINDABLE: [(Action, &str, &[Key]); 24] = [
     (Action::Me, "me", &[Char('m')]),
     (Action::People, "people", &[Char('f')]),
     (Action::Season, "season", &[Char('e')]),
+    (Action::Player, "player", &[]),
+    (Action::Replay, "replay", &[]),
 ];
 
 /// These always work, so that no layout and no mistake in the settings locks anyone out.
@@ -84,11 +88,13 @@ const FIXED: [(Action, Key); 10] = [
 
 /// Usual keys that 0.1.0 did not have. Each works only while nothing else is bound to it, so a new
 /// one can never make somebody's settings file clash.
-const SPARE: [(Action, Key); 4] = [
+const SPARE: [(Action, Key); 6] = [
     (Action::Up, Char('8')),
     (Action::Down, Char('2')),
     (Action::Left, Char('4')),
     (Action::Right, Char('6')),
+    (Action::Player, Char('u')),
+    (Action::Replay, Char('i')),
 ];
 
 impl Action {

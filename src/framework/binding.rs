@@ -16,7 +16,7 @@ type Handler<S> = fn(&mut S, Action, &mut Context);
 
 impl<S> Binding<S> {
     pub(crate) fn new(actions: &'static [Action], label: &'static str, run: Handler<S>) -> Self {
-        Binding { hint: Hint { actions, aliases: &[], label, is_active: true }, run }
+        Binding { hint: Hint::new(actions, label), run }
     }
 
     /// Esc closes the screen.
@@ -41,6 +41,12 @@ impl<S> Binding<S> {
     /// The keys do nothing, and the footer leaves them out, unless `condition` holds.
     pub(crate) fn when(mut self, condition: bool) -> Self {
         self.hint.is_active &= condition;
+        self
+    }
+
+    /// For keys that go without saying, or that the screen shows by itself.
+    pub(crate) fn in_help_only(mut self) -> Self {
+        self.hint.is_in_footer = false;
         self
     }
 

@@ -18,8 +18,6 @@ pub(crate) struct Start {
     pub(crate) capabilities: Capabilities,
     /// The name to use if nobody has chosen one or played before.
     pub(crate) login: Name,
-    /// Whether the name comes from the settings file.
-    pub(crate) is_name_saved: bool,
     pub(crate) bot: Option<BotCommand>,
     /// Where the seeds and IDs of games come from.
     pub(crate) entropy: u64,
@@ -29,8 +27,8 @@ pub(crate) struct Start {
 #[derive(Debug)]
 pub(crate) struct Player {
     pub(crate) name: Name,
-    /// Whether the settings file holds the name.
-    pub(crate) is_name_saved: bool,
+    /// False while the name is only the login name.
+    pub(crate) has_chosen_name: bool,
     /// The pilot that Tab calls.
     pub(crate) pilot: PilotChoice,
     /// Their own program, if they have brought one.
@@ -74,10 +72,10 @@ pub(crate) struct Requests {
 
 impl Context {
     pub(crate) fn new(start: Start, window: Window, now: DateTime<Utc>) -> Context {
-        let Start { settings, theme, capabilities, login, is_name_saved, bot, entropy } = start;
+        let Start { settings, theme, capabilities, login, bot, entropy } = start;
         let player = Player {
             name: settings.name.clone().unwrap_or(login),
-            is_name_saved,
+            has_chosen_name: settings.name.is_some(),
             pilot: bot.clone().map_or(PilotChoice::BuiltIn(settings.pilot), PilotChoice::Bot),
             bot,
         };
@@ -134,6 +132,13 @@ impl Context {
             Err(clash) => self.notify(format!("{clash}.")),
         }
         self.use_theme(self.theme.clone());
+    }
+
+    /// From now on, and at the next start.
+    pub(crate) fn play_as(&mut self, name: Name) {
+        self.change(Setting::Name(name.clone()));
+        self.player.name = name;
+        self.player.has_chosen_name = true;
     }
 
     pub(crate) fn use_theme(&mut self, theme: Theme) {

@@ -145,7 +145,6 @@ impl Game {
     }
 
     /// The least that the score would be after so many more apples.
-    #[allow(dead_code)]
     pub(crate) fn score_with_more_apples(&self, apples: u32) -> Score {
         self.rules.score_with_more(self.apples, apples)
     }
@@ -167,6 +166,10 @@ impl Game {
     /// The time between steps, in the modes that fix it.
     pub(crate) fn fixed_step_time(&self) -> Option<Duration> {
         self.rules.step_time()
+    }
+
+    pub(crate) fn has_time_limit(&self) -> bool {
+        self.rules.step_limit().is_some()
     }
 
     pub(crate) fn exit(&self) -> Option<Exit> {

@@ -153,7 +153,6 @@ impl TableView<'_> {
     }
 
     /// The standing of the person `name`, as if no bot were in the table.
-    #[allow(dead_code)]
     pub(crate) fn standing_without_bots(&self, name: &Name) -> Option<Standing> {
         let own = self.own_row(name).filter(|row| row.kind == PlayerKind::Person)?;
         let bots: Vec<Rank> = self.bots().filter_map(|bot| self.table().rank_of(bot)).collect();

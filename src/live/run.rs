@@ -52,10 +52,7 @@ pub(crate) struct Run {
     pauses: u8,
     /// When the person last took a step.
     stepped_at: Option<DateTime<Utc>>,
-    /// Whose game it is, if not whoever is playing now: a continued game keeps its name.
-    owner: Option<Name>,
-    /// What the person had scored when the game stopped being ranked.
-    solo: Option<Box<Replay>>,
+    ranked_apples: Option<u32>,
 }
 
 impl Run {
@@ -76,8 +73,7 @@ impl Run {
             duration: Duration::ZERO,
             pauses: 0,
             stepped_at: None,
-            owner: None,
-            solo: None,
+            ranked_apples: None,
         }
     }
 
@@ -97,8 +93,7 @@ impl Run {
             duration: replay.duration,
             pauses: replay.pauses,
             stepped_at: Some(replay.played_at),
-            owner: Some(replay.name),
-            solo: None,
+            ranked_apples: None,
         }
     }
 
@@ -121,13 +116,14 @@ impl Run {
         self.game.fixed_step_time().unwrap_or(self.speed.step_time())
     }
 
-    /// The person whose game it is, or would be.
-    pub(crate) fn person<'a>(&'a self, context: &'a Context) -> &'a Name {
-        self.owner.as_ref().unwrap_or(&context.player.name)
+    /// The time that the snake has been moving.
+    pub(crate) fn duration(&self) -> Duration {
+        self.duration
     }
 
-    pub(crate) fn solo(&self) -> Option<&Replay> {
-        self.solo.as_deref()
+    /// The apples that are ranked of a game whose later part is not.
+    pub(crate) fn ranked_apples(&self) -> Option<u32> {
+        self.ranked_apples
     }
 
     pub(crate) fn involves_a_person(&self) -> bool {
@@ -210,19 +206,9 @@ impl Run {
     fn rank_so_far(&mut self, from_now_on: SteeredBy, context: &mut Context) {
         if self.steered_by == SteeredBy::Person {
             self.record(context);
-            self.solo = self.replay(context).map(Box::new);
+            self.ranked_apples = self.has_fair_start.then_some(self.game.apples());
             self.steered_by = from_now_on;
         }
-    }
-
-    /// Moves the game to another name, with whatever was recorded of it.
-    pub(crate) fn rename(&mut self, name: Name, context: &mut Context) {
-        if let Some(solo) = &mut self.solo {
-            solo.name = name.clone();
-            context.ask(Effect::Store(StoreJob::Record(solo.clone())));
-        }
-        self.owner = Some(name);
-        self.record(context);
     }
 
     /// Records the game as far as it has come.
@@ -243,11 +229,11 @@ impl Run {
         }
     }
 
-    fn replay(&self, context: &Context) -> Option<Replay> {
+    pub(crate) fn replay(&self, context: &Context) -> Option<Replay> {
         let (steering, name) = match &self.steered_by {
             SteeredBy::Nobody | SteeredBy::Pilots => return None,
-            SteeredBy::Person => (Steering::Person, self.person(context)),
-            SteeredBy::Assisted(_) => (Steering::Assisted, self.person(context)),
+            SteeredBy::Person => (Steering::Person, &context.player.name),
+            SteeredBy::Assisted(_) => (Steering::Assisted, &context.player.name),
             SteeredBy::Pilot(pilot) => (Steering::Bot, pilot),
         };
         (self.game.steps() > 0).then(|| Replay {

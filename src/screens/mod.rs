@@ -4,7 +4,9 @@
 mod help;
 mod leaderboard;
 mod mazes;
+mod name_prompt;
 mod play;
+mod players;
 mod race;
 mod replays;
 mod screensaver;

@@ -8,7 +8,6 @@ mod imports;
 mod league_file;
 mod league_format;
 mod migrations;
-#[allow(dead_code)]
 mod people;
 mod pruning;
 mod recording;

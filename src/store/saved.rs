@@ -41,6 +41,7 @@ impl Store {
     }
 
     /// The game that was left last.
+    #[cfg(test)]
     pub(crate) fn saved(&self) -> Result<Option<Replay>> {
         let sql = "SELECT * FROM saved_games ORDER BY number DESC";
         let last: Option<SavedRow> = self.read(|db| self.sound_rows(db, sql, [], 1))?.pop();
@@ -48,7 +49,6 @@ impl Store {
     }
 
     /// The game that `name` left last.
-    #[allow(dead_code)]
     pub(crate) fn saved_by(&self, name: &Name) -> Result<Option<Replay>> {
         Ok(self.read(|db| self.saved_rows_of(db, name))?.pop().map(|row| row.game))
     }

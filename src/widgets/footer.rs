@@ -17,9 +17,14 @@ pub(crate) struct Hint {
     pub(crate) label: &'static str,
     /// The help lists a hint even while its keys do nothing.
     pub(crate) is_active: bool,
+    pub(crate) is_in_footer: bool,
 }
 
 impl Hint {
+    pub(crate) const fn new(actions: &'static [Action], label: &'static str) -> Hint {
+        Hint { actions, aliases: &[], label, is_active: true, is_in_footer: true }
+    }
+
     pub(crate) fn answers_to(&self, action: Action) -> bool {
         self.is_active && (self.actions.contains(&action) || self.aliases.contains(&action))
     }
@@ -78,7 +83,7 @@ impl Footer<'_> {
             ]);
             Some(Entry { line, action: (hint.actions.len() == 1).then(|| hint.actions[0]) })
         };
-        hints.iter().filter(|hint| hint.is_active).filter_map(entry).collect()
+        hints.iter().filter(|hint| hint.is_active && hint.is_in_footer).filter_map(entry).collect()
     }
 }
 

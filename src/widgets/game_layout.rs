@@ -85,11 +85,23 @@ impl GameLayout {
         room.minus(2, 2).cells()
     }
 
+    /// A place for a box of `size` over the middle of the board.
+    pub(crate) fn over_board(&self, size: Window) -> Rect {
+        self.off_the_panel(size.centred_in(self.board.outer(self.overhang(size))))
+    }
+
+    /// `place` moved into the window, and off the panel if there is room for that.
+    fn off_the_panel(&self, place: Rect) -> Rect {
+        let before_panel =
+            Rect { width: self.panel.x.saturating_sub(self.area.x + 1), ..self.area };
+        place.clamp(if before_panel.width >= place.width { before_panel } else { self.area })
+    }
+
     /// A place for a box of `size`: over the middle of the board, unless that would hide `head`.
     pub(crate) fn clear_of(&self, head: Cell, size: Window) -> Rect {
         let head = self.scale.place_of(head, self.board.inner(Margin::new(1, 1)));
         let near_head = head.outer(Margin::new(4, 2));
-        let middle = size.centred_in(self.board.outer(self.overhang(size)));
+        let middle = self.over_board(size);
         let places = [
             middle,
             Rect { y: near_head.bottom(), ..middle },
@@ -98,11 +110,11 @@ impl GameLayout {
             Rect { x: near_head.x.saturating_sub(size.columns), ..middle },
         ];
         let hidden = |place: &Rect| place.intersection(near_head).area();
-        // The box keeps off the panel, unless there is no room for that.
-        let before_panel =
-            Rect { width: self.panel.x.saturating_sub(self.area.x + 1), ..self.area };
-        let bounds = if before_panel.width >= size.columns { before_panel } else { self.area };
-        places.map(|place| place.clamp(bounds)).into_iter().min_by_key(hidden).unwrap_or(middle)
+        places
+            .map(|place| self.off_the_panel(place))
+            .into_iter()
+            .min_by_key(hidden)
+            .unwrap_or(middle)
     }
 
     /// How far a box of `size` sticks out on each side of the board.

@@ -23,10 +23,6 @@ impl Neighbours<'_> {
         let Standing { row, above, below } = self.standing;
         above.iter().chain([row]).chain(below)
     }
-
-    pub(crate) fn height(&self) -> u16 {
-        self.rows().count() as u16
-    }
 }
 
 impl Widget for Neighbours<'_> {

@@ -5,7 +5,7 @@ use ratatui::layout::Rect;
 use ratatui::text::Line;
 use ratatui::widgets::Widget;
 
-use super::{Fact, Styles, charts};
+use super::{Fact, Styles, big_text, charts};
 use crate::game::Game;
 use crate::text::thousands;
 
@@ -20,6 +20,10 @@ pub(crate) struct Panel<'a> {
 
 enum Row<'a> {
     Fact(Fact),
+    /// Only in a status line.
+    Headline(Fact),
+    /// One row of a headline's large digits, only in a panel.
+    Part(Fact),
     Line(Line<'a>),
 }
 
@@ -31,6 +35,19 @@ impl<'a> Panel<'a> {
 
     pub(crate) fn fact(&mut self, fact: Fact) {
         self.rows.push(Row::Fact(fact));
+    }
+
+    /// The figure that matters most, in large digits where there are the blocks for them.
+    pub(crate) fn headline(&mut self, label: &'static str, number: u32) {
+        let fact = Fact::new(label, thousands(number));
+        if self.styles.theme.is_ascii {
+            return self.fact(fact);
+        }
+        self.rows.push(Row::Headline(fact));
+        let [top, middle, bottom] = big_text::number(number);
+        for (label, digits) in [("", top), (label, middle), ("", bottom)] {
+            self.rows.push(Row::Part(Fact::new(label, digits).styled(self.styles.good)));
+        }
     }
 
     pub(crate) fn score(&mut self, game: &Game) {
@@ -61,7 +78,7 @@ impl<'a> Panel<'a> {
     fn status_line(&self, columns: u16) -> Line<'_> {
         let mut line = Line::default();
         for row in &self.rows {
-            let Row::Fact(fact) = row else { continue };
+            let (Row::Fact(fact) | Row::Headline(fact)) = row else { continue };
             let [label, value] = fact.spans(self.styles);
             if line.width() + label.width() + value.width() + 3 <= columns.into() {
                 line.extend([" ".into(), label, " ".into(), value, " ".into()]);
@@ -77,12 +94,17 @@ impl Widget for Panel<'_> {
             return self.status_line(area.width).render(area, buffer);
         }
         let mut places = area.rows();
-        for (row, place) in self.rows.iter().zip(&mut places) {
+        let shown = self.rows.iter().filter(|row| !matches!(row, Row::Headline(_)));
+        for (row, place) in shown.zip(&mut places) {
             match row {
-                Row::Fact(fact) => fact.row(self.styles).render(place, buffer),
+                Row::Fact(fact) | Row::Part(fact) | Row::Headline(fact) => {
+                    fact.row(self.styles).render(place, buffer)
+                }
                 Row::Line(line) => line.render(place, buffer),
             }
         }
+        // The last row stays empty, so that the chart never touches the footer.
+        places.next_back();
         if let Some(chart) = places.take(CHART_ROWS.into()).reduce(Rect::union) {
             charts::columns(&self.chart, chart.height, |_| self.styles.good).render(chart, buffer);
         }

@@ -21,13 +21,11 @@ fn assert_recorded(home: &Home) {
 fn a_newcomer_plays_and_finds_the_score_after_a_restart() {
     let home = Home::new();
     let mut first = Terminal::open(&home, "");
+    first.shows("► Play").type_in("\r").shows("Press an arrow key").type_in(DOWN).shows("own name");
     first
-        .shows("► Play")
-        .type_in("\r")
-        .shows("Press an arrow key")
-        .type_in(DOWN)
-        .shows("The only score");
-    first.type_in(&format!("n{}뱀 Đorđe\r", "\x7f".repeat(20))).shows("1 뱀 Đorđe").type_in("q");
+        .type_in("n뱀 Đorđe\r")
+        .until("the name", |screen| screen.contains("Đorđe") && !screen.contains("Your name"));
+    first.type_in("q");
     assert_eq!(first.ends(), 0);
 
     let mut second = Terminal::open(&home, "");
@@ -55,7 +53,7 @@ fn however_it_ends_the_terminal_is_restored_and_the_game_is_kept() {
         };
         assert_eq!(terminal.ends(), code);
         assert_recorded(&home);
-        Terminal::open(&home, "").shows("Continue").type_in("k\r").shows("Paused");
+        Terminal::open(&home, "").shows("► Continue").type_in("\r").shows("Paused");
     }
 }
 

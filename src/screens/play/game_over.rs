@@ -1,107 +1,155 @@
-//! The card at the end of a person's game: the score, and where it puts them.
+//! The card at the end of a person's game: what happened, what is within reach, and what next.
 
 use ratatui::Frame;
-use ratatui::layout::Layout;
+use ratatui::layout::{Constraint, Layout};
 use ratatui::text::{Line, Span, Text};
 
-use super::Play;
+use super::{Placing, Play};
 use crate::config::Action;
 use crate::framework::Context;
-use crate::game::{Mode, Outcome};
-use crate::league::Row;
+use crate::game::Outcome;
+use crate::league::{Division, Row};
 use crate::live::verdict;
-use crate::text::{ordinal, thousands};
-use crate::widgets::{GameLayout, LeftAndRight, Neighbours, Popup, Styles, Window, placing};
+use crate::text::{counted, minutes, ordinal, percent, thousands};
+use crate::widgets::{Footer, GameLayout, Hint, LeftAndRight, Popup, Styles, Window};
 
-const COLUMNS: u16 = 46;
+/// The same whatever it says, so that it never jumps.
+const SIZE: Window = Window::new(44, 13);
+
+const ONWARDS: [Hint; 3] = [
+    Hint::new(&[Action::Restart], "again"),
+    Hint::new(&[Action::Replay], "replay"),
+    Hint::new(&[Action::Leaderboard], "leaderboard"),
+];
 
 impl Play {
     pub(super) fn draw_game_over(
-        &self,
+        &mut self,
         frame: &mut Frame<'_>,
         layout: &GameLayout,
         context: &Context,
     ) {
-        let (styles, game) = (&context.styles, &self.run.game);
+        let (styles, player, game) = (&context.styles, &context.player, &self.run.game);
         let verdict =
             verdict(game, styles).unwrap_or(Span::styled("The pilot gave up", styles.danger));
         let title = if game.outcome() == Some(Outcome::Won) { "You win" } else { "Game over" };
         let popup = Popup::new(title, verdict.style, styles);
-        let news = self.news(styles);
-        let best = self.placing.get().and_then(|placing| placing.best.as_ref());
-        let neighbours = best.map(|standing| Neighbours { standing, styles });
-
-        let heights =
-            [1, news.len() as u16, neighbours.as_ref().map_or(0, Neighbours::height), 1, 1, 1];
-        let size = Window::new(COLUMNS, heights.iter().sum::<u16>() + Popup::FRAME.rows);
-        let place = layout.clear_of(game.snake().head(), size);
-        let [heading, words, table, _, name, keys] =
-            Layout::vertical(heights).areas(popup.inner(place));
+        let place = layout.over_board(SIZE);
         frame.render_widget(&popup, place);
-        let score = Span::styled(format!("Score {}", thousands(game.score())), styles.strong);
-        frame.render_widget(LeftAndRight::new(score, verdict.content), heading);
-        frame.render_widget(Text::from(news), words);
-        frame.render_widget(neighbours, table);
+        let [row, rest] = [Constraint::Length(1), Constraint::Fill(1)];
+        let [heading, result, _, news, onwards, who] =
+            Layout::vertical([row, row, row, rest, row, row]).areas(popup.inner(place));
 
-        let mut who = Line::from(Span::styled("Name ", styles.dim));
-        if let Some(field) = &self.name_field {
-            who.extend(field.line(30, styles));
-            frame.render_widget(who, name);
-            let problem = field.problem.as_deref().unwrap_or_default();
-            return frame.render_widget(Line::styled(problem, styles.danger), keys);
+        let name = Span::styled(player.name.as_str(), styles.dim);
+        frame.render_widget(LeftAndRight::new(verdict, name), heading);
+        let apples =
+            format!("{} in {}", counted(game.apples(), "apple"), minutes(self.run.duration()));
+        let points =
+            self.run.table.has_rivals().then(|| format!("{} points", thousands(game.score())));
+        let points = Span::styled(points.unwrap_or_default(), styles.dim);
+        frame.render_widget(LeftAndRight::new(Span::styled(apples, styles.strong), points), result);
+
+        let mut lines = self.news(styles);
+        if !player.has_chosen_name {
+            let key = context.key_of(Action::Rename);
+            lines.resize(usize::from(news.height) - 1, Line::default());
+            lines.push(Line::styled(
+                format!("Press {key} to put your own name on it."),
+                styles.accent,
+            ));
         }
-        let hint = |action: Action, label: &str| {
-            let key = Span::styled(context.key_of(action), styles.accent);
-            Line::from(vec![key, Span::styled(format!(" {label}"), styles.dim)])
-        };
-        who.push_span(Span::styled(self.run.person(context).as_str(), styles.strong));
-        frame.render_widget(LeftAndRight::new(who, hint(Action::Rename, "change")), name);
-        let onwards = match self.run.table.mode.has_rivals() {
-            true => hint(Action::Title, "title"),
-            false => hint(Action::Champions, Mode::DAILY.title()),
-        };
-        frame.render_widget(LeftAndRight::new(hint(Action::Restart, "play again"), onwards), keys);
+        frame.render_widget(Text::from(lines), news);
+
+        let people =
+            [Hint::new(&[Action::Player], "switch player"), Hint::new(&[Action::Rename], "rename")];
+        self.buttons.clear();
+        for (hints, row) in [(&ONWARDS[..], onwards), (&people[..], who)] {
+            let buttons = Footer { hints, pinned: &[], keys: &context.settings.keys, styles };
+            frame.render_stateful_widget(buttons, row, &mut self.buttons);
+        }
     }
 
-    /// What the game has done for the player's rank.
+    /// What the game has done for the player, and what the next could.
     fn news(&self, styles: &Styles) -> Vec<Line<'static>> {
-        let best =
-            self.placing.get().and_then(|placing| placing.best.as_ref()).map(|best| &best.row);
-        let is_unsaved = self.placing.get().is_some_and(|placing| placing.is_unsaved);
+        let Some(placing) = self.placing.get() else { return Vec::new() };
         let mut lines = Vec::new();
         if let Some(reason) = self.run.unranked_because() {
             lines.push(Line::styled(format!("Not ranked: {reason}."), styles.accent));
-            if let Some(solo) = self.run.solo().filter(|solo| solo.is_ranked()) {
-                lines.push(
-                    format!("What you scored before counts: {}.", thousands(solo.score)).into(),
-                );
+            if let Some(apples) = self.run.ranked_apples() {
+                lines
+                    .push(format!("What came before counts: {}.", counted(apples, "apple")).into());
             }
-        } else if let Some(now) = best.filter(|best| best.score >= self.run.game.score()) {
-            let before = self.row_before.get().and_then(Option::as_ref);
-            let is_new_best = before.is_none_or(|before| now.score > before.score);
-            let style = if is_new_best { styles.good.bold() } else { styles.dim };
-            lines.push(Line::styled(climb(before, now), style));
-        } else if !is_unsaved {
+        } else if let Some(best) =
+            placing.best.as_ref().filter(|best| best.score >= self.run.game.score())
+        {
+            lines.push(self.headline(best, styles));
+            lines.extend(self.standing(placing, best).into_iter().map(Line::from));
+            for goal in &placing.goals {
+                let effort = Span::styled(goal.effort(), styles.accent);
+                lines.push(Line::from(vec![effort, format!(" {}", goal.reward()).into()]));
+            }
+        } else if !placing.is_unsaved {
             lines.push(Line::styled("Ranking it...", styles.dim));
         }
-        if is_unsaved {
+        if placing.is_unsaved {
             lines.push(Line::styled("Scores are not being saved.", styles.danger));
+        } else if let Some(days @ 2..) = self.streak.get() {
+            lines.push(Line::styled(format!("You have played {days} days in a row."), styles.dim));
         }
-        if let Some(best) = best {
-            lines.push(Line::styled(placing(best), styles.strong));
+        lines
+    }
+
+    fn headline(&self, best: &Row, styles: &Styles) -> Line<'static> {
+        let before = self.row_before.get().and_then(Option::as_ref);
+        let division = |row: &Row| Division::of(row.rank, row.of);
+        let is_promoted = division(best) > before.map_or(Division::Bronze, division);
+        let words = match before {
+            _ if self.run.game.apples() == 0 => {
+                return Line::styled("No apples this time. Steer onto one!", styles.dim);
+            }
+            Some(before) if best.score <= before.score => {
+                let apples = counted(best.apples.unwrap_or(0), "apple");
+                return Line::styled(format!("Your best is still {apples}."), styles.dim);
+            }
+            _ if is_promoted && self.run.table.has_rivals() => {
+                return celebration(
+                    &format!("*** Promoted to {}! ***", division(best).title()),
+                    styles,
+                );
+            }
+            Some(before) if before.rank > best.rank => {
+                format!("New best! You passed {}.", counted(before.rank - best.rank, "player"))
+            }
+            Some(_) => "New best!".to_owned(),
+            None => "Your first score here!".to_owned(),
+        };
+        Line::styled(words, styles.good.bold())
+    }
+
+    /// A rank means something only beside somebody else's, and after an apple.
+    fn standing(&self, placing: &Placing, best: &Row) -> Vec<String> {
+        let place = |row: &Row| format!("{} of {}", ordinal(row.rank), thousands(row.of));
+        let mut lines = Vec::new();
+        if best.of > 1 && best.apples != Some(0) {
+            lines.push(match self.run.table.has_rivals() {
+                true => {
+                    let (division, top) =
+                        (Division::of(best.rank, best.of), percent(best.top_percent()));
+                    format!("{}: {}, top {top}", division.title(), ordinal(best.rank))
+                }
+                false => format!("{} people", place(best)),
+            });
         }
+        let today = placing.today.iter().filter(|today| today.of > 1);
+        lines.extend(today.map(|today| format!("Today: {} people", place(today))));
         lines
     }
 }
 
-fn climb(before: Option<&Row>, now: &Row) -> String {
-    let Some(before) = before else { return "First score: you are on the board!".to_owned() };
-    if now.score <= before.score {
-        return format!("Your best is still {}.", thousands(now.score));
-    }
-    let ranks = format!("New best! {} → {}", ordinal(before.rank), ordinal(now.rank));
-    match before.rank.saturating_sub(now.rank) {
-        0 => ranks,
-        gained => format!("{ranks}, up {}", thousands(gained)),
-    }
+/// `words` in the colours of a win, letter by letter.
+fn celebration(words: &str, styles: &Styles) -> Line<'static> {
+    let letter = |(index, letter): (usize, char)| {
+        Span::styled(letter.to_string(), styles.party(index / 2).bold())
+    };
+    Line::from_iter(words.chars().enumerate().map(letter))
 }

@@ -1,6 +1,7 @@
 //! A person's game, from the first key to the game-over card.
 
 mod game_over;
+mod goal;
 mod panel;
 mod placing;
 
@@ -8,23 +9,23 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use ratatui::Frame;
-use ratatui::layout::Rect;
+use ratatui::layout::{Position, Rect};
 use ratatui::text::{Line, Span, Text};
 
-use super::Watch;
-use crate::config::{Action, Key, Setting, Settings};
-use crate::framework::{
-    Binding, Context, Effect, Keyboard, Keys, Loaded, Nav, Reply, Screen, StoreJob,
-};
+use super::name_prompt::NamePrompt;
+use super::players::Players;
+use super::{Viewer, Watch};
+use crate::config::{Action, Setting};
+use crate::framework::{Binding, Context, Effect, Keys, Loaded, Nav, Reply, Screen, StoreJob};
 use crate::game::{Direction, Game, Mode, SeedRule, SpeedRule, Step};
 use crate::league::{Row, TableId};
 use crate::live::{GamePlan, Pace, Run, SavedGame, TurnQueue, verdict};
 use crate::ranking::Name;
 use crate::replay::{Replay, Timeline};
 use crate::widgets::{
-    BoardView, EndAnimation, GameLayout, Popup, Scene, Styles, TextField, Window,
+    BoardView, ClickTargets, EndAnimation, GameLayout, Popup, Scene, Styles, Window,
 };
-use placing::Placing;
+use placing::{Placing, Question};
 
 const STEERING: &[Action] = &[Action::Up, Action::Left, Action::Down, Action::Right];
 
@@ -46,7 +47,8 @@ pub(crate) struct Play {
     placing: Loaded<Placing>,
     /// The person's row before this game was recorded.
     row_before: Loaded<Option<Row>>,
-    name_field: Option<TextField>,
+    streak: Loaded<u32>,
+    buttons: ClickTargets<Action>,
     best_of_day: Loaded<Option<Replay>>,
     ghost: Option<Timeline>,
     /// A continued game stays among the saved ones until it moves, so that a crash cannot lose it.
@@ -101,7 +103,8 @@ impl Play {
             turns: TurnQueue::default(),
             placing: Loaded::default(),
             row_before: Loaded::default(),
-            name_field: None,
+            streak: Loaded::default(),
+            buttons: ClickTargets::default(),
             best_of_day,
             ghost,
             is_still_saved: false,
@@ -145,8 +148,9 @@ impl Play {
         }
         if self.run.game.outcome().is_some() {
             self.phase = Phase::Over(EndAnimation::of(&self.run.game));
-            self.load_row_before(self.run.person(context).clone(), context);
+            self.load_standing_before(context);
             self.run.record(context);
+            self.load(context);
         } else if self.run.game.last_step() == Step::NewRoom {
             self.phase = Phase::Ready;
         }
@@ -155,15 +159,20 @@ impl Play {
         }
     }
 
-    fn load_row_before(&mut self, name: Name, context: &mut Context) {
-        let table = self.run.table.clone();
-        self.row_before
-            .ask_rankings(context, move |rankings| rankings.standings.view(&table).own_row(&name));
+    fn load_standing_before(&mut self, context: &mut Context) {
+        let (table, name) = (self.run.table.clone(), context.player.name.clone());
+        self.row_before.ask_rankings(context, move |rankings| {
+            Some(rankings.standings.view(&table).standing_without_bots(&name)?.row)
+        });
     }
 
     /// The best run of this game's day, at the step that this game is on.
     fn ghost(&self, context: &Context) -> Option<&Game> {
         self.ghost.as_ref().map(Timeline::game).filter(|_| context.settings.ghost)
+    }
+
+    fn ghost_name(&self) -> Option<&Name> {
+        Some(&self.ghost.as_ref()?.replay().name)
     }
 
     fn pace_ghost(&mut self) {
@@ -206,25 +215,10 @@ impl Play {
         context.turn_into(play);
     }
 
-    fn begin_renaming(&mut self, _: Action, context: &mut Context) {
-        self.phase = Phase::Over(EndAnimation::STILL);
-        self.name_field = Some(TextField::new(self.run.person(context).as_str()));
-    }
-
-    fn rename(&mut self, _: Action, context: &mut Context) {
-        let Some(field) = &mut self.name_field else { return };
-        let Some(name) = field.parse(Settings::person_name) else { return };
-        self.name_field = None;
-        if name != *self.run.person(context) {
-            self.load_row_before(name.clone(), context);
+    fn open_replay(&mut self, _: Action, context: &mut Context) {
+        if let Some(replay) = self.run.replay(context) {
+            context.open(Viewer::new(Timeline::new(replay)));
         }
-        // A name in the settings would otherwise come back at the next start.
-        if context.player.is_name_saved {
-            context.change(Setting::Name(name.clone()));
-        }
-        context.player.name = name.clone();
-        self.run.rename(name, context);
-        self.load(context);
     }
 
     fn banner(&self, styles: &Styles) -> Option<Span<'static>> {
@@ -264,20 +258,22 @@ impl Play {
 impl Keys for Play {
     fn bindings(&self) -> Vec<Binding<Play>> {
         let mode = self.plan.mode;
-        if self.name_field.is_some() {
-            return vec![
-                Binding::new(&[Action::Confirm], "done", Play::rename),
-                Binding::new(&[Action::Back], "cancel", |play, _, _| play.name_field = None),
-            ];
-        }
         if let Phase::Over(ending) = self.phase {
             // Keys that are still held from the game must not start the next.
             let enter: &[Action] = if ending.is_over() { &[Action::Confirm] } else { &[] };
             return vec![
-                Binding::new(&[Action::Restart], "play again", Play::restart).also(enter),
-                Binding::new(&[Action::Rename], "name", Play::begin_renaming),
-                Binding::new(&[Action::Champions], Mode::DAILY.title(), Play::play_daily)
+                Binding::new(&[Action::Restart], "again", Play::restart).also(enter),
+                Binding::new(&[Action::Replay], "replay", Play::open_replay).in_help_only(),
+                Binding::new(&[Action::Champions], "today's challenge", Play::play_daily)
                     .when(ending.is_over() && mode != Mode::DAILY),
+                Binding::new(&[Action::Player], "switch player", |play: &mut Play, _, context| {
+                    context.open(Players::new(Some(play.plan.clone())));
+                })
+                .in_help_only(),
+                Binding::new(&[Action::Rename], "rename", |_, _, context| {
+                    context.open(NamePrompt::renaming(context));
+                })
+                .in_help_only(),
             ];
         }
         let is_paused = self.phase == Phase::Paused;
@@ -298,15 +294,18 @@ impl Keys for Play {
 
 impl Screen for Play {
     fn load(&mut self, context: &mut Context) {
-        let (score, table) = (self.run.game.score(), self.run.table.clone());
-        let name = self.run.person(context).clone();
-        self.placing
-            .ask_rankings(context, move |rankings| Placing::of(score, &name, &table, rankings));
+        let question = Question::about(&self.run, context);
+        self.placing.ask_rankings(context, move |rankings| Placing::of(question, rankings));
+        if self.is_over() {
+            let (name, today) = (context.player.name.clone(), context.now.date_naive());
+            self.streak.ask_store(context, move |store| store.streak(&name, today));
+        }
     }
 
     fn receive(&mut self, reply: &mut Reply, context: &mut Context) {
         self.placing.receive(reply);
         self.row_before.receive(reply);
+        self.streak.receive(reply);
         if self.best_of_day.receive(reply) {
             let other = self.best_of_day.take().flatten().filter(|best| best.id != self.run.id());
             self.ghost = other.map(Timeline::new);
@@ -318,14 +317,8 @@ impl Screen for Play {
         }
     }
 
-    fn keyboard(&self) -> Keyboard {
-        if self.name_field.is_some() { Keyboard::Text } else { Keyboard::Actions }
-    }
-
-    fn type_key(&mut self, key: Key, _: &mut Context) {
-        if let Some(field) = &mut self.name_field {
-            field.type_key(key);
-        }
+    fn click(&mut self, position: Position, _: &mut Context) -> Option<Action> {
+        self.buttons.at(position)
     }
 
     fn tick_period(&self, _: &Context) -> Option<Duration> {
@@ -352,8 +345,10 @@ impl Screen for Play {
     }
 
     fn pause(&mut self) {
-        if self.phase == Phase::Running {
-            self.run.count_pause();
+        match &mut self.phase {
+            Phase::Running => self.run.count_pause(),
+            Phase::Over(ending) => *ending = EndAnimation::STILL,
+            Phase::Ready | Phase::Paused => {}
         }
         self.lose_attention();
     }

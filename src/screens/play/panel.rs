@@ -1,40 +1,34 @@
-//! The score beside the board, the live rank, and who is next.
+//! What stands beside the board: apples and time first, then the rank and the next goal.
 
 use ratatui::text::Line;
 
 use super::{Placing, Play};
 use crate::framework::Context;
-use crate::ranking::top_percent;
-use crate::text::{clip, ordinal, percent, thousands};
-use crate::widgets::{Fact, Panel, Styles, big_text};
+use crate::league::Division;
+use crate::text::{minutes, ordinal, thousands};
+use crate::widgets::{Fact, Panel, Styles};
 
 impl Play {
     pub(super) fn panel<'a>(&self, context: &'a Context) -> Panel<'a> {
         let (styles, run) = (&context.styles, &self.run);
         let mut panel = Panel::new(run.table.title(), styles);
         panel.gap();
-        // The league's points have too many digits to be written large.
-        if !run.table.mode.has_rivals() && !styles.theme.is_ascii {
-            for row in big_text::number(run.game.score().0) {
-                panel.line(Line::styled(row, styles.good).right_aligned());
-            }
+        panel.headline("Apples", run.game.apples());
+        if !run.game.has_time_limit() {
+            panel.fact(Fact::new("Time", minutes(run.duration())));
         }
-        panel.score(&run.game);
-        let best = self.placing.get().and_then(|placing| placing.best.as_ref());
-        panel.fact(Fact::new(
-            "Best",
-            best.map_or("none yet".to_owned(), |best| thousands(best.row.score)),
-        ));
         panel.readings(&run.game);
-        if let Some(ghost) = self.ghost(context) {
-            panel.fact(Fact::new("Ghost's apples", ghost.apples()));
+        let best = self.placing.get().and_then(|placing| placing.best.as_ref()?.apples);
+        panel.fact(Fact::new("Best", best.map_or("none yet".to_owned(), thousands)));
+        if let Some((name, ghost)) = self.ghost_name().zip(self.ghost(context)) {
+            panel.fact(Fact::new(format!("Ghost {name}"), ghost.apples()));
         }
-        panel.gap();
-        panel.fact(match run.game.fixed_step_time() {
-            Some(time) => Fact::new("Speed", format!("{} ms", time.as_millis())),
-            None => Fact::new("Speed", run.speed),
-        });
-        panel.fact(Fact::new("Steering", run.person(context)));
+        if run.table.has_rivals() {
+            panel.fact(Fact::new("Points", thousands(run.game.score())).styled(styles.dim));
+        } else {
+            panel.fact(Fact::new("Speed", run.speed));
+        }
+        panel.fact(Fact::new("Player", &context.player.name));
         panel.gap();
         match (run.unranked_because(), self.placing.get()) {
             _ if self.is_over() => {}
@@ -46,18 +40,16 @@ impl Play {
     }
 
     fn add_chase(&self, panel: &mut Panel<'_>, placing: &Placing, styles: &Styles) {
-        if placing.of > 1 {
-            panel.fact(Fact::new("Rank", ordinal(placing.rank)));
+        let Placing { rank, of, .. } = *placing;
+        // Before the first apple everyone is last, which is no news.
+        if self.run.game.apples() > 0 && of > 1 {
+            let label =
+                if self.run.table.has_rivals() { Division::of(rank, of).title() } else { "Rank" };
+            panel.fact(Fact::new(label, ordinal(rank)));
         }
-        if self.run.table.mode.has_rivals() {
-            panel.fact(Fact::new("Top", percent(top_percent(placing.rank, placing.of))));
+        if let Some(goal) = placing.goals.first() {
+            panel.line(Line::styled(goal.effort(), styles.accent));
+            panel.line(goal.reward());
         }
-        let Some(next) = &placing.next_to_beat else {
-            return panel.fact(Fact::new("To beat", "nobody").styled(styles.good));
-        };
-        let behind = next.score.0.saturating_sub(self.run.game.score().0);
-        panel.fact(Fact::new("To beat", thousands(next.score)).styled(styles.accent));
-        panel.fact(Fact::new("", clip(&next.label(), 22)).styled(styles.text));
-        panel.fact(Fact::new("Behind by", thousands(behind)));
     }
 }

@@ -55,7 +55,7 @@ impl Field {
 
     pub(super) fn explain(self) -> &'static str {
         match self {
-            Field::Name => "Your name in the leaderboard.",
+            Field::Name => "Your name in the leaderboard. Your scores move with it.",
             Field::Board => {
                 "Classic's size in cells; fit fills the window. Each size has its own table."
             }

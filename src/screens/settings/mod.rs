@@ -10,7 +10,8 @@ use ratatui::text::{Line, Span, Text};
 use ratatui::widgets::{Paragraph, Row, Wrap};
 
 use super::SIDEWAYS;
-use crate::config::{Action, Key, Listed, Setting, Settings, Theme, themes};
+use super::name_prompt::NamePrompt;
+use crate::config::{Action, Key, Listed, Setting, Theme, themes};
 use crate::framework::{Binding, Context, Keyboard, Keys, Loaded, Reply, Screen};
 use crate::game::{Mode, Size};
 use crate::live::{BoardPlan, Demo, GamePlan};
@@ -25,7 +26,7 @@ const PREVIEW_FROM: u16 = 56;
 
 enum Editing {
     Nothing,
-    /// The name or the board is being typed.
+    /// The board is being typed.
     Text(TextField),
     /// The next key is the selected action's new one.
     Key,
@@ -60,10 +61,6 @@ impl SettingsScreen {
         self.editing = Editing::Nothing;
         context.change(setting.clone());
         match setting {
-            Setting::Name(name) => {
-                context.player.name = name;
-                context.player.is_name_saved = true;
-            }
             Setting::Pilot(pilot) => {
                 context.player.pilot = PilotChoice::BuiltIn(pilot);
                 self.preview = preview(context);
@@ -91,20 +88,15 @@ impl SettingsScreen {
     fn begin_editing(&mut self, _: Action, context: &mut Context) {
         self.editing = match self.field() {
             Field::Keys(_) => Editing::Key,
-            Field::Board => Editing::Text(TextField::new(&context.settings.board.to_string())),
-            _ => Editing::Text(TextField::new(context.player.name.as_str())),
+            Field::Name => return context.open(NamePrompt::renaming(context)),
+            _ => Editing::Text(TextField::new(&context.settings.board.to_string())),
         };
     }
 
     fn finish_typing(&mut self, _: Action, context: &mut Context) {
-        let field = self.field();
         let Editing::Text(text) = &mut self.editing else { return };
-        let setting = match field {
-            Field::Board => text.parse(str::parse).map(Setting::Board),
-            _ => text.parse(Settings::person_name).map(Setting::Name),
-        };
-        if let Some(setting) = setting {
-            self.change(setting, context);
+        if let Some(board) = text.parse(str::parse) {
+            self.change(Setting::Board(board), context);
         }
     }
 

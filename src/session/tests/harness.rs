@@ -35,6 +35,20 @@ pub(super) struct Harness {
     is_holding_reports: bool,
 }
 
+/// Every screen that the title leads to, for [`Harness::open`].
+pub(super) const TITLE_PATHS: &[&str] = &[
+    "Play",
+    "Today's challenge",
+    "More games/Breakout",
+    "More games/Mazes",
+    "More games/Watch a pilot",
+    "More games/Race two pilots",
+    "Records/Leaderboard",
+    "Records/Replays",
+    "Records/Statistics",
+    "Settings",
+];
+
 pub(super) fn plan(mode: Mode) -> GamePlan {
     GamePlan::new(mode, &Settings::default())
 }
@@ -52,7 +66,6 @@ pub(super) fn start(login: &str, theme: &str) -> Start {
         theme: themes::find(theme, "no folder".as_ref()).unwrap().unwrap(),
         capabilities: Capabilities { colours: ColourDepth::Indexed, has_unicode: true },
         login: login.parse().unwrap(),
-        is_name_saved: false,
         bot: None,
         entropy: 1,
     }
@@ -144,6 +157,16 @@ impl Harness {
             .find_map(|(y, line)| Some((y, line.split_once(text)?.0)))
             .unwrap();
         self.send(Event::Mouse(Mouse::Click((before.chars().count() as u16, y).into())))
+    }
+
+    /// Goes to the title, and from there through the entries of `path`, such as `Records/Replays`.
+    #[track_caller]
+    pub(super) fn open(&mut self, path: &str) -> &mut Harness {
+        self.press("t");
+        for entry in path.split('/') {
+            self.click(entry);
+        }
+        self
     }
 
     /// Lets up to `ticks` pass, for as long as the app asks for them.

@@ -13,7 +13,7 @@ fn the_help_lists_keys_that_the_footer_has_no_room_or_no_use_for_now() {
 
     let mut harness = Harness::playing(Mode::CLASSIC);
     harness.eat(1).crash().press("b Enter ?").shows("r  from the start").shows("t  title");
-    harness.press("t End Up Up Up Enter ?").shows("The last 50 games").hides("Steer the snake");
+    harness.open("Records/Replays").press("?").shows("The last 50 games").hides("Steer the snake");
 }
 
 #[test]

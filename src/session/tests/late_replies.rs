@@ -16,7 +16,7 @@ fn a_replay_does_not_open_over_a_screen_that_did_not_ask_for_it() {
     let mut harness = after_a_game();
     harness.press("b").hold_reports().press("Enter t").release_reports();
     assert!(harness.app.top::<Title>().is_some());
-    harness.press("End Up Up Up Enter").hold_reports().press("Enter b").release_reports();
+    harness.open("Records/Replays").hold_reports().press("Enter b").release_reports();
     assert!(harness.app.top::<Leaderboard>().is_some());
 }
 
@@ -30,8 +30,8 @@ fn the_leaderboard_ends_where_the_keys_led_however_late_its_rows_come() {
 #[test]
 fn game_over_waits_for_the_rank_and_claims_none_before_it() {
     let mut harness = Harness::playing(Mode::CLASSIC);
-    harness.eat(2).hold_reports().crash().shows("Ranking it...").hides("1st of");
-    harness.release_reports().shows("First score").shows("The only score");
+    harness.eat(2).hold_reports().crash().shows("Ranking it...").hides("first score");
+    harness.release_reports().shows("Your first score");
 }
 
 #[test]

@@ -1,11 +1,13 @@
 //! The whole app on the real services, without a terminal: events in, and the screen read as text.
 
 mod bytes;
+mod game_over;
 mod harness;
 mod keys;
 mod late_replies;
 mod league;
 mod mouse;
+mod players;
 mod playing;
 mod random;
 mod screens;

@@ -13,16 +13,6 @@ fn table(rows: &[(&str, u32)]) -> Vec<(String, u32)> {
 }
 
 #[test]
-fn a_score_is_ranked_and_can_be_moved_to_another_name() {
-    let mut harness = Harness::playing(Mode::CLASSIC);
-    harness.eat(2).crash().press("r").eat(3).crash().shows("New best!");
-    assert_eq!(harness.classic_table(), table(&[("ana", 3)]));
-    harness.press("n Backspace Backspace Backspace G r e e d y Enter").shows("is a pilot's name");
-    harness.press("Esc n q ? b Space Đ Enter").shows("1st of 2");
-    assert_eq!(harness.classic_table(), table(&[("anaq?b Đ", 3), ("ana", 2)]));
-}
-
-#[test]
 fn tab_ranks_what_was_scored_alone_and_nothing_after_it() {
     let mut harness = Harness::playing(Mode::CLASSIC);
     harness
@@ -32,7 +22,7 @@ fn tab_ranks_what_was_scored_alone_and_nothing_after_it() {
         .wait(60)
         .press("Tab")
         .shows("Press an arrow key to go on");
-    harness.press("Tab").wait(5000).shows("What you scored before counts: 2.");
+    harness.press("Tab").wait(5000).shows("What came before counts: 2 apples.");
     assert!(harness.game().apples() > 2);
     assert_eq!(harness.classic_table(), table(&[("ana", 2)]));
     assert_eq!(harness.connection.pilots_hired(), 0, "every pilot is dismissed");
@@ -88,7 +78,7 @@ fn a_game_that_is_left_is_ranked_and_continues_once_as_it_was() {
     let before = format!("{:?}", harness.eat(3).game().snake().cells().collect::<Vec<_>>());
     let food = harness.game().food();
     assert_eq!(harness.press("t").shows("Continue").classic_table(), table(&[("ana", 3)]));
-    assert_eq!(harness.press("Up Enter").phase(), Phase::Paused);
+    assert_eq!(harness.press("Enter").phase(), Phase::Paused);
     assert_eq!(
         (
             format!("{:?}", harness.game().snake().cells().collect::<Vec<_>>()),

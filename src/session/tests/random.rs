@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 use proptest::sample::select;
 
-use super::harness::{Harness, plan};
+use super::harness::{Harness, TITLE_PATHS, plan};
 use crate::app::{Event, Mouse, Opening};
 use crate::config::Action;
 use crate::game::Mode;
@@ -11,7 +11,7 @@ use crate::screens::Title;
 use crate::testing::seeded;
 
 const KEYS: &str = "Up Down Down Down Left Right Enter Enter Enter Esc Tab Space Home End PgUp PgDn Backspace \
-                    b r t ? - + + . , p v g n c / m f e y # 7 뱀";
+                    b r t ? - + + . , p v g n c / m f e y u i # 7 뱀";
 
 #[derive(Clone, Debug)]
 enum Step {
@@ -48,7 +48,7 @@ proptest! {
     #[test]
     fn nothing_panics_and_every_screen_has_a_way_out(
         theme in select(&["default", "ascii", "mono"][..]),
-        menu_item in 0..10usize,
+        path in select(TITLE_PATHS),
         has_played: bool,
         steps in prop::collection::vec(step(), 0..200),
     ) {
@@ -56,7 +56,7 @@ proptest! {
         if has_played {
             harness.eat(2).crash();
         }
-        harness.press("t").press(&"Down ".repeat(menu_item)).press("Enter");
+        harness.open(path);
         for step in steps {
             match step {
                 Step::Key(key) => harness.press(key),
@@ -78,6 +78,5 @@ proptest! {
         harness.resize(80, 24).press("Esc").send(Event::Key(title_key));
         assert!(harness.app.has_quit() || harness.app.top::<Title>().is_some());
         assert!(harness.connection.pilots_hired() <= 1, "only the title's pilot is left");
-        assert!(harness.press("End Enter").app.has_quit());
     }
 }

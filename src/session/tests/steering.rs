@@ -138,7 +138,7 @@ fn keys_still_held_do_not_dismiss_game_over() {
 fn a_rebound_key_works_shows_in_the_footer_and_is_saved() {
     let mut harness = Harness::new(Opening::Title);
     harness
-        .press("End Up Enter")
+        .open("Settings")
         .press(&"Down ".repeat(13))
         .press("Enter q")
         .shows("q is already the key for quit");
@@ -189,7 +189,7 @@ fn going_on_never_steps_early() {
 fn a_pilot_takes_breakout_over_at_the_rooms_speed() {
     let mut harness = Harness::playing(Mode::CLASSIC);
     harness.app.context.settings.speed = Speed::FASTEST;
-    harness.press("t Down Enter").eat(1).press("Tab").shows("140 ms a step");
+    harness.open("More games/Breakout").eat(1).press("Tab").shows("140 ms a step");
     assert_eq!(harness.app.tick_period().unwrap().as_millis(), 140);
     harness.press("+").shows("120 ms a step");
 }

@@ -1,0 +1,161 @@
+//! What the title offers: a few choices, two of which open a list of more.
+
+use super::super::mazes::Mazes;
+use super::super::replays::Replays;
+use super::super::settings::SettingsScreen;
+use super::super::statistics::Statistics;
+use super::super::{Leaderboard, Race, Watch};
+use super::progress::Progress;
+use crate::framework::{Context, Nav};
+use crate::game::Mode;
+use crate::league::TableId;
+use crate::live::{BoardPlan, GamePlan, SavedGame};
+use crate::pilot::{PilotChoice, PilotKind};
+use crate::text::counted;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Menu {
+    #[default]
+    Main,
+    Games,
+    Records,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Choice {
+    Continue,
+    Play(Mode),
+    Open(Menu),
+    Go(fn(&mut Context) -> Nav),
+}
+
+/// A line of a menu.
+pub(super) struct Entry {
+    pub(super) label: &'static str,
+    /// A short fact at the end of the line.
+    pub(super) detail: String,
+    pub(super) pitch: String,
+    pub(super) choice: Choice,
+}
+
+impl Entry {
+    fn new(label: &'static str, pitch: impl Into<String>, choice: Choice) -> Entry {
+        Entry { label, detail: String::new(), pitch: pitch.into(), choice }
+    }
+
+    fn screen(label: &'static str, pitch: &str, go: fn(&mut Context) -> Nav) -> Entry {
+        Entry::new(label, pitch, Choice::Go(go))
+    }
+
+    fn detail(self, detail: impl ToString) -> Entry {
+        Entry { detail: detail.to_string(), ..self }
+    }
+}
+
+impl Menu {
+    pub(super) fn entries(
+        self,
+        saved: Option<&SavedGame>,
+        progress: &Progress,
+        context: &Context,
+    ) -> Vec<Entry> {
+        match self {
+            Menu::Main => {
+                saved.map(continuing).into_iter().chain(main(progress, context)).collect()
+            }
+            Menu::Games => games(progress, context),
+            Menu::Records => records(),
+        }
+    }
+}
+
+fn continuing(SavedGame { replay, .. }: &SavedGame) -> Entry {
+    let (table, apples) = (TableId::of(&replay.setup).title(), counted(replay.apples, "apple"));
+    Entry::new(
+        "Continue",
+        format!("Go on with your game of {table}, at {apples}."),
+        Choice::Continue,
+    )
+    .detail(replay.setup.mode().title())
+}
+
+fn main(progress: &Progress, context: &Context) -> Vec<Entry> {
+    let (usual, daily) = (Mode::default(), Mode::DAILY);
+    let board = format!("{} {}", usual.title(), context.settings.board);
+    vec![
+        Entry::new("Play", usual.pitch(), Choice::Play(usual))
+            .detail(progress.in_mode(usual).unwrap_or(board)),
+        Entry::new(
+            "Today's challenge",
+            format!("{}. {}", daily.title(), daily.pitch()),
+            Choice::Play(daily),
+        )
+        .detail(progress.today()),
+        Entry::new(
+            "More games",
+            "Breakout, mazes, and pilots to watch.",
+            Choice::Open(Menu::Games),
+        )
+        .detail("►"),
+        Entry::new(
+            "Records",
+            "The leaderboard, replays and statistics.",
+            Choice::Open(Menu::Records),
+        )
+        .detail("►"),
+        Entry::screen("Settings", "Name, board, speed, theme and keys.", |context| {
+            Nav::Open(Box::new(SettingsScreen::new(context)))
+        }),
+    ]
+}
+
+fn games(progress: &Progress, context: &Context) -> Vec<Entry> {
+    let others =
+        Mode::ALL.into_iter().filter(|mode| ![Mode::default(), Mode::DAILY].contains(mode));
+    let mode = |mode: Mode| {
+        Entry::new(mode.title(), mode.pitch(), Choice::Play(mode))
+            .detail(progress.in_mode(mode).unwrap_or_default())
+    };
+    let screens = [
+        Entry::screen("Mazes", "Classic between walls, with solid or wrapping edges.", |context| {
+            Nav::Open(Box::new(Mazes::new(context)))
+        }),
+        Entry::screen(
+            "Watch a pilot",
+            "From greedy, the artificial idiot, up to a pilot that never loses.",
+            |context| {
+                let plan = GamePlan::new(Mode::default(), &context.settings);
+                Nav::Start(Box::new(Watch::new(plan, context)))
+            },
+        )
+        .detail(context.player.pilot.title()),
+        Entry::screen("Race two pilots", "Side by side, on the same seed.", race),
+    ];
+    others.map(mode).chain(screens).collect()
+}
+
+fn race(context: &mut Context) -> Nav {
+    let plan = GamePlan::on(Mode::default(), BoardPlan::Fit(context.settings.edges));
+    let champion = PilotChoice::BuiltIn(PilotKind::CHAMPION);
+    let challenger = match context.player.pilot.clone() {
+        pilot if pilot == champion => PilotChoice::BuiltIn(PilotKind::CAUTIOUS),
+        pilot => pilot,
+    };
+    Nav::Start(Box::new(Race::new(plan, [challenger, champion], context)))
+}
+
+fn records() -> Vec<Entry> {
+    vec![
+        Entry::screen(
+            "Leaderboard",
+            "Where you stand among people, and among the simulated rivals.",
+            |context| Nav::Open(Box::new(Leaderboard::new(None, context))),
+        ),
+        Entry::screen("Replays", "Watch a recent game again, or take it over.", |_| {
+            Nav::Open(Box::new(Replays::default()))
+        }),
+        Entry::screen("Statistics", "Your games, your bests, and how you die.", |context| {
+            Nav::Open(Box::new(Statistics::new(context)))
+        }),
+    ]
+}

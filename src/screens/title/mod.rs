@@ -1,0 +1,251 @@
+//! The title: the logo, who is playing, the menu, and the champion playing beside them.
+
+mod menu;
+mod progress;
+
+use std::time::Duration;
+
+use ratatui::Frame;
+use ratatui::layout::{Constraint, Flex, Layout, Margin, Position, Rect};
+use ratatui::text::{Line, Span, Text};
+use ratatui::widgets::{Paragraph, Row, Wrap};
+
+use super::name_prompt::NamePrompt;
+use super::players::Players;
+use super::{Play, Watch};
+use crate::config::Action;
+use crate::framework::{Binding, Context, Keys, Loaded, Nav, Reply, Screen};
+use crate::game::{Edges, Mode, Size};
+use crate::live::{BoardPlan, Demo, GamePlan, SavedGame};
+use crate::pilot::{PilotChoice, PilotKind};
+use crate::widgets::{BoardView, Scale, Scene, ScrollTable, Selection, Window, big_text, right};
+use menu::{Choice, Entry, Menu};
+use progress::Progress;
+
+const STEP_TIME: Duration = Duration::from_millis(70);
+const MENU_COLUMNS: u16 = 40;
+/// The most entries that a menu has. The room is always the same, so that nothing jumps.
+const MENU_ROWS: u16 = 7;
+/// From this height on there is a blank row between the parts.
+const ROOMY_ROWS: u16 = 18;
+
+#[derive(Default)]
+pub(crate) struct Title {
+    menu: Menu,
+    entries: Vec<Entry>,
+    selection: Selection,
+    saved: Loaded<Option<SavedGame>>,
+    progress: Loaded<Progress>,
+    streak: Loaded<u32>,
+    /// Where the player's name was drawn.
+    player_line: Rect,
+    /// It starts when the title first shows.
+    demo: Option<Demo>,
+}
+
+impl Title {
+    /// The selection stays on its entry, but goes to Continue when that appears.
+    fn update_entries(&mut self, context: &Context) {
+        let (selected, count) = (self.selected().map(|entry| entry.label), self.entries.len());
+        let saved = self.saved.get().and_then(Option::as_ref);
+        self.entries =
+            self.menu.entries(saved, self.progress.get().unwrap_or(&Progress::default()), context);
+        let index = self.entries.iter().position(|entry| Some(entry.label) == selected);
+        self.selection.select(index.filter(|_| self.entries.len() <= count).unwrap_or(0));
+    }
+
+    fn selected(&self) -> Option<&Entry> {
+        self.entries.get(self.selection.index())
+    }
+
+    fn open_menu(&mut self, menu: Menu, context: &Context) {
+        let left = std::mem::replace(&mut self.menu, menu);
+        self.update_entries(context);
+        let leads_there =
+            |entry: &Entry| matches!(entry.choice, Choice::Open(menu) if menu == left);
+        self.selection.select(self.entries.iter().position(leads_there).unwrap_or(0));
+    }
+
+    fn scroll(&mut self, action: Action, _: &mut Context) {
+        let last = self.entries.len() - 1;
+        match action {
+            Action::Up if self.selection.index() == 0 => self.selection.select(last),
+            Action::Down if self.selection.index() == last => self.selection.select(0),
+            _ => self.selection.scroll(action, self.entries.len()),
+        }
+    }
+
+    fn choose(&mut self, action: Action, context: &mut Context) {
+        let nav = match self.entries[self.selection.index()].choice {
+            Choice::Open(menu) => return self.open_menu(menu, context),
+            Choice::Continue => match self.saved.take().flatten() {
+                Some(saved) => Nav::Start(Box::new(Play::continued(saved, context))),
+                None => return,
+            },
+            Choice::Play(mode) => {
+                let plan = GamePlan::new(mode, &context.settings);
+                match action {
+                    Action::Autopilot => Nav::Start(Box::new(Watch::new(plan, context))),
+                    _ => Nav::Start(Box::new(Play::new(plan, context))),
+                }
+            }
+            Choice::Go(go) => go(context),
+        };
+        // Whoever comes back from a game finds the main menu, where Continue is.
+        if matches!(nav, Nav::Start(_)) {
+            self.open_menu(Menu::Main, context);
+        }
+        context.go(nav);
+    }
+
+    /// Such as `ana · Gold · 3 days in a row`.
+    fn who<'a>(&self, context: &'a Context) -> Line<'a> {
+        let styles = &context.styles;
+        let mut line = Line::from(Span::styled(context.player.name.as_str(), styles.strong));
+        let division = self
+            .progress
+            .get()
+            .and_then(Progress::division)
+            .map(|division| division.title().to_owned());
+        let streak =
+            self.streak.get().filter(|&&days| days > 1).map(|days| format!("{days} days in a row"));
+        for words in [division, streak].into_iter().flatten() {
+            line.extend([Span::styled(" · ", styles.dim), Span::styled(words, styles.good)]);
+        }
+        if line.spans.len() == 1 {
+            line.spans.insert(0, Span::styled("Playing as ", styles.dim));
+        }
+        line
+    }
+
+    fn draw_menu(&mut self, frame: &mut Frame<'_>, area: Rect, context: &Context) {
+        let styles = &context.styles;
+        let logo = big_text::logo(styles);
+        let [heading, who, entries, pitch] = Layout::vertical([logo.len() as u16, 1, MENU_ROWS, 2])
+            .spacing(u16::from(area.height >= ROOMY_ROWS))
+            .flex(Flex::Center)
+            .areas(area);
+        let [heading, who, pitch] = [heading, who, pitch].map(|part| part.inner(Margin::new(2, 0)));
+        frame.render_widget(Text::from(logo), heading);
+        frame.render_widget(self.who(context), who);
+        self.player_line = who;
+        if let Some(entry) = self.selected() {
+            let words =
+                Paragraph::new(entry.pitch.as_str()).style(styles.dim).wrap(Wrap { trim: true });
+            frame.render_widget(words, Rect { width: pitch.width + 1, ..pitch });
+        }
+        let row = |index: usize| {
+            let Entry { label, detail, .. } = &self.entries[index];
+            Row::new([(*label).into(), right(Span::styled(format!("{detail} "), styles.dim))])
+        };
+        let widths = &[Constraint::Length(17), Constraint::Fill(1)];
+        let table = ScrollTable { header: None, widths, count: self.entries.len(), row, styles };
+        frame.render_stateful_widget(table, entries, &mut self.selection);
+    }
+}
+
+impl Keys for Title {
+    fn bindings(&self) -> Vec<Binding<Title>> {
+        let choice = self.selected().map(|entry| entry.choice);
+        let enters: &[Action] =
+            if matches!(choice, Some(Choice::Open(_))) { &[Action::Right] } else { &[] };
+        vec![
+            Binding::new(&[Action::Confirm], "choose", Title::choose).also(enters),
+            Binding::new(&[Action::Back], "back", |title: &mut Title, _, context| {
+                title.open_menu(Menu::Main, context)
+            })
+            .also(&[Action::Left, Action::Title])
+            .when(self.menu != Menu::Main),
+            Binding::new(&[Action::Autopilot], "watch it", Title::choose)
+                .when(matches!(choice, Some(Choice::Play(_)))),
+            Binding::new(&[Action::Player], "player", |_, _, context| {
+                context.open(Players::new(None))
+            }),
+            Binding::scrolling("move", Title::scroll).in_help_only(),
+            Binding::new(&[Action::Rename], "rename", |_, _, context| {
+                context.open(NamePrompt::renaming(context))
+            })
+            .in_help_only(),
+        ]
+    }
+}
+
+impl Screen for Title {
+    fn load(&mut self, context: &mut Context) {
+        let (name, today) = (context.player.name.clone(), context.now.date_naive());
+        let [saver, regular] = [name.clone(), name.clone()];
+        self.saved.ask_store(context, move |store| {
+            Ok(store.saved_by(&saver)?.map(|replay| SavedGame { game: replay.play_out(), replay }))
+        });
+        self.streak.ask_store(context, move |store| store.streak(&regular, today));
+        let tables = Mode::ALL.map(|mode| GamePlan::new(mode, &context.settings).table(context));
+        self.progress
+            .ask_rankings(context, move |rankings| Progress::of(&name, &tables, today, rankings));
+        let fitting = context.window.minus(MENU_COLUMNS + 4, 5).cells().even_within(Size::DEFAULT);
+        match &mut self.demo {
+            Some(demo) => demo.refit(fitting, context),
+            None => {
+                let plan = GamePlan::on(Mode::default(), BoardPlan::Fit(Edges::Solid));
+                let champion = PilotChoice::BuiltIn(PilotKind::CHAMPION);
+                self.demo = Some(Demo::new(plan, fitting, champion, context));
+            }
+        }
+        self.update_entries(context);
+    }
+
+    fn receive(&mut self, reply: &mut Reply, context: &mut Context) {
+        if self.saved.receive(reply) || self.progress.receive(reply) {
+            self.update_entries(context);
+        }
+        self.streak.receive(reply);
+        if let Some(demo) = &mut self.demo {
+            demo.game.receive(reply);
+        }
+    }
+
+    fn click(&mut self, position: Position, _: &mut Context) -> Option<Action> {
+        if self.player_line.contains(position) {
+            return Some(Action::Player);
+        }
+        self.selection.select(self.selection.row_at(position)?);
+        Some(Action::Confirm)
+    }
+
+    fn tick_period(&self, _: &Context) -> Option<Duration> {
+        Some(self.demo.as_ref()?.tick_period(STEP_TIME))
+    }
+
+    fn tick(&mut self, context: &mut Context) {
+        if let Some(demo) = &mut self.demo {
+            demo.tick(context);
+        }
+    }
+
+    fn glides(&self) -> bool {
+        true
+    }
+
+    fn about(&self) -> Vec<String> {
+        let words = "Steer the snake to the apples with the arrow keys, and keep off the walls and \
+                     its own body.";
+        vec![words.to_owned()]
+    }
+
+    fn draw(&mut self, frame: &mut Frame<'_>, area: Rect, context: &Context) {
+        let styles = &context.styles;
+        let room = Window::from(area).minus(MENU_COLUMNS, 1);
+        let board = self.demo.as_ref().and_then(|demo| {
+            let size = demo.game.run.game.board().size();
+            let scale = Scale::largest(size, room, &styles.theme).filter(|_| size.width() >= 8)?;
+            let scene = Scene { mind: None, ..demo.game.scene(context) };
+            Some((BoardView::new(scene, scale, styles), scale.framed(size)))
+        });
+        let framed = board.as_ref().map_or(Window::new(0, 0), |&(_, framed)| framed);
+        let [menu, beside] =
+            Layout::horizontal([MENU_COLUMNS, framed.columns]).flex(Flex::Center).areas(area);
+        if let Some((board, _)) = board {
+            frame.render_widget(board, framed.centred_in(beside));
+        }
+        self.draw_menu(frame, menu, context);
+    }
+}

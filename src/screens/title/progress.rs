@@ -1,0 +1,61 @@
+//! How the player is doing, in the few words that the title has room for. Bots are left out of it.
+
+use chrono::NaiveDate;
+
+use crate::framework::Rankings;
+use crate::game::Mode;
+use crate::league::{Division, Row, TableId};
+use crate::ranking::Name;
+use crate::text::{counted, ordinal, thousands};
+
+#[derive(Debug, Default)]
+pub(super) struct Progress {
+    /// In each mode that they have a score in.
+    rows: Vec<(Mode, Row)>,
+    today: Option<Row>,
+}
+
+impl Progress {
+    pub(super) fn of(
+        name: &Name,
+        tables: &[TableId],
+        day: NaiveDate,
+        rankings: &Rankings,
+    ) -> Progress {
+        let row =
+            |table: &TableId| Some(rankings.standings.view(table).standing_without_bots(name)?.row);
+        let rows = tables.iter().filter_map(|table| Some((table.mode, row(table)?))).collect();
+        Progress { rows, today: row(&TableId::day(day)) }
+    }
+
+    fn row(&self, mode: Mode) -> Option<&Row> {
+        self.rows.iter().find(|(known, _)| *known == mode).map(|(_, row)| row)
+    }
+
+    /// Such as `Gold, 48,123rd` or `best 12, 2nd`.
+    pub(super) fn in_mode(&self, mode: Mode) -> Option<String> {
+        let row = self.row(mode)?;
+        Some(match mode.has_rivals() {
+            true => format!("{}, {}", Division::of(row.rank, row.of).title(), ordinal(row.rank)),
+            false => with_rank(format!("best {}", thousands(row.score)), row),
+        })
+    }
+
+    pub(super) fn today(&self) -> String {
+        match &self.today {
+            Some(row) => with_rank(counted(row.apples.unwrap_or(0), "apple"), row),
+            None => "not played yet".to_owned(),
+        }
+    }
+
+    /// The highest that they have reached in any of the league's modes.
+    pub(super) fn division(&self) -> Option<Division> {
+        let in_league = self.rows.iter().filter(|(mode, _)| mode.has_rivals());
+        in_league.map(|(_, row)| Division::of(row.rank, row.of)).max()
+    }
+}
+
+/// First of one is no news.
+fn with_rank(words: String, row: &Row) -> String {
+    if row.of > 1 { format!("{words}, {}", ordinal(row.rank)) } else { words }
+}
