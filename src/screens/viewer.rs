@@ -89,13 +89,13 @@ impl Viewer {
         let replay = self.timeline.replay();
         let mut panel = Panel::new(self.table.title(), styles);
         panel.gap();
-        panel.score(self.timeline.game());
+        panel.apples(self.timeline.game());
         panel.readings(self.timeline.game());
         panel.gap();
         panel.fact(Fact::new("Replay", &replay.name).styled(styles.accent));
         panel.fact(Fact::new("Speed", self.pace));
         panel.fact(Fact::new("Played", replay.played_at.date_naive()));
-        panel.fact(Fact::new("Final", thousands(replay.score)));
+        panel.fact(Fact::new("Apples in all", thousands(replay.apples)));
         panel.fact(Fact::new("Ranked", if replay.is_ranked() { "yes" } else { "no" }));
         panel
     }

@@ -50,14 +50,17 @@ impl<'a> Panel<'a> {
         }
     }
 
-    pub(crate) fn score(&mut self, game: &Game) {
-        self.fact(Fact::new("Score", thousands(game.score())));
+    pub(crate) fn apples(&mut self, game: &Game) {
+        self.fact(Fact::new("Apples", thousands(game.apples())));
     }
 
-    /// What the game's mode shows beside the score.
+    /// What the game's mode shows beside the apples.
     pub(crate) fn readings(&mut self, game: &Game) {
         for reading in game.readings() {
             self.fact(Fact::new(reading.label, reading.value));
+        }
+        if game.setup().mode().has_rivals() {
+            self.fact(Fact::new("Points", thousands(game.score())).styled(self.styles.dim));
         }
     }
 

@@ -177,7 +177,7 @@ impl Rules for Breakout {
             Reading { label: "Exit", value: "open!".to_owned() }
         } else {
             Reading {
-                label: "Apples",
+                label: "Eaten here",
                 value: format!("{}/{}", self.eaten_here, self.room().apples),
             }
         };

@@ -112,11 +112,11 @@ impl Rules for Champions {
         Some(Duration::from_millis(STEP_MILLIS))
     }
 
-    fn readings(&self, apples: u32, steps: u64) -> Vec<Reading> {
+    fn readings(&self, _apples: u32, steps: u64) -> Vec<Reading> {
         let seconds = (STEPS.saturating_sub(steps) * STEP_MILLIS).div_ceil(1000);
         vec![
-            Reading { label: "Time", value: format!("{}:{:02}", seconds / 60, seconds % 60) },
-            Reading { label: "Apples", value: format!("{apples}/{PAR_APPLES}") },
+            Reading { label: "Time left", value: format!("{}:{:02}", seconds / 60, seconds % 60) },
+            Reading { label: "Par", value: format!("{PAR_APPLES} apples") },
         ]
     }
 }

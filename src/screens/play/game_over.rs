@@ -84,7 +84,7 @@ impl Play {
         {
             lines.push(self.headline(best, styles));
             lines.extend(self.standing(placing, best).into_iter().map(Line::from));
-            for goal in &placing.goals {
+            for goal in placing.goals.iter().filter(|_| best.score.0 > 0 || placing.of > 1) {
                 let effort = Span::styled(goal.effort(), styles.accent);
                 lines.push(Line::from(vec![effort, format!(" {}", goal.reward()).into()]));
             }

@@ -23,9 +23,7 @@ impl Play {
         if let Some((name, ghost)) = self.ghost_name().zip(self.ghost(context)) {
             panel.fact(Fact::new(format!("Ghost {name}"), ghost.apples()));
         }
-        if run.table.has_rivals() {
-            panel.fact(Fact::new("Points", thousands(run.game.score())).styled(styles.dim));
-        } else {
+        if run.game.fixed_step_time().is_none() {
             panel.fact(Fact::new("Speed", run.speed));
         }
         panel.fact(Fact::new("Player", &context.player.name));

@@ -15,7 +15,7 @@ impl Watch {
         let run = self.run();
         let game = &run.game;
         let mut panel = Panel::new(run.table.title(), styles);
-        panel.score(game);
+        panel.apples(game);
         panel.fact(Fact::new("Steering", self.game.pilot().title()).styled(styles.accent));
         panel.readings(game);
         if game.readings().is_empty() {

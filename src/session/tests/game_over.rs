@@ -26,7 +26,7 @@ fn the_goal_passes_as_many_players_as_it_says() {
     let rank = |harness: &mut Harness| -> usize {
         after(harness, "Silver").trim_end_matches(char::is_alphabetic).parse().unwrap()
     };
-    let before = rank(harness.eat(15).shows("1 more apple "));
+    let before = rank(harness.eat(15).shows("1 more apple\n"));
     let promised: usize = after(&mut harness, "passes").parse().unwrap();
     assert_eq!(before - rank(harness.eat(16)), promised);
 }

@@ -37,7 +37,7 @@ pub(super) struct Harness {
 
 /// Every screen that the title leads to, for [`Harness::open`].
 pub(super) const TITLE_PATHS: &[&str] = &[
-    "Play",
+    "Play ",
     "Today's challenge",
     "More games/Breakout",
     "More games/Mazes",
@@ -162,7 +162,7 @@ impl Harness {
     /// Goes to the title, and from there through the entries of `path`, such as `Records/Replays`.
     #[track_caller]
     pub(super) fn open(&mut self, path: &str) -> &mut Harness {
-        self.press("t");
+        self.press("t t");
         for entry in path.split('/') {
             self.click(entry);
         }

@@ -12,7 +12,7 @@ fn names_and_scores(harness: &Harness) -> String {
 #[test]
 fn the_first_game_over_invites_a_name_and_renaming_keeps_every_score() {
     let mut harness = Harness::playing(Mode::BREAKOUT);
-    harness.eat(1).crash().shows("put your own name on it").open("Play").eat(3).crash();
+    harness.eat(1).crash().shows("put your own name on it").open("Play ").eat(3).crash();
     harness.press("n G r e e d y Enter").shows("is a pilot's name");
     harness.press("Esc n q ? b Space Đ Enter").shows("Game over").hides("put your own name");
     assert_eq!(names_and_scores(&harness), "q?b Đ 3");
@@ -36,7 +36,7 @@ fn switching_player_gives_nobody_anothers_score_or_saved_game() {
 #[test]
 fn a_bot_never_stands_between_a_person_and_first_place() {
     let mut harness = Harness::new(Opening::Title);
-    harness.press("Tab").wait(2000).open("Play").eat(1).crash().press("u Enter b o Enter");
+    harness.press("Tab").wait(2000).open("Play ").eat(1).crash().press("u Enter b o Enter");
     assert!(harness.classic_table()[0].0.contains("(bot)"));
     harness.eat(2).crash().shows("1st of 2 people").hides("greedy").press("t").shows("best 2, 1st");
 }
