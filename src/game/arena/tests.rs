@@ -1,0 +1,164 @@
+use std::collections::HashSet;
+
+use proptest::prelude::*;
+
+use super::*;
+use crate::game::Cell;
+use crate::game::Direction::{Down, Left, Right, Up};
+use crate::testing::seeded;
+
+fn cells(pairs: &[(u32, u32)]) -> Vec<Cell> {
+    pairs.iter().map(|&(x, y)| Cell::new(x, y)).collect()
+}
+
+fn position(bodies: &[&[(u32, u32)]], food: &[(u32, u32)]) -> Position {
+    let snakes = bodies.iter().map(|body| ArenaSnake::new(cells(body))).collect();
+    Position { board: Board::open(Size::clamped(7, 7)), turn: 0, food: cells(food), snakes }
+}
+
+fn causes(position: &Position) -> Vec<Option<Cause>> {
+    position.snakes.iter().map(|snake| Some(snake.out?.cause)).collect()
+}
+
+#[test]
+fn heads_that_swap_cells_both_die_and_that_is_a_draw() {
+    let mut position =
+        position(&[&[(2, 0), (1, 0), (0, 0)], &[(3, 0), (4, 0), (5, 0), (6, 0)]], &[]);
+    position.resolve(&[Right, Left]);
+    assert_eq!(causes(&position), [Some(Cause::OtherBody); 2]);
+    assert_eq!((position.is_over(), position.winner(), position.place(1)), (true, None, 1));
+}
+
+#[test]
+fn the_longer_wins_head_on_and_both_eat_the_food_that_they_meet_on() {
+    let mut position =
+        position(&[&[(2, 0), (1, 0), (0, 0)], &[(3, 1), (3, 2), (3, 3), (3, 4)]], &[(3, 0)]);
+    position.resolve(&[Right, Up]);
+    assert_eq!(
+        position.snakes[0].out,
+        Some(Elimination { cause: Cause::HeadOn, by: Some(1), turn: 1 })
+    );
+    assert_eq!(position.snakes.iter().map(ArenaSnake::length).collect::<Vec<_>>(), [4, 5]);
+    assert_eq!((position.winner(), position.place(0), position.food.len()), (Some(1), 2, 0));
+}
+
+#[test]
+fn a_tail_is_safe_in_the_turn_that_its_owner_eats_and_not_in_the_next() {
+    let mut position = position(&[&[(3, 0), (2, 0), (1, 0)], &[(1, 1), (1, 2), (1, 3)]], &[(4, 0)]);
+    position.resolve(&[Right, Up]);
+    assert_eq!(causes(&position), [None, None]);
+    position.resolve(&[Right, Right]);
+    assert_eq!(causes(&position), [None, Some(Cause::OtherBody)]);
+}
+
+#[test]
+fn a_snake_that_starves_or_leaves_the_board_is_no_obstacle_in_that_turn() {
+    let bodies: [&[(u32, u32)]; 4] = [
+        &[(0, 0), (1, 0), (2, 0)],
+        &[(1, 1), (1, 2), (1, 3)],
+        &[(5, 5), (5, 4), (5, 3)],
+        &[(4, 5), (3, 5), (2, 5)],
+    ];
+    let mut position = position(&bodies, &[]);
+    position.snakes[2].health = 1;
+    position.resolve(&[Left, Up, Down, Right]);
+    assert_eq!(causes(&position), [Some(Cause::Wall), None, Some(Cause::Starved), None]);
+}
+
+#[test]
+fn a_square_starts_with_food_beside_each_head_and_in_the_centre() {
+    let mut first_places = HashSet::new();
+    for seed in 0..100 {
+        let setup =
+            ArenaSetup::new(Size::clamped(11, 11), Edges::Solid, 4, FoodRule::BATTLESNAKE, seed)
+                .unwrap();
+        let Position { snakes, food, .. } = Arena::new(&setup).position;
+        assert_eq!(food[4], Cell::new(5, 5));
+        let corners = snakes.iter().filter(|snake| snake.head().distance(food[4]) == 8).count();
+        assert!(corners == 0 || corners == 4);
+        for (snake, food) in snakes.iter().zip(food) {
+            assert_eq!((snake.head().x.abs_diff(food.x), snake.head().y.abs_diff(food.y)), (1, 1));
+            assert!([food.x, food.y].iter().filter(|at| [0, 10].contains(at)).count() == 1);
+        }
+        first_places.insert(snakes[0].head());
+    }
+    assert_eq!(first_places.len(), 8);
+}
+
+type Body = Vec<(i64, i64)>;
+
+/// The rules once more, on signed coordinates, with every snake judged against a plain copy.
+fn reference(before: &Position, moves: &[Direction]) -> Vec<Option<Result<Body, Cause>>> {
+    let (width, height) =
+        (i64::from(before.board.size().width()), i64::from(before.board.size().height()));
+    let signed = |cell: &Cell| (i64::from(cell.x), i64::from(cell.y));
+    let moved = |(snake, way): (&ArenaSnake, &Direction)| {
+        let mut body: Vec<(i64, i64)> = snake.body.iter().map(signed).collect();
+        let (by_x, by_y) = [(-1, 0), (1, 0), (0, -1), (0, 1)][*way as usize];
+        let (mut x, mut y) = (body[0].0 + by_x, body[0].1 + by_y);
+        if before.board.edges() == Edges::Wrap {
+            (x, y) = (x.rem_euclid(width), y.rem_euclid(height));
+        }
+        body.insert(0, (x, y));
+        body.pop();
+        let eats = before.food.iter().map(signed).any(|food| food == (x, y));
+        body.extend(eats.then_some(body[body.len() - 1]));
+        snake.is_alive().then_some(match () {
+            () if !eats && snake.health == 1 => Err(Cause::Starved),
+            () if x < 0 || y < 0 || x >= width || y >= height => Err(Cause::Wall),
+            () => Ok(body),
+        })
+    };
+    let all: Vec<_> = before.snakes.iter().zip(moves).map(moved).collect();
+    let judged = |seat: usize, body: Vec<(i64, i64)>| {
+        let others = || {
+            (0..all.len())
+                .filter(move |&other| other != seat)
+                .filter_map(|other| all[other].clone()?.ok())
+        };
+        match () {
+            () if body[1..].contains(&body[0]) => Err(Cause::OwnBody),
+            () if others().any(|other| other[1..].contains(&body[0])) => Err(Cause::OtherBody),
+            () if others().any(|other| other[0] == body[0] && other.len() >= body.len()) => {
+                Err(Cause::HeadOn)
+            }
+            () => Ok(body),
+        }
+    };
+    (0..all.len())
+        .map(|seat| Some(all[seat].clone()?.and_then(|body| judged(seat, body))))
+        .collect()
+}
+
+proptest! {
+    #![proptest_config(seeded(300))]
+
+    #[test]
+    fn rounds_follow_the_reference_and_food_keeps_clear(
+        width in 5..12u32, is_square: bool, wraps: bool, snakes in 2..=8usize, seed: u64,
+    ) {
+        let size = Size::clamped(width, if is_square { width } else { 6 });
+        let setup = ArenaSetup::new(size, Edges::wrapping(wraps), snakes, FoodRule::PEOPLE, seed).unwrap();
+        let (mut arena, mut dice) = (Arena::new(&setup), Dice::new(seed));
+        arena.position.snakes[0].health = 4;
+        while !arena.position.is_over() {
+            let before = arena.position.clone();
+            let onward = |snake: &ArenaSnake| match Direction::ALL[dice.below(4)] {
+                way if way == snake.heading.opposite() && dice.below(20) > 0 => snake.heading,
+                way => way,
+            };
+            let moves: Vec<Direction> = before.snakes.iter().map(onward).collect();
+            arena.play_turn(&moves);
+            let after = arena.position();
+            for (snake, expected) in after.snakes.iter().zip(reference(&before, &moves)) {
+                let body = snake.body.iter().map(|cell| (cell.x.into(), cell.y.into())).collect();
+                let seen = snake.out.map_or(Ok(body), |out| Err(out.cause));
+                prop_assert!(expected.is_none_or(|expected| expected == seen));
+            }
+            for &food in after.food.iter().filter(|food| !before.food.contains(food)) {
+                let is_clear = |snake: &ArenaSnake| !snake.body.contains(&food) && snake.head().distance(food) > 1;
+                prop_assert!(after.living().all(|(_, snake)| is_clear(snake)));
+            }
+        }
+    }
+}
