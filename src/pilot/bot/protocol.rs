@@ -15,7 +15,7 @@ const QUOTED_COLUMNS: usize = 40;
 
 /// Why a bot gave no move.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
-pub(super) enum Fault {
+pub(crate) enum Fault {
     #[error("closed its standard output before the game was over")]
     Gone,
     #[error("answered nonsense: `{0}` is not U, D, L or R; print notes to standard error")]

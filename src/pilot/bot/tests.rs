@@ -1,4 +1,6 @@
 use std::fs::File;
+use std::process::Command;
+use std::thread;
 
 use super::*;
 use crate::game::{Board, Edges, Game, Level, Setup, Size};
