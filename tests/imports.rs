@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// Libraries that only some modules may use.
-const CONFINED: [(&str, &[&str]); 8] = [
+const CONFINED: [(&str, &[&str]); 9] = [
     ("clap", &["cli"]),
     ("indicatif", &["cli"]),
     ("crossterm", &["local", "os"]),
@@ -12,6 +12,7 @@ const CONFINED: [(&str, &[&str]); 8] = [
     ("ratatui", &["session", "app", "screens", "live", "framework", "widgets"]),
     ("rusqlite", &["store"]),
     ("toml_edit", &["config"]),
+    ("ureq", &["pilot"]),
     ("rustix", &["os"]),
 ];
 /// Modules that get time and results as values, and what they therefore never name.

@@ -1,14 +1,18 @@
 //! Whoever steers a snake in the arena, other than a person.
 
+mod battlesnake;
 mod gentle;
+mod line;
 mod seat;
 
+pub(crate) use battlesnake::HttpBot;
 pub(crate) use seat::{ArenaPilot, Seat, Steerer};
 
 use std::time::Duration;
 
 use crate::game::Direction;
 use crate::game::arena::{FoodRule, Position};
+use crate::pilot::KillSwitch;
 use crate::ranking::Name;
 
 /// Plays one seat of one round. No call takes much longer than the view's time-out.
@@ -21,6 +25,11 @@ pub(crate) trait Contender: Send {
 
     /// After the last turn, whether its snake lived or not.
     fn end(&mut self, _view: &ArenaView, _me: usize) {}
+
+    /// Ends a program from another thread, and with it a `begin` that waits for it to load.
+    fn kill_switch(&self) -> Option<KillSwitch> {
+        None
+    }
 }
 
 /// What every player is shown at a turn, and no more: neither the seed nor the food to come.
@@ -67,6 +76,6 @@ impl From<Direction> for Answer {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Miss {
     Late,
-    /// With what was wrong, which is safe to show.
+    /// With what was wrong, which is safe to show. Any further lines quote a program's errors.
     Bad(String),
 }

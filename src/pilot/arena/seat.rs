@@ -2,9 +2,10 @@
 
 use std::fmt;
 
-use super::Contender;
 use super::gentle::{Cautious, Greedy};
-use crate::pilot::Forfeit;
+use super::line::LineBot;
+use super::{Contender, HttpBot};
+use crate::pilot::{BotCommand, Forfeit};
 use crate::ranking::Name;
 
 /// A built-in pilot of the arena. Its name is no person's, even if a person is called the same.
@@ -40,6 +41,10 @@ impl fmt::Display for ArenaPilot {
 pub(crate) enum Steerer {
     Person,
     Pilot(ArenaPilot),
+    /// A Battlesnake server.
+    Http(HttpBot),
+    /// A program on the line protocol.
+    Line(BotCommand),
 }
 
 impl Steerer {
@@ -48,6 +53,8 @@ impl Steerer {
         Ok(match self {
             Steerer::Person => None,
             Steerer::Pilot(pilot) => Some((pilot.make)()),
+            Steerer::Http(bot) => Some(Box::new(bot.clone())),
+            Steerer::Line(command) => Some(Box::new(LineBot::start(command)?)),
         })
     }
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde::Serialize;
 
-use crate::game::{Cell, Direction, Edges};
+use crate::game::{Board, Cell, Direction, Edges};
 use crate::pilot::View;
 use crate::text::{clip, printable};
 
@@ -34,12 +34,19 @@ pub(crate) enum Fault {
         .0.as_secs_f64()
     )]
     Silent(Duration),
+    #[error(
+        "was silent for its first {} s; a missed flush is the usual cause, so end each answer \
+         with a line break and flush it; if it needs longer to load, raise --timeout past that",
+        .0.as_secs_f64()
+    )]
+    NeverJoined(Duration),
     #[error("was stopped")]
     Stopped,
 }
 
+/// The fields that a bot is sent in every kind of game.
 #[derive(Serialize)]
-struct Question {
+pub(crate) struct Question {
     width: u32,
     height: u32,
     snake: Vec<[u32; 2]>,
@@ -49,21 +56,40 @@ struct Question {
     step: u64,
 }
 
+impl Question {
+    pub(crate) fn new(
+        board: &Board,
+        snake: impl Iterator<Item = Cell>,
+        food: Cell,
+        walls: impl Iterator<Item = Cell>,
+        step: u64,
+    ) -> Question {
+        Question {
+            width: board.size().width(),
+            height: board.size().height(),
+            snake: snake.map(pair).collect(),
+            food: pair(food),
+            walls: walls.map(pair).collect(),
+            wrap: board.edges() == Edges::Wrap,
+            step,
+        }
+    }
+}
+
+pub(crate) fn pair(cell: Cell) -> [u32; 2] {
+    [cell.x, cell.y]
+}
+
 /// One line of JSON, with its line break.
-pub(super) fn question(view: &View<'_>) -> Vec<u8> {
-    let pair = |cell: Cell| [cell.x, cell.y];
-    let question = Question {
-        width: view.board.size().width(),
-        height: view.board.size().height(),
-        snake: view.snake.cells().map(pair).collect(),
-        food: pair(view.food),
-        walls: view.board.walls().map(pair).collect(),
-        wrap: view.board.edges() == Edges::Wrap,
-        step: view.step,
-    };
-    let mut line = serde_json::to_vec(&question).expect("numbers always make JSON");
+pub(crate) fn json_line(question: &impl Serialize) -> Vec<u8> {
+    let mut line = serde_json::to_vec(question).expect("numbers and text always make JSON");
     line.push(b'\n');
     line
+}
+
+pub(super) fn question(view: &View<'_>) -> Vec<u8> {
+    let View { board, snake, food, step, .. } = *view;
+    json_line(&Question::new(board, snake.cells(), food, board.walls(), step))
 }
 
 pub(super) fn read_answer(output: &mut BufReader<impl Read>) -> Result<Direction, Fault> {
