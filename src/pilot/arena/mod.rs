@@ -1,6 +1,7 @@
 //! Whoever steers a snake in the arena, other than a person.
 
 mod battlesnake;
+mod duelist;
 mod gentle;
 mod line;
 mod seat;

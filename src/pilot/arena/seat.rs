@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::duelist::Duelist;
 use super::gentle::{Cautious, Greedy};
 use super::line::LineBot;
 use super::{Contender, HttpBot};
@@ -22,6 +23,7 @@ impl ArenaPilot {
     pub(crate) const ALL: &[ArenaPilot] = &[
         ArenaPilot { name: "greedy", strength: "easy", make: || Box::new(Greedy) },
         ArenaPilot { name: "cautious", strength: "fair", make: || Box::new(Cautious) },
+        ArenaPilot { name: "duelist", strength: "hard", make: || Box::new(Duelist::default()) },
     ];
 }
 

@@ -1,0 +1,182 @@
+use std::time::Duration;
+
+use super::cell_bits::CellBits;
+use super::grid::Grid;
+use super::simulator::{MOST_SNAKES, MOST_TURNS, Simulator, State};
+use super::*;
+use crate::game::Direction::{Down, Left, Right, Up};
+use crate::game::arena::{Arena, ArenaSetup, ArenaSnake, FoodRule, Position};
+use crate::game::{Board, Cell, Dice, Direction, Edges, Size};
+use crate::pilot::arena::gentle::Cautious;
+
+fn cells(pairs: &[(u32, u32)]) -> Vec<Cell> {
+    pairs.iter().map(|&(x, y)| Cell::new(x, y)).collect()
+}
+
+/// On 7x7, with the duelist first.
+fn position(bodies: &[&[(u32, u32)]], food: &[(u32, u32)]) -> Position {
+    let snakes = bodies.iter().map(|body| ArenaSnake::new(cells(body))).collect();
+    Position { board: Board::open(Size::clamped(7, 7)), turn: 0, food: cells(food), snakes }
+}
+
+fn ask(contender: &mut dyn Contender, position: &Position, me: usize) -> Direction {
+    let view = ArenaView {
+        position: position.clone(),
+        players: Vec::new(),
+        food: FoodRule::BATTLESNAKE,
+        timeout: Duration::ZERO,
+        round_id: 0,
+    };
+    contender.answer(&view, me).direction.unwrap()
+}
+
+fn choice(position: &Position) -> Direction {
+    ask(&mut Duelist { budget: 2000 }, position, 0)
+}
+
+fn arena(size: Size, edges: Edges, snakes: usize, seed: u64) -> Arena {
+    Arena::new(&ArenaSetup::new(size, edges, snakes, FoodRule::BATTLESNAKE, seed).unwrap())
+}
+
+/// Mostly one that hits nothing, so that snakes live long enough to grow and to meet.
+fn random_move(position: &Position, snake: &ArenaSnake, dice: &mut Dice) -> Direction {
+    let is_free = |cell| position.living().all(|(_, other)| !other.body.contains(&cell));
+    let free: Vec<_> =
+        position.board.neighbours(snake.head()).filter(|&(_, to)| is_free(to)).collect();
+    if free.is_empty() || dice.below(20) == 0 {
+        Direction::ALL[dice.below(4)]
+    } else {
+        free[dice.below(free.len())].0
+    }
+}
+
+fn assert_same(simulator: &Simulator<3>, state: &State<3>, position: &Position, seats: &[usize]) {
+    let number = |&cell: &Cell| simulator.grid.number(cell);
+    for (snake, &seat) in state.snakes().iter().zip(seats) {
+        let expected = &position.snakes[seat];
+        assert_eq!(snake.is_alive(), expected.is_alive(), "{position:?}");
+        if snake.is_alive() {
+            let mut body: Vec<u16> = expected.body.iter().rev().map(number).collect();
+            body.dedup();
+            assert_eq!(simulator.body(snake), body, "{position:?}");
+            assert_eq!((snake.length.into(), snake.health), (expected.length(), expected.health));
+        }
+    }
+    let taken = position.living().flat_map(|(_, snake)| &snake.body);
+    assert_eq!(state.taken, taken.map(number).collect(), "{position:?}");
+    assert_eq!(state.food, position.food.iter().map(number).collect(), "{position:?}");
+}
+
+#[test]
+fn the_simulator_plays_the_same_turns_as_the_arena() {
+    for seed in 0..600 {
+        let mut dice = Dice::new(seed);
+        let size = Size::clamped(5 + dice.below(10) as u32, 5 + dice.below(10) as u32);
+        let edges = Edges::wrapping(dice.below(2) == 0);
+        let mut position = arena(size, edges, 2 + dice.below(7), seed).position().clone();
+        let heads: Vec<Cell> = position.snakes.iter().map(ArenaSnake::head).collect();
+        let food = size.cells().filter(|cell| !heads.contains(cell) && dice.below(5) == 0);
+        position.food = food.collect();
+        for snake in &mut position.snakes {
+            snake.health = 1 + dice.below(30) as u8;
+        }
+        while !position.is_over() {
+            let mut seats: Vec<usize> = position.living().map(|(seat, _)| seat).collect();
+            let me = dice.below(seats.len());
+            seats[..=me].rotate_right(1);
+            let (mut simulator, mut state) = Simulator::new(&position, seats[0]);
+            for _ in 0..=dice.below(MOST_TURNS / 4) {
+                let by_seat: Vec<Direction> = (position.snakes.iter())
+                    .map(|snake| random_move(&position, snake, &mut dice))
+                    .collect();
+                let mut moves = [Up; MOST_SNAKES];
+                for (way, &seat) in moves.iter_mut().zip(&seats) {
+                    *way = by_seat[seat];
+                }
+                // As in a search, another turn has been tried from the same state.
+                simulator.play(&state, &moves.map(Direction::opposite));
+                state = simulator.play(&state, &moves);
+                position.resolve(&by_seat);
+                assert_same(&simulator, &state, &position, &seats);
+            }
+        }
+    }
+}
+
+#[test]
+fn a_set_of_cells_spreads_to_the_neighbours_that_the_board_names() {
+    for (width, height) in [(5, 5), (16, 8), (19, 19), (100, 5), (5, 100)] {
+        for edges in [Edges::Solid, Edges::Wrap] {
+            let board = Board::with_edges(Size::clamped(width, height), edges);
+            let grid = Grid::<4>::new(&board);
+            for cell in board.size().cells() {
+                let expected = board.neighbours(cell).map(|(_, to)| grid.number(to)).collect();
+                let beside = grid.beside(CellBits::from_iter([grid.number(cell)]));
+                assert_eq!(beside, expected, "{cell:?} on {board:?}");
+            }
+        }
+    }
+}
+
+#[test]
+fn it_shuts_in_a_longer_rival_that_runs_along_a_wall() {
+    let me: &[_] = &[(4, 1), (3, 1), (2, 1), (1, 1), (0, 1), (0, 2)];
+    let rival: &[_] = &[(2, 0), (1, 0), (0, 0), (0, 0), (0, 0), (0, 0), (0, 0)];
+    let mut position = position(&[me, rival], &[(4, 2)]);
+    for _ in 0..6 {
+        if !position.is_over() {
+            position.resolve(&[choice(&position), ask(&mut Cautious, &position, 1)]);
+        }
+    }
+    assert_eq!(position.winner(), Some(0));
+}
+
+#[test]
+fn it_leaves_food_that_a_rival_as_long_could_meet_it_on() {
+    let me: &[_] = &[(2, 3), (1, 3), (0, 3), (0, 4)];
+    assert_ne!(choice(&position(&[me, &[(4, 3), (5, 3), (6, 3), (6, 4)]], &[(3, 3)])), Right);
+    assert_eq!(choice(&position(&[me, &[(4, 3), (5, 3), (6, 3)]], &[(3, 3)])), Right);
+}
+
+#[test]
+fn it_leaves_food_in_a_dead_end() {
+    let me: &[_] = &[(2, 0), (2, 1), (1, 1), (0, 1), (0, 2), (0, 3), (0, 4), (0, 5)];
+    assert_eq!(choice(&position(&[me, &[(6, 6), (5, 6), (4, 6)]], &[(1, 0)])), Right);
+}
+
+#[test]
+fn it_turns_to_food_in_time_however_long_it_is() {
+    let me: &[_] = &[(3, 3), (3, 2), (3, 1), (3, 0), (2, 0), (1, 0), (0, 0)];
+    for (food, way) in [((0, 3), Left), ((3, 6), Down)] {
+        let mut position = position(&[me, &[(6, 0), (6, 1), (6, 2)]], &[food]);
+        position.snakes[0].health = 3;
+        assert_eq!(choice(&position), way);
+    }
+}
+
+#[test]
+fn it_beats_cautious_and_the_same_seed_gives_the_same_game() {
+    let play = || {
+        let mut arena = arena(Size::clamped(7, 7), Edges::Solid, 2, 1);
+        let mut duelist = Duelist { budget: 200 };
+        while !arena.position().is_over() {
+            let position = arena.position();
+            arena.play_turn(&[ask(&mut Cautious, position, 0), ask(&mut duelist, position, 1)]);
+        }
+        arena.position().clone()
+    };
+    let end = play();
+    assert_eq!(end.winner(), Some(1));
+    assert_eq!(play(), end);
+}
+
+#[test]
+fn eight_of_them_survive_their_first_turn_on_boards_of_every_size() {
+    for side in [11, 12, 19, 20, 40, 41, 100] {
+        let mut arena = arena(Size::clamped(side, side), Edges::Solid, 8, 1);
+        let ask_seat = |me| ask(&mut Duelist { budget: 0 }, arena.position(), me);
+        let moves: Vec<Direction> = (0..8).map(ask_seat).collect();
+        arena.play_turn(&moves);
+        assert_eq!(arena.position().living().count(), 8, "on a side of {side}");
+    }
+}
