@@ -37,8 +37,10 @@ pub(super) fn scatter(count: usize, position: &mut Position, dice: &mut Dice) {
             is_taken[size.index(cell)] = true;
         }
     }
-    let is_free = |cell: &Cell| !is_taken[size.index(*cell)] && !position.food.contains(cell);
-    let mut free: Vec<Cell> = size.cells().filter(is_free).collect();
+    for &food in &position.food {
+        is_taken[size.index(food)] = true;
+    }
+    let mut free: Vec<Cell> = size.cells().filter(|&cell| !is_taken[size.index(cell)]).collect();
     for _ in 0..count.min(free.len()) {
         position.food.push(free.swap_remove(dice.below(free.len())));
     }
