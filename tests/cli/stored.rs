@@ -75,9 +75,9 @@ fn the_settings_and_a_saved_game() {
     let mut terminal = crate::terminal::Terminal::open(&home, "");
     terminal
         .shows("Continue")
-        .shows("score 4")
+        .shows("apples.")
         .shows("x leaderboard")
-        .type_in("k\r")
+        .type_in("\r")
         .shows("Paused")
         .shows("Classic 16x12");
 }
