@@ -8,9 +8,11 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 
-use crate::game::{Game, Setup, Speed};
+use crate::game::arena::{Arena, ArenaSetup, FoodRule};
+use crate::game::{Edges, Game, Setup, Size, Speed};
+use crate::pilot::arena::{ArenaPilot, ArenaView, PlayerView, Seat, Steerer};
 use crate::pilot::{PilotKind, View, has_stalled};
-use crate::replay::{Ending, GameId, Replay, Steering};
+use crate::replay::{Ending, GameId, Replay, Round, Steering};
 
 /// Property tests draw the same cases on every run. `PROPTEST_RNG_SEED` and `PROPTEST_CASES`
 /// choose others, for a longer hunt.
@@ -81,4 +83,30 @@ fn mangled(sample: String, words: &'static [&'static str]) -> impl Strategy<Valu
         }
         String::from_iter(text)
     })
+}
+
+/// A whole round between the person `name`, who steers as `cautious` would, and `greedy`.
+pub(crate) fn played_round(name: &str, seed: u64) -> Round {
+    let setup =
+        ArenaSetup::new(Size::clamped(7, 7), Edges::Solid, 2, FoodRule::BATTLESNAKE, seed).unwrap();
+    let [greedy, cautious] = [0, 1].map(|index| Steerer::Pilot(ArenaPilot::ALL[index]));
+    let mut contenders = [&cautious, &greedy].map(|steerer| steerer.start().unwrap().unwrap());
+    let seats = [(name, Steerer::Person), ("greedy", greedy)]
+        .map(|(name, steerer)| Seat { name: name.parse().unwrap(), steerer });
+    let mut round =
+        Round::new(setup.clone(), &seats, DateTime::from_timestamp(1_790_000_000, 0).unwrap());
+    let mut arena = Arena::new(&setup);
+    while !arena.position().is_over() {
+        let view = ArenaView {
+            position: arena.position().clone(),
+            players: round.names().into_iter().map(PlayerView::new).collect(),
+            food: setup.food,
+            timeout: Speed::DEFAULT.step_time(),
+            round_id: 0,
+        };
+        let moves = [0, 1].map(|seat| contenders[seat].answer(&view, seat).direction.unwrap());
+        round.push(&moves);
+        arena.play_turn(&moves);
+    }
+    round
 }

@@ -73,7 +73,7 @@ enum EndingWord {
 
 #[derive(Serialize, Deserialize)]
 #[serde(remote = "Steering", rename_all = "snake_case")]
-enum SteeringWord {
+pub(super) enum SteeringWord {
     Person,
     Bot,
     Assisted,
@@ -92,7 +92,7 @@ fn ending<'de, D: Deserializer<'de>>(input: D) -> Result<Ending, D::Error> {
     EndingWord::deserialize(word(input)?)
 }
 
-fn steering<'de, D: Deserializer<'de>>(input: D) -> Result<Steering, D::Error> {
+pub(super) fn steering<'de, D: Deserializer<'de>>(input: D) -> Result<Steering, D::Error> {
     SteeringWord::deserialize(word(input)?)
 }
 

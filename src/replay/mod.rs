@@ -2,6 +2,8 @@
 
 mod file;
 mod fingerprint;
+mod round;
+mod round_file;
 #[cfg(test)]
 mod tests;
 mod timeline;
@@ -9,7 +11,8 @@ mod turns;
 
 pub(crate) use file::MAX_FILE_BYTES;
 pub(crate) use fingerprint::Fingerprint;
-pub(crate) use timeline::Timeline;
+pub(crate) use round::{Round, RoundResult};
+pub(crate) use timeline::{Recording, Timeline};
 
 use std::time::Duration;
 

@@ -88,3 +88,24 @@ fn any_text_is_refused_or_can_be_played_and_written_again() {
         true
     });
 }
+
+#[test]
+fn a_round_reads_back_and_a_false_result_is_refused() {
+    let round = crate::testing::played_round("ana", 1);
+    let json = round.to_json();
+    assert!(Round::is_in(&json) && Round::from_json(&json).unwrap() == round);
+    for (old, new, problem) in [
+        ("\"place\":2", "\"place\":1", "not what the moves lead to"),
+        ("\"winner\":\"", "\"winner\":\"x", "`winner`"),
+        ("\"moves\":\"", "\"moves\":\"U9", "the round ends on turn"),
+        ("\"version\":2", "\"version\":3", "a newer Zmica"),
+    ] {
+        let error = Round::from_json(&json.replace(old, new)).unwrap_err().to_string();
+        assert!(error.contains(problem), "{error}");
+    }
+    crate::testing::read_mangled(&json, &["\"", ",", "U", "9"], |text| {
+        Round::from_json(text)
+            .inspect(|round| assert_eq!(Round::from_json(&round.to_json()).unwrap(), *round))
+            .is_ok()
+    });
+}

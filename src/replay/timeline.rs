@@ -1,4 +1,6 @@
-//! Any moment of a replay, quickly, in either direction.
+//! Any moment of a recording, quickly, in either direction.
+
+use std::fmt::Debug;
 
 use super::Replay;
 use crate::game::Game;
@@ -7,31 +9,58 @@ use crate::game::Game;
 const MAX_BOOKMARKS: usize = 64;
 const MIN_SPACING: usize = 1024;
 
-/// A replay, and its game as it stood after some number of steps.
+/// A setup and its steps, from which a game can be played again.
+pub(crate) trait Recording {
+    type Game: Clone + Debug + Send;
+
+    fn start(&self) -> Self::Game;
+
+    fn step_count(&self) -> usize;
+
+    fn play_step(&self, index: usize, game: &mut Self::Game);
+}
+
+impl Recording for Replay {
+    type Game = Game;
+
+    fn start(&self) -> Game {
+        Game::new(self.setup.clone())
+    }
+
+    fn step_count(&self) -> usize {
+        self.steps().len()
+    }
+
+    fn play_step(&self, index: usize, game: &mut Game) {
+        game.step(self.steps()[index]);
+    }
+}
+
+/// A recording, and its game as it stood after some number of steps.
 #[derive(Clone, Debug)]
-pub(crate) struct Timeline {
-    replay: Replay,
-    game: Game,
+pub(crate) struct Timeline<R: Recording = Replay> {
+    replay: R,
+    game: R::Game,
     position: usize,
     /// The game at every multiple of `spacing` that has been reached so far.
-    bookmarks: Vec<Game>,
+    bookmarks: Vec<R::Game>,
     spacing: usize,
 }
 
-impl Timeline {
+impl<R: Recording> Timeline<R> {
     /// Stands before the first step.
-    pub(crate) fn new(replay: Replay) -> Timeline {
-        let game = Game::new(replay.setup.clone());
-        let spacing = replay.steps().len().div_ceil(MAX_BOOKMARKS).max(MIN_SPACING);
+    pub(crate) fn new(replay: R) -> Timeline<R> {
+        let game = replay.start();
+        let spacing = replay.step_count().div_ceil(MAX_BOOKMARKS).max(MIN_SPACING);
         Timeline { replay, bookmarks: vec![game.clone()], game, position: 0, spacing }
     }
 
-    pub(crate) fn replay(&self) -> &Replay {
+    pub(crate) fn replay(&self) -> &R {
         &self.replay
     }
 
     /// The game after [`Timeline::position`] steps.
-    pub(crate) fn game(&self) -> &Game {
+    pub(crate) fn game(&self) -> &R::Game {
         &self.game
     }
 
@@ -41,7 +70,7 @@ impl Timeline {
 
     /// The steps of the whole replay.
     pub(crate) fn len(&self) -> usize {
-        self.replay.steps().len()
+        self.replay.step_count()
     }
 
     /// Goes to the moment after `step` steps, or to the end if there are fewer.
@@ -52,8 +81,8 @@ impl Timeline {
             self.game = self.bookmarks[nearest].clone();
             self.position = nearest * self.spacing;
         }
-        for &turn in &self.replay.steps()[self.position..target] {
-            self.game.step(turn);
+        while self.position < target {
+            self.replay.play_step(self.position, &mut self.game);
             self.position += 1;
             if self.position == self.bookmarks.len() * self.spacing {
                 self.bookmarks.push(self.game.clone());
