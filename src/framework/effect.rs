@@ -10,7 +10,7 @@ use crate::config::{ConfigPaths, Setting};
 use crate::game::Game;
 use crate::league::Standings;
 use crate::pilot::{Forfeit, PilotChoice, Thought};
-use crate::replay::Replay;
+use crate::replay::{Replay, Round};
 use crate::store::Store;
 
 /// Effects of one kind are carried out in the order that they were asked for.
@@ -34,6 +34,7 @@ pub(crate) enum StoreJob {
     Record(Box<Replay>),
     /// Record an unfinished game, and keep it to be continued.
     Save(Box<Replay>),
+    RecordRound(Box<Round>),
     Query(Query<Store>),
 }
 

@@ -12,7 +12,7 @@ use crate::framework::{Binding, Context, Keys, Loaded, Reply, Screen};
 use crate::game::Score;
 use crate::league::TableId;
 use crate::ranking::Name;
-use crate::replay::Ending;
+use crate::replay::{Ending, RoundResult};
 use crate::store::PersonStats;
 use crate::text::{counted, thousands};
 use crate::widgets::{
@@ -102,17 +102,22 @@ impl Screen for Statistics {
             let words = Text::styled("Nothing to count yet. Play a game first.", styles.dim);
             return frame.render_widget(Placeholder(words), body);
         };
+        let arena_rows = u16::from(!person.rounds.is_empty());
         let is_roomy = Window::new(body.width, body.height).holds(ROOMY);
         let heights = [
-            Constraint::Length(TOTALS_ROWS + if is_roomy { 2 } else { 0 }),
+            Constraint::Length(TOTALS_ROWS + arena_rows + if is_roomy { 2 } else { 0 }),
             Constraint::Length(person.scores.len().min(TABLE_ROWS) as u16 + 1),
             Constraint::Fill(1),
         ];
         // The chart does not stand on the footer.
         let body = Rect { height: body.height - u16::from(is_roomy), ..body };
         let [top, tables, chart] = Layout::vertical(heights).spacing(1).areas(body);
-        let [top, calendar] =
-            Layout::vertical([Constraint::Length(TOTALS_ROWS + 1), Constraint::Fill(1)]).areas(top);
+        let heights =
+            [Constraint::Length(TOTALS_ROWS), Constraint::Length(arena_rows), Constraint::Fill(1)];
+        let [top, arena, calendar] = Layout::vertical(heights).areas(top);
+        frame.render_widget(arena_line(person, styles), arena);
+        let calendar =
+            Rect { y: calendar.y + 1, height: calendar.height.saturating_sub(1), ..calendar };
         let (columns, gap) = if body.width >= ROOMY.columns { (24, 5) } else { (20, 4) };
         let widths = [Constraint::Length(columns), Constraint::Fill(1)];
         let [totals, endings] = Layout::horizontal(widths).spacing(gap).areas(top);
@@ -157,6 +162,17 @@ fn draw_totals(
     }
 }
 
+fn arena_line(person: &PersonStats, styles: &Styles) -> Line<'static> {
+    let count = |result: RoundResult| {
+        thousands(person.rounds.iter().filter(|&&known| known == result).count())
+    };
+    let [won, lost, drawn] = [RoundResult::Won, RoundResult::Lost, RoundResult::Drawn].map(count);
+    Line::from(vec![
+        Span::styled("Arena rounds  ", styles.dim),
+        Span::styled(format!("{won} won, {lost} lost, {drawn} drawn"), styles.strong),
+    ])
+}
+
 /// A mark for each of the last days, which is lit if the person played.
 fn calendar_line(person: &PersonStats, today: NaiveDate, styles: &Styles) -> Line<'static> {
     let days = (0..CALENDAR_DAYS).rev().filter_map(|ago| today.checked_sub_days(Days::new(ago)));
@@ -184,7 +200,7 @@ fn draw_endings(frame: &mut Frame<'_>, area: Rect, person: &PersonStats, styles:
                 if games > 0 { styles.strong } else { styles.dim },
             ),
         ]);
-        let share = games as f64 / person.games as f64;
+        let share = games as f64 / person.games.max(1) as f64;
         let colour = if is_death { styles.danger } else { styles.good };
         frame.render_widget(charts::gauge(label, share, colour, styles), row);
     }

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Error, Result, anyhow};
 
-use crate::replay::Replay;
+use crate::replay::{Replay, Round};
 use crate::store::{Locked, Store};
 
 /// How long one try waits for a lock. Every screen's questions wait behind it.
@@ -36,6 +36,7 @@ enum Disk {
 pub(super) enum Unwritten {
     Finished(Box<Replay>),
     ToContinue(Box<Replay>),
+    Round(Box<Round>),
 }
 
 impl Unwritten {
@@ -43,6 +44,7 @@ impl Unwritten {
         match self {
             Unwritten::Finished(game) => store.record(game),
             Unwritten::ToContinue(game) => store.save(game),
+            Unwritten::Round(round) => store.record_round(round),
         }
     }
 }

@@ -77,6 +77,7 @@ impl StoreWorker {
             StoreJob::Record(game) if !self.is_worth_keeping(&game) => Ok(()),
             StoreJob::Record(game) => self.keeper.keep(Unwritten::Finished(game)),
             StoreJob::Save(game) => self.keeper.keep(Unwritten::ToContinue(game)),
+            StoreJob::RecordRound(round) => self.keeper.keep(Unwritten::Round(round)),
         }
     }
 

@@ -11,6 +11,7 @@ mod migrations;
 mod people;
 mod pruning;
 mod recording;
+mod rounds;
 mod rows;
 mod saved;
 mod set_aside;

@@ -8,6 +8,7 @@ use rusqlite::Connection;
 
 use super::Store;
 use super::days::DaysPlayed;
+use super::rounds::rename_results;
 use super::rows::{ALL, GameRow};
 use crate::pilot::is_reserved;
 use crate::ranking::Name;
@@ -18,7 +19,8 @@ impl Store {
         let clauses = "WHERE steering != 'bot' AND imported = 0 ORDER BY number DESC";
         let games = self.read(|db| self.games(db, clauses, [], ALL))?;
         let mut seen = HashSet::new();
-        let names = games.into_iter().map(|row| row.listing.game.name);
+        let in_arena = self.read(|db| self.round_results(db))?.into_iter().map(|row| row.name);
+        let names = games.into_iter().map(|row| row.listing.game.name).chain(in_arena);
         Ok(names.filter(|name| seen.insert(name.key())).collect())
     }
 
@@ -28,6 +30,9 @@ impl Store {
         for row in self.read(|db| self.games_of(db, name, ALL))? {
             days.add(row.listing.game.played_at);
         }
+        for row in self.read(|db| self.round_results(db))?.iter().filter(|row| row.name == *name) {
+            days.add(row.played_at);
+        }
         Ok(days.streak(today))
     }
 
@@ -35,13 +40,15 @@ impl Store {
     pub(crate) fn rename(&self, old: &Name, new: &Name) -> Result<()> {
         ensure!(!is_reserved(&new.key()), "{new} is a pilot's name.");
         let is_renamed = self.write(|db| {
-            if old != new && !self.games_of(db, new, 1)?.is_empty() {
+            let is_in_arena = self.round_results(db)?.iter().any(|row| row.name == *new);
+            if old != new && (is_in_arena || !self.games_of(db, new, 1)?.is_empty()) {
                 return Ok(false);
             }
             for row in self.games_of(db, old, ALL)? {
                 set_name(db, row.number(), new)?;
             }
             self.rename_saved(db, old, new)?;
+            rename_results(db, old, new)?;
             Ok(true)
         })?;
         ensure!(is_renamed, "Someone called {new} already has scores here.");

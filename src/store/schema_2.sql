@@ -52,3 +52,19 @@ CREATE TABLE set_aside (
     reason TEXT    NOT NULL,
     PRIMARY KEY (source, number)
 ) STRICT;
+
+-- The latest rounds of the arena, as replay files.
+CREATE TABLE rounds (
+    number   INTEGER PRIMARY KEY AUTOINCREMENT,
+    imported INTEGER NOT NULL,
+    json     TEXT    NOT NULL
+) STRICT;
+
+-- How every round went for each person who steered it alone. Bots have no rows here.
+CREATE TABLE round_results (
+    number    INTEGER PRIMARY KEY AUTOINCREMENT,
+    name      TEXT    NOT NULL,
+    name_key  TEXT    NOT NULL,
+    result    TEXT    NOT NULL, -- won, drawn or lost
+    played_at INTEGER NOT NULL  -- milliseconds since 1970
+) STRICT;

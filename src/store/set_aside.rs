@@ -18,6 +18,8 @@ pub(super) enum Source {
     Games,
     Replays,
     SavedGames,
+    Rounds,
+    RoundResults,
 }
 
 impl Source {
@@ -26,6 +28,8 @@ impl Source {
             Source::Games => "games",
             Source::Replays => "replays",
             Source::SavedGames => "saved_games",
+            Source::Rounds => "rounds",
+            Source::RoundResults => "round_results",
         }
     }
 
@@ -34,6 +38,8 @@ impl Source {
             Source::Games => "game",
             Source::Replays => "replay",
             Source::SavedGames => "saved game",
+            Source::Rounds => "round",
+            Source::RoundResults => "result of a round",
         }
     }
 }

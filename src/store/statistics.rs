@@ -6,12 +6,13 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::days::DaysPlayed;
+use super::rounds::ResultRow;
 use super::rows::ALL;
 use super::{Listing, Store};
 use crate::game::Score;
 use crate::league::TableId;
 use crate::ranking::Name;
-use crate::replay::Ending;
+use crate::replay::{Ending, RoundResult};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct PersonStats {
@@ -22,8 +23,25 @@ pub(crate) struct PersonStats {
     pub(crate) endings: BTreeMap<Ending, usize>,
     /// The scores in each table, oldest first.
     pub(crate) scores: BTreeMap<TableId, Vec<Score>>,
+    /// How each of their rounds in the arena went.
+    pub(crate) rounds: Vec<RoundResult>,
     /// Of all their games, also those that they had help with.
     pub(crate) days: DaysPlayed,
+}
+
+impl PersonStats {
+    fn new(name: Name) -> PersonStats {
+        PersonStats {
+            name,
+            games: 0,
+            apples: 0,
+            time: Duration::ZERO,
+            endings: BTreeMap::new(),
+            scores: BTreeMap::new(),
+            rounds: Vec::new(),
+            days: DaysPlayed::default(),
+        }
+    }
 }
 
 impl Store {
@@ -36,20 +54,18 @@ impl Store {
         let mut people = BTreeMap::new();
         for row in self.read(|db| self.games(db, clauses, [], ALL))? {
             let Listing { game, ending, .. } = row.listing;
-            let person = people.entry(game.name.key()).or_insert_with(|| PersonStats {
-                name: game.name,
-                games: 0,
-                apples: 0,
-                time: Duration::ZERO,
-                endings: BTreeMap::new(),
-                scores: BTreeMap::new(),
-                days: DaysPlayed::default(),
-            });
+            let person =
+                people.entry(game.name.key()).or_insert_with(|| PersonStats::new(game.name));
             person.games += 1;
             person.apples += u64::from(game.apples);
             person.time = person.time.saturating_add(row.duration);
             *person.endings.entry(ending).or_default() += 1;
             person.scores.entry(game.table).or_default().push(game.score);
+        }
+        for ResultRow { name, result, played_at } in self.read(|db| self.round_results(db))? {
+            let person = people.entry(name.key()).or_insert_with(|| PersonStats::new(name));
+            person.rounds.push(result);
+            person.days.add(played_at);
         }
         for row in self.read(|db| self.games(db, "NOT INDEXED WHERE steering != 'bot'", [], ALL))? {
             if let Some(person) = people.get_mut(&row.listing.game.name.key()) {

@@ -186,3 +186,18 @@ fn a_window_notices_another_windows_season() {
     assert!(here.has_changed());
     assert_eq!((here.load().unwrap().season, here.has_changed()), (3, false));
 }
+
+#[test]
+fn rounds_count_for_people_alone_and_a_person_may_share_a_pilots_name() {
+    let store = Store::in_memory().unwrap();
+    let mut round = crate::testing::played_round("duelist", 1);
+    let result = crate::replay::RoundResult::of(0, &round.play_out()).unwrap();
+    store.record_round(&round).unwrap();
+    assert!(!store.import_round(&round).unwrap());
+    round.players[1].name = "duelist".parse().unwrap();
+    round.players[0].steering = crate::replay::Steering::Assisted;
+    store.record_round(&round).unwrap();
+    store.rename(&"duelist".parse().unwrap(), &"ana".parse().unwrap()).unwrap();
+    let [ana] = &store.statistics().unwrap()[..] else { panic!("one person has played") };
+    assert_eq!((ana.name.as_str(), &ana.rounds[..]), ("ana", &[result][..]));
+}
