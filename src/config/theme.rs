@@ -74,9 +74,10 @@ pub(crate) struct Palette {
     pub(crate) food: Colour,
     pub(crate) route: Colour,
     pub(crate) ghost: Colour,
-    /// In a theme with colour, never empty, like `party`.
+    /// In a theme with colour, never empty, like the two below.
     pub(crate) snake: Vec<Colour>,
     pub(crate) party: Vec<Colour>,
+    pub(crate) arena: Vec<Colour>,
 }
 
 impl Palette {
@@ -100,8 +101,8 @@ impl Palette {
         ]
     }
 
-    fn lists(&mut self) -> [(&'static str, &mut Vec<Colour>); 2] {
-        [("snake", &mut self.snake), ("party", &mut self.party)]
+    fn lists(&mut self) -> [(&'static str, &mut Vec<Colour>); 3] {
+        [("snake", &mut self.snake), ("party", &mut self.party), ("arena", &mut self.arena)]
     }
 
     pub(super) fn change_each(&mut self, change: impl Fn(Colour) -> Colour) {

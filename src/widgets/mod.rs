@@ -1,5 +1,6 @@
 //! The widgets that screens are drawn with, beside ratatui's own. None of them knows a screen.
 
+mod arena_panel;
 mod ascii;
 pub(crate) mod big_text;
 mod board;
@@ -19,8 +20,9 @@ mod tab_row;
 mod text_field;
 mod window;
 
+pub(crate) use arena_panel::{SeatFacts, arena_panel, ending};
 pub(crate) use ascii::AsciiOnly;
-pub(crate) use board::{BoardView, EndAnimation, Glide, Miniature, Scale, Scene};
+pub(crate) use board::{ArenaScene, BoardView, EndAnimation, Glide, Miniature, Scale, Scene};
 pub(crate) use click_targets::ClickTargets;
 pub(crate) use facts::{Fact, LeftAndRight};
 pub(crate) use footer::{Footer, Hint, key_label};

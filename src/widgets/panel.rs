@@ -5,7 +5,7 @@ use ratatui::layout::Rect;
 use ratatui::text::Line;
 use ratatui::widgets::Widget;
 
-use super::{Fact, Styles, big_text, charts};
+use super::{Fact, LeftAndRight, Styles, big_text, charts};
 use crate::game::Game;
 use crate::text::thousands;
 
@@ -21,9 +21,9 @@ pub(crate) struct Panel<'a> {
 enum Row<'a> {
     Fact(Fact),
     /// Only in a status line.
-    Headline(Fact),
-    /// One row of a headline's large digits, only in a panel.
-    Part(Fact),
+    Brief(Fact),
+    /// Only in a panel, with text against each edge.
+    Pair(Line<'a>, Line<'a>),
     Line(Line<'a>),
 }
 
@@ -43,10 +43,10 @@ impl<'a> Panel<'a> {
         if self.styles.theme.is_ascii {
             return self.fact(fact);
         }
-        self.rows.push(Row::Headline(fact));
+        self.brief(fact);
         let [top, middle, bottom] = big_text::number(number);
         for (label, digits) in [("", top), (label, middle), ("", bottom)] {
-            self.rows.push(Row::Part(Fact::new(label, digits).styled(self.styles.good)));
+            self.pair(Line::styled(label, self.styles.dim), Line::styled(digits, self.styles.good));
         }
     }
 
@@ -69,6 +69,16 @@ impl<'a> Panel<'a> {
         self.rows.push(Row::Line(line.into()));
     }
 
+    /// A row that a status line leaves out.
+    pub(crate) fn pair(&mut self, left: impl Into<Line<'a>>, right: impl Into<Line<'a>>) {
+        self.rows.push(Row::Pair(left.into(), right.into()));
+    }
+
+    /// A fact that only a status line shows.
+    pub(crate) fn brief(&mut self, fact: Fact) {
+        self.rows.push(Row::Brief(fact));
+    }
+
     pub(crate) fn gap(&mut self) {
         self.line("");
     }
@@ -81,7 +91,7 @@ impl<'a> Panel<'a> {
     fn status_line(&self, columns: u16) -> Line<'_> {
         let mut line = Line::default();
         for row in &self.rows {
-            let (Row::Fact(fact) | Row::Headline(fact)) = row else { continue };
+            let (Row::Fact(fact) | Row::Brief(fact)) = row else { continue };
             let [label, value] = fact.spans(self.styles);
             if line.width() + label.width() + value.width() + 3 <= columns.into() {
                 line.extend([" ".into(), label, " ".into(), value, " ".into()]);
@@ -97,11 +107,12 @@ impl Widget for Panel<'_> {
             return self.status_line(area.width).render(area, buffer);
         }
         let mut places = area.rows();
-        let shown = self.rows.iter().filter(|row| !matches!(row, Row::Headline(_)));
+        let shown = self.rows.iter().filter(|row| !matches!(row, Row::Brief(_)));
         for (row, place) in shown.zip(&mut places) {
             match row {
-                Row::Fact(fact) | Row::Part(fact) | Row::Headline(fact) => {
-                    fact.row(self.styles).render(place, buffer)
+                Row::Fact(fact) | Row::Brief(fact) => fact.row(self.styles).render(place, buffer),
+                Row::Pair(left, right) => {
+                    LeftAndRight::new(left.clone(), right.clone()).render(place, buffer)
                 }
                 Row::Line(line) => line.render(place, buffer),
             }

@@ -1,6 +1,7 @@
 //! A theme as ratatui's styles.
 
 use ratatui::style::{Color, Style};
+use ratatui::text::Span;
 
 use crate::config::{Colour, Palette, Theme};
 use crate::game::Cell;
@@ -42,6 +43,20 @@ impl Styles {
     /// The colours of a win, one after the other as `step` counts up.
     pub(crate) fn party(&self, step: usize) -> Style {
         Style::new().fg(color(cycling(&self.palette.party, step)))
+    }
+
+    pub(crate) fn seat_letter(seat: usize) -> char {
+        char::from(b'A' + seat as u8)
+    }
+
+    pub(super) fn seat_colour(&self, seat: usize) -> Colour {
+        cycling(&self.palette.arena, seat)
+    }
+
+    /// A seat's letter, as it looks on its snake.
+    pub(crate) fn seat_badge(&self, seat: usize) -> Span<'static> {
+        let style = Style::new().fg(color(self.seat_colour(seat))).bg(color(self.palette.spine));
+        Span::styled(format!(" {} ", Styles::seat_letter(seat)), style.reversed().bold())
     }
 
     pub(super) fn floor_at(&self, cell: Cell) -> Colour {

@@ -38,6 +38,12 @@ pub(super) fn paint(buffer: &mut Buffer, styles: &Styles, place: Rect, cell: Cel
         Kind::Crash { is_lit: true } => (["!"; 2], ink.bold().reversed()),
         Kind::Crash { is_lit: false } => (["!"; 2], ink),
     };
+    // Among several snakes each has its own letter, in capitals for the head.
+    let own = tile.letter.map(|letter| match tile.kind {
+        Kind::Head { .. } => letter.to_string(),
+        _ => letter.to_ascii_lowercase().to_string(),
+    });
+    let letters = [own.as_deref().unwrap_or(letters[0]), letters[1]];
     for (position, letter) in place.positions().zip(letters) {
         buffer[position].set_symbol(letter).set_style(style.bg(color(styles.floor_at(cell))));
     }

@@ -88,6 +88,19 @@ impl Marks<'_> {
                 }
             }
             Kind::Route => self.draw_route(cell, tile, Position { x, y }, faint),
+            // Letters stay where they were laid, so that a step does not repaint the body.
+            Kind::Body(_) | Kind::Tail { is_leaving: false, .. }
+                if (cell.x + cell.y).is_multiple_of(2) =>
+            {
+                if let Some(letter) = tile.letter {
+                    self.write(
+                        x,
+                        y,
+                        letter.encode_utf8(&mut [0; 4]),
+                        Style::new().fg(color(palette.spine)),
+                    );
+                }
+            }
             Kind::Head { facing, is_alive } => self.draw_eyes(cell, tile, facing, is_alive),
             _ => {}
         }

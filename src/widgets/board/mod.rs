@@ -1,6 +1,7 @@
 //! The board. A game becomes a picture of tiles, and the tiles become pixels with marks on them,
 //! or letters.
 
+mod arena_scene;
 mod border;
 mod canvas;
 mod end_animation;
@@ -15,6 +16,7 @@ mod scene;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use arena_scene::ArenaScene;
 pub(crate) use end_animation::EndAnimation;
 pub(crate) use glide::Glide;
 pub(crate) use miniature::Miniature;

@@ -79,11 +79,13 @@ pub(super) struct Tile {
     pub(super) kind: Kind,
     pub(super) links: Links,
     pub(super) ink: Color,
+    /// What tells a snake from the others where colour does not.
+    pub(super) letter: Option<char>,
 }
 
 impl Tile {
     pub(super) fn new(kind: Kind, colour: Colour) -> Tile {
-        Tile { kind, links: Links::default(), ink: color(colour) }
+        Tile { kind, links: Links::default(), ink: color(colour), letter: None }
     }
 
     pub(super) fn is_snake(&self) -> bool {
@@ -95,6 +97,9 @@ impl Tile {
 pub(super) struct SnakeLook<F> {
     pub(super) facing: Direction,
     pub(super) is_alive: bool,
+    /// Whether its tail stays where it is in the next step.
+    pub(super) is_growing: bool,
+    pub(super) letter: Option<char>,
     /// The colour of the cell that is so many behind the head.
     pub(super) colour_at: F,
 }
@@ -147,19 +152,23 @@ impl Picture {
         cells: impl Iterator<Item = Cell>,
         look: SnakeLook<impl Fn(usize) -> Colour>,
     ) {
-        let SnakeLook { facing, is_alive, colour_at } = look;
+        let SnakeLook { facing, is_alive, is_growing, letter, colour_at } = look;
         let chain = chain(&self.board, cells);
         let Some(head) = chain.first() else { return };
-        let ahead = self.board.beyond(head.cell, facing).filter(|_| self.glide.is_some());
-        let kind_ahead = ahead.and_then(|cell| self.tile(cell)).map(|tile| tile.kind);
-        let is_leaving = self.glide.is_some() && kind_ahead != Some(Kind::Food);
-        for (index, link) in chain.iter().enumerate() {
+        let glides = self.glide.is_some() && is_alive;
+        let ahead = self.board.beyond(head.cell, facing).filter(|_| glides);
+        let is_leaving = glides && !is_growing;
+        // From the tail, so that a head that has bitten its own body lies on top.
+        for (index, link) in chain.iter().enumerate().rev() {
             let kind = match link.back {
                 None => Kind::Head { facing, is_alive },
                 Some(to_head) if index + 1 == chain.len() => Kind::Tail { to_head, is_leaving },
                 Some(to_head) => Kind::Body(to_head),
             };
-            self.set(link.cell, Tile { links: link.links, ..Tile::new(kind, colour_at(index)) });
+            self.set(
+                link.cell,
+                Tile { links: link.links, letter, ..Tile::new(kind, colour_at(index)) },
+            );
         }
         let is_free = |tile: &Tile| {
             matches!(

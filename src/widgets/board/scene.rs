@@ -145,6 +145,8 @@ impl Subject for Scene<'_> {
         let look = SnakeLook {
             facing: crash.unwrap_or(self.facing),
             is_alive: crash.is_none(),
+            is_growing: game.board().beyond(snake.head(), self.facing) == game.food(),
+            letter: None,
             colour_at: |index: usize| self.colour_at(index, scale, styles),
         };
         picture.add_snake(snake.cells(), look);
