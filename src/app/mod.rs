@@ -19,7 +19,7 @@ use crate::framework::{
 use crate::live::GamePlan;
 use crate::pilot::PilotChoice;
 use crate::ranking::Name;
-use crate::replay::{Replay, Timeline};
+use crate::replay::{Replay, Round, Timeline};
 use crate::screens::{Play, Race, Screensaver, Viewer, Watch};
 use crate::widgets::{ClickTargets, Glide, Hint, TextField, Window};
 use stack::Stack;
@@ -35,6 +35,7 @@ pub(crate) enum Opening {
     Race(GamePlan, [PilotChoice; 2]),
     Screensaver(GamePlan),
     Replay(Box<Replay>),
+    Round(Box<Round>),
 }
 
 impl Opening {
@@ -47,6 +48,7 @@ impl Opening {
             Opening::Race(plan, pilots) => Box::new(Race::new(plan, pilots, context)),
             Opening::Screensaver(plan) => Box::new(Screensaver::new(plan, context)),
             Opening::Replay(replay) => Box::new(Viewer::new(Timeline::new(*replay))),
+            Opening::Round(round) => Box::new(Viewer::new(Timeline::new(*round))),
         })
     }
 }

@@ -1,6 +1,7 @@
 //! `zmica replay`: replay files.
 
 use std::io::{self, Write};
+use std::num::NonZero;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -14,9 +15,9 @@ use crate::game::Score;
 use crate::league::TableId;
 use crate::os;
 use crate::ranking::Name;
-use crate::replay::{MAX_FILE_BYTES, Replay};
+use crate::replay::{MAX_FILE_BYTES, Replay, Round};
 use crate::store::{Imported, Locked, Store};
-use crate::text::{printable, thousands};
+use crate::text::{counted, printable, thousands};
 
 /// The file name that stands for standard input or output.
 const STANDARD_STREAM: &str = "-";
@@ -65,12 +66,15 @@ Examples:
 #[derive(Debug, Args)]
 #[command(group = clap::ArgGroup::new("game").required(true))]
 struct ExportArgs {
-    /// The game that a person played last
+    /// The game that a person played last, or the round of the arena if that came later
     #[arg(long, group = "game")]
     last: bool,
     /// A player's best game in the table that the flags choose
     #[arg(long, group = "game", value_name = "NAME")]
     best: Option<Name>,
+    /// A round of the arena, by its number in the list of rounds; 1 is the latest
+    #[arg(long, group = "game", value_name = "N")]
+    round: Option<NonZero<usize>>,
     #[command(flatten)]
     table: TableArgs,
     /// The file to write, or - for standard output
@@ -85,18 +89,23 @@ pub(super) fn run(args: &ReplayArgs, places: &Places) -> Result<ExitCode> {
             return import_all(files, player.as_ref(), places);
         }
         (None, file) => {
-            let replay = Source::read(file.as_deref().context("which file?")?)?.game;
-            return arcade::run(
-                arcade::prepare(places)?,
-                Opening::Replay(Box::new(replay)),
-                places,
-            );
+            let opening = match Contents::read(file.as_deref().context("which file?")?)? {
+                Contents::Game(source) => Opening::Replay(Box::new(source.game)),
+                Contents::Round { round, .. } => Opening::Round(Box::new(round)),
+            };
+            return arcade::run(arcade::prepare(places)?, opening, places);
         }
     }
     Ok(ExitCode::SUCCESS)
 }
 
 /// A replay file that has been read and played.
+enum Contents {
+    Game(Source),
+    Round { label: String, round: Round },
+}
+
+/// A file with a game of one snake.
 struct Source {
     /// What messages call it.
     label: String,
@@ -105,19 +114,28 @@ struct Source {
     game: Replay,
 }
 
-impl Source {
-    fn read(path: &Path) -> Result<Source> {
+impl Contents {
+    fn read(path: &Path) -> Result<Contents> {
         let (file, label) = if path == STANDARD_STREAM {
             let label = "standard input".to_owned();
             (os::TextFile::read(io::stdin(), &label, MAX_FILE_BYTES)?, label)
         } else {
             (os::TextFile::open(path, MAX_FILE_BYTES)?, printable(&path.to_string_lossy()))
         };
-        let claimed = Replay::from_json(&file.exact()?.text).context(label.clone())?;
+        let text = file.exact()?.text;
+        if Round::is_in(&text) {
+            return Ok(Contents::Round {
+                round: Round::from_json(&text).context(label.clone())?,
+                label,
+            });
+        }
+        let claimed = Replay::from_json(&text).context(label.clone())?;
         let game = claimed.verified().context(label.clone())?;
-        Ok(Source { label, claimed_score: claimed.score, game })
+        Ok(Contents::Game(Source { label, claimed_score: claimed.score, game }))
     }
+}
 
+impl Source {
     fn ensure_honest(&self) -> Result<()> {
         let Source { label, claimed_score, game } = self;
         ensure!(
@@ -136,8 +154,20 @@ fn summary(game: &Replay) -> String {
     format!("score {} by {} in {table}, {steps} steps, {ending}{unranked}", game.score, game.name)
 }
 
+fn round_summary(round: &Round) -> String {
+    let end = round.play_out();
+    let names: Vec<String> = round.names().iter().map(Name::to_string).collect();
+    let (size, turns) = (end.board.size(), counted(end.turn, "turn"));
+    format!("a round of {} on {size}, {turns}, {}", names.join(", "), round.outcome(&end))
+}
+
 fn verify(path: &Path) -> Result<()> {
-    let source = Source::read(path)?;
+    let source = match Contents::read(path)? {
+        Contents::Game(source) => source,
+        Contents::Round { round, .. } => {
+            return Ok(writeln!(io::stdout(), "{}", round_summary(&round))?);
+        }
+    };
     writeln!(io::stdout(), "{}", summary(&source.game))?;
     source.ensure_honest()
 }
@@ -157,7 +187,17 @@ fn import_all(files: &[PathBuf], player: Option<&Name>, places: &Places) -> Resu
 }
 
 fn import(path: &Path, player: Option<&Name>, store: &Store) -> Result<()> {
-    let source = Source::read(path)?;
+    let source = match Contents::read(path)? {
+        Contents::Game(source) => source,
+        Contents::Round { label, round } => {
+            ensure!(
+                player.is_none(),
+                "{label}: --as is for a game of one snake, and this is a round"
+            );
+            let outcome = if store.import_round(&round)? { "imported" } else { "already here:" };
+            return Ok(writeln!(io::stdout(), "{label}: {outcome} {}", round_summary(&round))?);
+        }
+    };
     source.ensure_honest()?;
     let Source { label, mut game, .. } = source;
     let imported = match player {
@@ -181,7 +221,29 @@ fn import(path: &Path, player: Option<&Name>, store: &Store) -> Result<()> {
     Ok(writeln!(io::stdout(), "{label}: {outcome}")?)
 }
 
+/// The round that the flags mean, unless they mean a game of one snake.
+fn chosen_round(args: &ExportArgs, store: &Store) -> Result<Option<Round>> {
+    if let Some(number) = args.round {
+        ensure!(!args.table.is_given(), "--round is not in any table");
+        let rounds = store.rounds()?;
+        let kept = counted(rounds.len(), "round");
+        return rounds
+            .into_iter()
+            .nth(number.get() - 1)
+            .map(Some)
+            .with_context(|| format!("--round {number}: the list has {kept}"));
+    }
+    if !args.last || args.table.is_given() {
+        return Ok(None);
+    }
+    let game_time = store.last_replay(None)?.map(|game| game.played_at);
+    Ok(store.last_round()?.filter(|round| Some(round.played_at) > game_time))
+}
+
 fn export(args: &ExportArgs, places: &Places) -> Result<()> {
+    if let Some(round) = super::ask_store(places, |store| chosen_round(args, store))? {
+        return write_file(&args.file, round.to_json(), &round_summary(&round));
+    }
     let table = args.table.table(places)?;
     let game = super::ask_store(places, |store| match &args.best {
         Some(name) => store.best_replay(&table, name)?.with_context(|| {
@@ -196,11 +258,15 @@ fn export(args: &ExportArgs, places: &Places) -> Result<()> {
         None => store.last_replay(None)?.context("nobody has played a game here yet"),
     })?;
     game.verified()?;
-    let line = game.to_json() + "\n";
-    if args.file == Path::new(STANDARD_STREAM) {
+    write_file(&args.file, game.to_json(), &summary(&game))
+}
+
+fn write_file(path: &Path, json: String, summary: &str) -> Result<()> {
+    let line = json + "\n";
+    if path == STANDARD_STREAM {
         io::stdout().write_all(line.as_bytes()).context("cannot write to standard output")?;
     } else {
-        os::replace_file(&args.file, |file| file.write_all(line.as_bytes()))?;
+        os::replace_file(path, |file| file.write_all(line.as_bytes()))?;
     }
-    Ok(writeln!(io::stderr(), "Exported {}", summary(&game))?)
+    Ok(writeln!(io::stderr(), "Exported {summary}")?)
 }

@@ -1,36 +1,60 @@
 //! A replay above its progress bar, with a pause, steps both ways and seeking.
 
+mod game;
+mod round;
+
 use std::time::Duration;
 
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::text::Span;
 
-use super::{Play, SIDEWAYS};
+use super::SIDEWAYS;
 use crate::config::Action;
 use crate::framework::{Binding, Context, Keys, Screen};
+use crate::game::{Size, Speed};
 use crate::league::TableId;
-use crate::live::{GamePlan, Pace, Run, verdict};
-use crate::replay::Timeline;
+use crate::live::Pace;
+use crate::replay::{Recording, Timeline};
 use crate::text::thousands;
-use crate::widgets::{BoardView, Fact, GameLayout, Panel, Scene, Styles, Window, charts};
+use crate::widgets::{BoardView, Fact, GameLayout, Panel, Scale, Styles, Window, charts};
 
 /// Left and right move by one of so many parts of the game, and the page keys by five.
 const PARTS: usize = 50;
 
-pub(crate) struct Viewer {
-    timeline: Timeline,
-    table: TableId,
+/// What the viewer needs to know of a kind of recording.
+pub(crate) trait Viewable: Recording + Sized + Send + 'static {
+    /// Starts a game from the moment shown, if this kind allows that.
+    const TAKE_OVER: Option<fn(&mut Timeline<Self>, &mut Context)>;
+    const ABOUT: &str;
+
+    fn speed(&self) -> Speed;
+
+    fn table(&self) -> Option<TableId>;
+
+    fn size(game: &Self::Game) -> Size;
+
+    fn board<'a>(timeline: &Timeline<Self>, scale: Scale, context: &'a Context) -> BoardView<'a>;
+
+    fn panel<'a>(timeline: &Timeline<Self>, styles: &'a Styles) -> Panel<'a>;
+
+    /// How the game has ended, if it has by the moment shown.
+    fn verdict(timeline: &Timeline<Self>, styles: &Styles) -> Option<Span<'static>>;
+}
+
+pub(crate) struct Viewer<R: Viewable> {
+    timeline: Timeline<R>,
+    table: Option<TableId>,
     pace: Pace,
     is_paused: bool,
 }
 
-impl Viewer {
-    pub(crate) fn new(timeline: Timeline) -> Viewer {
+impl<R: Viewable> Viewer<R> {
+    pub(crate) fn new(timeline: Timeline<R>) -> Viewer<R> {
         let replay = timeline.replay();
         Viewer {
-            pace: replay.speed.into(),
-            table: TableId::of(&replay.setup),
+            pace: replay.speed().into(),
+            table: replay.table(),
             is_paused: timeline.len() == 0,
             timeline,
         }
@@ -75,33 +99,13 @@ impl Viewer {
     }
 
     fn take_over(&mut self, _: Action, context: &mut Context) {
-        // From the end of a game that is over, the last step is taken back.
-        if self.timeline.game().outcome().is_some() {
-            self.shift(-1);
+        if let Some(take_over) = R::TAKE_OVER {
+            take_over(&mut self.timeline, context);
         }
-        let plan = GamePlan::like(&self.timeline.replay().setup);
-        let run = Run::branching_from(&self.timeline, context);
-        let play = Play::taking_over(run, plan, context);
-        context.start(play);
-    }
-
-    fn panel<'a>(&self, styles: &'a Styles) -> Panel<'a> {
-        let replay = self.timeline.replay();
-        let mut panel = Panel::new(self.table.title(), styles);
-        panel.gap();
-        panel.apples(self.timeline.game());
-        panel.readings(self.timeline.game());
-        panel.gap();
-        panel.fact(Fact::new("Replay", &replay.name).styled(styles.accent));
-        panel.fact(Fact::new("Speed", self.pace));
-        panel.fact(Fact::new("Played", replay.played_at.date_naive()));
-        panel.fact(Fact::new("Apples in all", thousands(replay.apples)));
-        panel.fact(Fact::new("Ranked", if replay.is_ranked() { "yes" } else { "no" }));
-        panel
     }
 
     fn banner(&self, styles: &Styles) -> Option<Span<'static>> {
-        let words = match verdict(self.timeline.game(), styles) {
+        let words = match R::verdict(&self.timeline, styles) {
             Some(verdict) => return Some(verdict),
             None if self.is_at_end() => "The game was left here",
             None if self.is_paused => "Paused",
@@ -111,8 +115,8 @@ impl Viewer {
     }
 }
 
-impl Keys for Viewer {
-    fn bindings(&self) -> Vec<Binding<Viewer>> {
+impl<R: Viewable> Keys for Viewer<R> {
+    fn bindings(&self) -> Vec<Binding<Self>> {
         let pause = if self.is_paused { "go on" } else { "pause" };
         vec![
             Binding::back(),
@@ -120,7 +124,8 @@ impl Keys for Viewer {
             Binding::new(SIDEWAYS, "seek", Viewer::seek),
             Binding::new(&[Action::StepBack, Action::Step], "step", Viewer::step),
             Binding::new(Pace::KEYS, "speed", |viewer, action, _| viewer.pace.adjust(action)),
-            Binding::new(&[Action::Autopilot], "take over", Viewer::take_over),
+            Binding::new(&[Action::Autopilot], "take over", Viewer::take_over)
+                .when(R::TAKE_OVER.is_some()),
             Binding::new(&[Action::PageUp, Action::PageDown], "seek far", Viewer::seek),
             Binding::new(&[Action::First, Action::Last], "start, end", Viewer::seek),
             Binding::new(&[Action::Restart], "from the start", Viewer::restart),
@@ -128,7 +133,7 @@ impl Keys for Viewer {
     }
 }
 
-impl Screen for Viewer {
+impl<R: Viewable> Screen for Viewer<R> {
     fn tick_period(&self, _: &Context) -> Option<Duration> {
         (!self.is_paused).then(|| self.pace.period())
     }
@@ -143,11 +148,11 @@ impl Screen for Viewer {
 
     /// The progress bar takes a row more than the game did, if the board has left none.
     fn needs(&self, context: &Context) -> Window {
-        GameLayout::needs_with(1, self.timeline.game().board().size(), &context.styles.theme)
+        GameLayout::needs_with(1, R::size(self.timeline.game()), &context.styles.theme)
     }
 
     fn table(&self) -> Option<TableId> {
-        Some(self.table.clone())
+        self.table.clone()
     }
 
     fn glides(&self) -> bool {
@@ -155,19 +160,18 @@ impl Screen for Viewer {
     }
 
     fn about(&self) -> Vec<String> {
-        vec!["Taking over starts an unranked game from the moment shown.".to_owned()]
+        vec![R::ABOUT.to_owned()]
     }
 
     fn draw(&mut self, frame: &mut Frame<'_>, area: Rect, context: &Context) {
         let (styles, timeline) = (&context.styles, &self.timeline);
         let [above, _] = Layout::vertical([Constraint::Fill(1), Constraint::Length(1)]).areas(area);
-        let layout = GameLayout::new(above, timeline.game().board().size(), &styles.theme);
-        let mut scene = Scene { glide: context.glide, ..Scene::of(timeline.game()) };
-        let turns = timeline.replay().turns.as_deref().unwrap_or_default();
-        scene.facing = turns.get(timeline.position()).copied().unwrap_or(scene.facing);
-        let board = BoardView::new(scene, layout.scale, styles);
+        let layout = GameLayout::new(above, R::size(timeline.game()), &styles.theme);
+        let board = R::board(timeline, layout.scale, context);
         frame.render_widget(board.banner(self.banner(styles)), layout.board);
-        frame.render_widget(self.panel(styles), layout.panel);
+        let mut panel = R::panel(timeline, styles);
+        panel.fact(Fact::new("Speed", self.pace));
+        frame.render_widget(panel, layout.panel);
 
         let total = thousands(timeline.len());
         let step = thousands(timeline.position());

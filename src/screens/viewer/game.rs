@@ -1,0 +1,66 @@
+//! A game of one snake in the viewer.
+
+use ratatui::text::Span;
+
+use super::super::Play;
+use super::Viewable;
+use crate::framework::Context;
+use crate::game::{Game, Size, Speed};
+use crate::league::TableId;
+use crate::live::{GamePlan, Run, verdict};
+use crate::replay::{Replay, Timeline};
+use crate::text::thousands;
+use crate::widgets::{BoardView, Fact, Panel, Scale, Scene, Styles};
+
+impl Viewable for Replay {
+    const TAKE_OVER: Option<fn(&mut Timeline, &mut Context)> = Some(take_over);
+    const ABOUT: &str = "Taking over starts an unranked game from the moment shown.";
+
+    fn speed(&self) -> Speed {
+        self.speed
+    }
+
+    fn table(&self) -> Option<TableId> {
+        Some(TableId::of(&self.setup))
+    }
+
+    fn size(game: &Game) -> Size {
+        game.board().size()
+    }
+
+    fn board<'a>(timeline: &Timeline, scale: Scale, context: &'a Context) -> BoardView<'a> {
+        let mut scene = Scene { glide: context.glide, ..Scene::of(timeline.game()) };
+        let turns = timeline.replay().turns.as_deref().unwrap_or_default();
+        scene.facing = turns.get(timeline.position()).copied().unwrap_or(scene.facing);
+        BoardView::new(scene, scale, &context.styles)
+    }
+
+    fn panel<'a>(timeline: &Timeline, styles: &'a Styles) -> Panel<'a> {
+        let replay = timeline.replay();
+        let mut panel = Panel::new(TableId::of(&replay.setup).title(), styles);
+        panel.gap();
+        panel.apples(timeline.game());
+        panel.readings(timeline.game());
+        panel.gap();
+        panel.fact(Fact::new("Replay", &replay.name).styled(styles.accent));
+        panel.fact(Fact::new("Played", replay.played_at.date_naive()));
+        panel.fact(Fact::new("Apples in all", thousands(replay.apples)));
+        panel.fact(Fact::new("Ranked", if replay.is_ranked() { "yes" } else { "no" }));
+        panel
+    }
+
+    fn verdict(timeline: &Timeline, styles: &Styles) -> Option<Span<'static>> {
+        verdict(timeline.game(), styles)
+    }
+}
+
+fn take_over(timeline: &mut Timeline, context: &mut Context) {
+    // From the end of a game that is over, the last step is taken back.
+    if timeline.game().outcome().is_some() {
+        timeline.seek(timeline.position().saturating_sub(1));
+    }
+    let plan = GamePlan::like(&timeline.replay().setup);
+    let run = Run::branching_from(timeline, context);
+    let play = Play::taking_over(run, plan, context);
+    context.start(play);
+}
