@@ -45,7 +45,7 @@ impl App {
     fn draw_footer(&mut self, frame: &mut Frame<'_>, row: Rect) {
         let (top, styles) = (self.stack.top(), &self.context.styles);
         let common = match top.keyboard() {
-            Keyboard::Actions => self.stack.common_hints(),
+            Keyboard::Actions | Keyboard::TwoPeople => self.stack.common_hints(),
             Keyboard::Text | Keyboard::AnyKey => Vec::new(),
         };
         let is_pinned = |hint: &Hint| matches!(hint.actions, [Action::Help | Action::Quit]);

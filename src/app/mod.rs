@@ -179,9 +179,13 @@ impl App {
         let has_room = self.lacking_room().is_none();
         let context = &mut self.context;
         let keys = &context.settings.keys;
-        let action = keys.action(key).or_else(|| keys.action(self.layout.latin(key)?));
         let top = self.stack.top_mut();
-        if has_room && top.keyboard() != Keyboard::Actions {
+        let action_of = |key: Key| match top.keyboard() {
+            Keyboard::TwoPeople => keys.action_for_two(key),
+            _ => keys.action(key),
+        };
+        let action = action_of(key).or_else(|| action_of(self.layout.latin(key)?));
+        if has_room && top.keyboard().is_typing() {
             let answer = action.filter(|action| matches!(action, Action::Confirm | Action::Back));
             if !answer.is_some_and(|answer| top.dispatch(answer, context)) {
                 top.type_key(key, context);
@@ -204,8 +208,7 @@ impl App {
 
     fn click(&mut self, position: Position) {
         self.notices.clear();
-        let is_open =
-            self.lacking_room().is_none() && self.stack.top().keyboard() == Keyboard::Actions;
+        let is_open = self.lacking_room().is_none() && !self.stack.top().keyboard().is_typing();
         let meant = match self.footer.at(position) {
             None if is_open => self.stack.top_mut().click(position, &mut self.context),
             in_footer => in_footer,

@@ -34,6 +34,8 @@ pub(crate) enum Action {
     Season,
     Player,
     Replay,
+    /// The second person in the arena steers that way.
+    Second(Direction),
     Confirm,
     Back,
     PageUp,
@@ -43,7 +45,7 @@ pub(crate) enum Action {
 }
 
 /// Each action's word in the settings file, and the keys that it has unless they are changed.
-const REBINDABLE: [(Action, &str, &[Key]); 26] = [
+const REBINDABLE: [(Action, &str, &[Key]); 30] = [
     (Action::Up, "up", &[Char('w'), Char('k')]),
     (Action::Down, "down", &[Char('s'), Char('j')]),
     (Action::Left, "left", &[Char('a'), Char('h')]),
@@ -70,6 +72,10 @@ const REBINDABLE: [(Action, &str, &[Key]); 26] = [
     (Action::Season, "season", &[Char('e')]),
     (Action::Player, "player", &[]),
     (Action::Replay, "replay", &[]),
+    (Action::Second(Direction::Up), "second_up", &[Char('w')]),
+    (Action::Second(Direction::Down), "second_down", &[Char('s')]),
+    (Action::Second(Direction::Left), "second_left", &[Char('a')]),
+    (Action::Second(Direction::Right), "second_right", &[Char('d')]),
 ];
 
 /// These always work, so that no layout and no mistake in the settings locks anyone out.
@@ -149,9 +155,37 @@ impl KeyTable {
     fn holder(&self, key: Key) -> Option<Action> {
         let key = key.folded();
         let fixed = FIXED.iter().find(|(_, fixed)| *fixed == key).map(|&(action, _)| action);
-        fixed.or_else(|| {
-            self.0.iter().find(|(_, keys)| keys.contains(&key)).map(|(&action, _)| action)
-        })
+        fixed.or_else(|| self.actions_on(key).find(|action| !matches!(action, Action::Second(_))))
+    }
+
+    fn actions_on(&self, key: Key) -> impl Iterator<Item = Action> {
+        self.0
+            .iter()
+            .filter(move |(_, keys)| keys.contains(&key.folded()))
+            .map(|(&action, _)| action)
+    }
+
+    /// What `key` does while two people play. The second's keys come before the first's steering
+    /// keys, and after any other.
+    pub(crate) fn action_for_two(&self, key: Key) -> Option<Action> {
+        let second = self.actions_on(key).find(|action| matches!(action, Action::Second(_)));
+        match self.holder(key) {
+            Some(holder) if holder.direction().is_none() => Some(holder),
+            _ => second.or(self.action(key)),
+        }
+    }
+
+    /// What stands in the way of giving `key` to `action`.
+    fn rival(&self, action: Action, key: Key) -> Option<Action> {
+        let is_fixed = FIXED.iter().any(|&(_, fixed)| fixed == key);
+        let holder = match action {
+            Action::Second(_) if !is_fixed => self.action_for_two(key).filter(|&other| {
+                matches!(other, Action::Second(_))
+                    || self.holder(key) == Some(other) && other.direction().is_none()
+            }),
+            _ => self.holder(key),
+        };
+        holder.filter(|&holder| holder != action)
     }
 
     /// Every key for `action`, the fixed one first.
@@ -168,7 +202,7 @@ impl KeyTable {
     /// Gives `action` these keys in place of its own, unless one of them does something else.
     pub(crate) fn bind(&mut self, action: Action, keys: &[Key]) -> Result<(), Clash> {
         for &key in keys {
-            if let Some(holder) = self.holder(key).filter(|&holder| holder != action) {
+            if let Some(holder) = self.rival(action, key) {
                 return Err(Clash { key: key.folded(), holder });
             }
         }

@@ -29,10 +29,18 @@ pub(crate) enum Nav {
 pub(crate) enum Keyboard {
     /// Each key stands for an action, and goes through the bindings.
     Actions,
+    /// As [`Keyboard::Actions`], with the keys of a second person.
+    TwoPeople,
     /// Enter and Esc go through the bindings. The rest, and pasted text, go to [`Screen::type_key`].
     Text,
     /// As [`Keyboard::Text`], but pasted text is ignored.
     AnyKey,
+}
+
+impl Keyboard {
+    pub(crate) fn is_typing(self) -> bool {
+        matches!(self, Keyboard::Text | Keyboard::AnyKey)
+    }
 }
 
 /// A screen implements this and [`Keys`](super::Keys). Only the first two methods are required.

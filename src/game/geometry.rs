@@ -25,7 +25,7 @@ impl Cell {
 }
 
 /// One of the four ways to move.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Direction {
     /// Towards column 0.
     Left,
