@@ -1,7 +1,8 @@
 //! Slow work that a screen asks the services for, and what comes back.
 
 use std::any::Any;
-use std::sync::Weak;
+use std::sync::{Arc, Weak};
+use std::time::Duration;
 
 use anyhow::Result;
 use chrono::{DateTime, Utc};
@@ -9,6 +10,7 @@ use chrono::{DateTime, Utc};
 use crate::config::{ConfigPaths, Setting};
 use crate::game::Game;
 use crate::league::Standings;
+use crate::pilot::arena::{Answer, ArenaView, Steerer};
 use crate::pilot::{Forfeit, PilotChoice, Thought};
 use crate::replay::{Replay, Round};
 use crate::store::Store;
@@ -18,6 +20,7 @@ pub(crate) enum Effect {
     Store(StoreJob),
     League(LeagueJob),
     Pilot(PilotJob),
+    Contender(ContenderJob),
     /// Look something up in the tables, which are in memory.
     Rank(Query<Rankings>),
     /// Read the user's levels or themes.
@@ -51,6 +54,38 @@ pub(crate) enum PilotJob {
     Hire { ticket: Ticket, pilot: PilotChoice, game: Box<Game>, employer: Weak<()> },
     /// The replies are [`Thoughts`].
     Think { ticket: Ticket, steps: usize },
+}
+
+/// For one seat of one round of the arena. The replies are [`Heard`].
+pub(crate) enum ContenderJob {
+    /// It is dismissed when nothing holds `employer` any more.
+    Hire {
+        ticket: Ticket,
+        steerer: Steerer,
+        seat: usize,
+        view: Arc<ArenaView>,
+        employer: Weak<()>,
+    },
+    /// A question that still waits when the next comes is dropped.
+    Ask {
+        ticket: Ticket,
+        view: Arc<ArenaView>,
+    },
+    End {
+        ticket: Ticket,
+        view: Arc<ArenaView>,
+    },
+}
+
+pub(crate) enum Heard {
+    Ready,
+    FailedToStart(Forfeit),
+    /// To the position after `turn` turns.
+    Answer {
+        turn: u32,
+        answer: Answer,
+        latency: Duration,
+    },
 }
 
 /// A pilot's next moves. A forfeit is its last.

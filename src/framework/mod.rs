@@ -10,7 +10,8 @@ mod screen;
 pub(crate) use binding::{Binding, Dispatch, Keys};
 pub(crate) use context::{Context, Start};
 pub(crate) use effect::{
-    Effect, LeagueJob, PilotJob, Query, Rankings, Reply, Report, StoreJob, Thoughts, Ticket,
+    ContenderJob, Effect, Heard, LeagueJob, PilotJob, Query, Rankings, Reply, Report, StoreJob,
+    Thoughts, Ticket,
 };
 pub(crate) use loaded::Loaded;
 pub(crate) use screen::{Keyboard, Nav, Screen};

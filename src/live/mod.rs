@@ -3,14 +3,19 @@
 mod autopilot;
 mod demo;
 mod game_plan;
+mod live_round;
+mod match_plan;
 mod pace;
 mod pilot_game;
+mod rival;
 mod run;
 mod turn_queue;
 mod verdict;
 
 pub(crate) use demo::Demo;
 pub(crate) use game_plan::{BoardPlan, GamePlan};
+pub(crate) use live_round::LiveRound;
+pub(crate) use match_plan::MatchPlan;
 pub(crate) use pace::Pace;
 pub(crate) use pilot_game::PilotGame;
 pub(crate) use run::{Run, SavedGame};

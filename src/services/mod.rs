@@ -1,6 +1,7 @@
 //! What carries effects out, off the loop. A process has one set of [`Services`], and each session
 //! has a [`Connection`] to it.
 
+mod contenders;
 mod keeper;
 mod league;
 mod pilots;
@@ -21,6 +22,7 @@ use crate::config::{ConfigPaths, settings_file};
 use crate::framework::{Effect, Rankings, Reply, Report};
 use crate::league::Standings;
 use crate::store::Locked;
+use contenders::ContenderThreads;
 use league::LeagueWorker;
 use pilots::PilotThreads;
 use scores::StoreWorker;
@@ -89,6 +91,7 @@ impl Services {
             services: self.clone(),
             changes: self.rankings.subscribe(),
             pilots: PilotThreads::default(),
+            contenders: ContenderThreads::default(),
         }
     }
 
@@ -121,6 +124,7 @@ pub(crate) struct Connection {
     /// Marked whenever any session has changed a table.
     pub(crate) changes: watch::Receiver<Rankings>,
     pilots: PilotThreads,
+    contenders: ContenderThreads,
 }
 
 impl Connection {
@@ -130,6 +134,7 @@ impl Connection {
             self.start(effect, reporter.clone());
         }
         self.pilots.dismiss_unemployed();
+        self.contenders.dismiss_unemployed();
     }
 
     fn start(&mut self, effect: Effect, reporter: Reporter) {
@@ -138,6 +143,7 @@ impl Connection {
             Effect::Store(job) => scores.run(move |worker| worker.run(job, &reporter)),
             Effect::League(job) => league.run(move |worker| worker.run(job, &reporter)),
             Effect::Pilot(job) => self.pilots.run(job, reporter),
+            Effect::Contender(job) => self.contenders.run(job, reporter),
             // A look-up takes microseconds, which is less than a trip to another thread.
             Effect::Rank(query) => reporter.reply(query(&rankings.borrow())),
             Effect::Files(query) => files.run(move |paths| reporter.reply(query(paths))),

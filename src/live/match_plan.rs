@@ -1,0 +1,54 @@
+//! Who plays a match in the arena, and on what.
+
+use std::time::Duration;
+
+use crate::framework::Context;
+use crate::game::arena::{ArenaError, ArenaSetup, FoodRule};
+use crate::game::{Edges, Size, Speed};
+use crate::pilot::arena::{Seat, Steerer};
+use crate::widgets::Window;
+
+/// The sides of the boards for people, from the one that they get where there is room.
+const PEOPLES_SIDES: [u32; 3] = [19, 15, 11];
+const BOTS_SIDE: u32 = 11;
+/// The border, the status line and the footer.
+const AROUND_THE_BOARD: Window = Window::new(2, 4);
+
+#[derive(Clone, Debug)]
+pub(crate) struct MatchPlan {
+    pub(crate) seats: Vec<Seat>,
+    /// `None` is the usual board: Battlesnake's without people, and a larger one with them.
+    pub(crate) size: Option<Size>,
+    pub(crate) edges: Edges,
+    /// Of the first round. Each further one takes the next.
+    pub(crate) seed: Option<u64>,
+    /// For a bot's answer. With a person playing it is cut to fit inside a step.
+    pub(crate) timeout: Duration,
+    pub(crate) speed: Option<Speed>,
+}
+
+impl MatchPlan {
+    pub(crate) const MOST_PEOPLE: usize = 2;
+    pub(crate) const USUAL_TIMEOUT: Duration = Duration::from_millis(500);
+
+    pub(crate) fn people(&self) -> usize {
+        self.seats.iter().filter(|seat| seat.steerer == Steerer::Person).count()
+    }
+
+    /// There is more to keep an eye on than in a game alone, so the usual speed is lower.
+    pub(crate) fn speed(&self) -> Speed {
+        self.speed.unwrap_or(Speed::DEFAULT.shifted(if self.people() > 0 { -2 } else { 0 }))
+    }
+
+    pub(crate) fn size_in(&self, window: Window) -> Size {
+        let room = window.minus(AROUND_THE_BOARD.columns, AROUND_THE_BOARD.rows).cells();
+        let fits = |&side: &u32| side <= room.width().min(room.height()) && self.people() > 0;
+        let side = PEOPLES_SIDES.into_iter().find(fits).unwrap_or(BOTS_SIDE);
+        self.size.unwrap_or(Size::clamped(side, side))
+    }
+
+    pub(crate) fn setup(&self, seed: u64, context: &Context) -> Result<ArenaSetup, ArenaError> {
+        let food = if self.people() > 0 { FoodRule::PEOPLE } else { FoodRule::BATTLESNAKE };
+        ArenaSetup::new(self.size_in(context.window), self.edges, self.seats.len(), food, seed)
+    }
+}

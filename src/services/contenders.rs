@@ -1,0 +1,79 @@
+//! A thread for each pilot or bot in the arena, so that a slow one holds up nobody.
+
+use std::collections::HashMap;
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::sync::{Arc, Weak};
+use std::thread;
+use std::time::Instant;
+
+use super::Reporter;
+use crate::framework::{ContenderJob, Heard, Reply, Ticket};
+use crate::pilot::arena::{ArenaView, Contender};
+
+/// The contenders of one session.
+#[derive(Default)]
+pub(super) struct ContenderThreads(HashMap<Ticket, Hired>);
+
+/// Once it is dropped, the thread ends after the orders that it has.
+struct Hired {
+    orders: Sender<Order>,
+    employer: Weak<()>,
+}
+
+enum Order {
+    Answer(Arc<ArenaView>, Reporter),
+    End(Arc<ArenaView>),
+}
+
+impl ContenderThreads {
+    pub(super) fn run(&mut self, job: ContenderJob, reporter: Reporter) {
+        match job {
+            ContenderJob::Hire { ticket, steerer, seat, view, employer } => {
+                let (orders, to_do) = mpsc::channel();
+                self.0.insert(ticket, Hired { orders, employer });
+                thread::spawn(move || match steerer.start() {
+                    Ok(Some(mut contender)) => {
+                        contender.begin(&view, seat);
+                        tell(reporter, ticket, Heard::Ready);
+                        work(&mut *contender, seat, ticket, &to_do);
+                    }
+                    Ok(None) => {}
+                    Err(forfeit) => tell(reporter, ticket, Heard::FailedToStart(forfeit)),
+                });
+            }
+            ContenderJob::Ask { ticket, view } => self.order(ticket, Order::Answer(view, reporter)),
+            ContenderJob::End { ticket, view } => self.order(ticket, Order::End(view)),
+        }
+    }
+
+    fn order(&self, ticket: Ticket, order: Order) {
+        if let Some(hired) = self.0.get(&ticket) {
+            let _never_started = hired.orders.send(order);
+        }
+    }
+
+    pub(super) fn dismiss_unemployed(&mut self) {
+        self.0.retain(|_, hired| hired.employer.strong_count() > 0);
+    }
+}
+
+fn tell(reporter: Reporter, ticket: Ticket, heard: Heard) {
+    reporter.reply(Ok(Reply::new(ticket, heard)));
+}
+
+fn work(contender: &mut dyn Contender, seat: usize, ticket: Ticket, orders: &Receiver<Order>) {
+    for order in orders {
+        match orders.try_iter().last().unwrap_or(order) {
+            Order::Answer(view, reporter) => {
+                let began = Instant::now();
+                let answer = contender.answer(&view, seat);
+                tell(
+                    reporter,
+                    ticket,
+                    Heard::Answer { turn: view.position.turn, answer, latency: began.elapsed() },
+                );
+            }
+            Order::End(view) => return contender.end(&view, seat),
+        }
+    }
+}
