@@ -16,11 +16,11 @@ use crate::config::{Action, Key, LayoutGuess};
 use crate::framework::{
     Context, Dispatch, Effect, Keyboard, LeagueJob, Loaded, Nav, Report, Screen, Start,
 };
-use crate::live::GamePlan;
+use crate::live::{GamePlan, MatchPlan};
 use crate::pilot::PilotChoice;
 use crate::ranking::Name;
 use crate::replay::{Replay, Round, Timeline};
-use crate::screens::{Play, Race, Screensaver, Viewer, Watch};
+use crate::screens::{ArenaMatch, ArenaSetupScreen, Play, Race, Screensaver, Viewer, Watch};
 use crate::widgets::{ClickTargets, Glide, Hint, TextField, Window};
 use stack::Stack;
 
@@ -36,6 +36,10 @@ pub(crate) enum Opening {
     Screensaver(GamePlan),
     Replay(Box<Replay>),
     Round(Box<Round>),
+    #[allow(dead_code)]
+    ArenaSetup,
+    #[allow(dead_code)]
+    Arena(MatchPlan),
 }
 
 impl Opening {
@@ -48,6 +52,14 @@ impl Opening {
             Opening::Race(plan, pilots) => Box::new(Race::new(plan, pilots, context)),
             Opening::Screensaver(plan) => Box::new(Screensaver::new(plan, context)),
             Opening::Replay(replay) => Box::new(Viewer::new(Timeline::new(*replay))),
+            Opening::ArenaSetup => Box::new(ArenaSetupScreen::new(context)),
+            Opening::Arena(plan) => match ArenaMatch::new(plan, context) {
+                Ok(arena) => Box::new(arena),
+                Err(error) => {
+                    context.notify(error.to_string());
+                    return None;
+                }
+            },
             Opening::Round(round) => Box::new(Viewer::new(Timeline::new(*round))),
         })
     }

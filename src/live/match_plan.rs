@@ -6,6 +6,7 @@ use crate::framework::Context;
 use crate::game::arena::{ArenaError, ArenaSetup, FoodRule};
 use crate::game::{Edges, Size, Speed};
 use crate::pilot::arena::{Seat, Steerer};
+use crate::ranking::Name;
 use crate::widgets::Window;
 
 /// The sides of the boards for people, from the one that they get where there is room.
@@ -30,6 +31,15 @@ pub(crate) struct MatchPlan {
 impl MatchPlan {
     pub(crate) const MOST_PEOPLE: usize = 2;
     pub(crate) const USUAL_TIMEOUT: Duration = Duration::from_millis(500);
+
+    /// Gives the seat of the person who is only called `me` their name.
+    pub(crate) fn name_me(&mut self, name: &Name) {
+        let is_me =
+            |seat: &&mut Seat| seat.steerer == Steerer::Person && seat.name.as_str() == "me";
+        if let Some(seat) = self.seats.iter_mut().find(is_me) {
+            seat.name = name.clone();
+        }
+    }
 
     pub(crate) fn people(&self) -> usize {
         self.seats.iter().filter(|seat| seat.steerer == Steerer::Person).count()

@@ -1,6 +1,8 @@
 //! The screens. Each is one file, or one folder, with its state, the data that it loads, its keys
 //! and help, and its drawing.
 
+mod arena;
+mod arena_setup;
 mod help;
 mod leaderboard;
 mod mazes;
@@ -9,6 +11,7 @@ mod play;
 mod players;
 mod race;
 mod replays;
+mod rounds;
 mod screensaver;
 mod settings;
 mod statistics;
@@ -16,6 +19,8 @@ mod title;
 mod viewer;
 mod watch;
 
+pub(crate) use arena::ArenaMatch;
+pub(crate) use arena_setup::ArenaSetupScreen;
 pub(crate) use help::Help;
 pub(crate) use leaderboard::Leaderboard;
 #[cfg(test)]
@@ -29,6 +34,7 @@ pub(crate) use watch::Watch;
 
 use crate::config::Action;
 
+const STEERING: &[Action] = &[Action::Up, Action::Left, Action::Down, Action::Right];
 const SIDEWAYS: &[Action] = &[Action::Left, Action::Right];
 
 /// The thing before `current` on Left or Up, and else the one after it, going round. The first if

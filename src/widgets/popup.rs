@@ -20,11 +20,15 @@ impl<'a> Popup<'a> {
     pub(crate) const FRAME: Window = Window::new(4, 2);
 
     pub(crate) fn new(title: &str, border: Style, styles: &Styles) -> Popup<'a> {
+        let Popup { block, text } = Popup::untitled(border, styles);
+        Popup { block: block.title(Span::styled(format!(" {title} "), border.bold())), text }
+    }
+
+    pub(crate) fn untitled(border: Style, styles: &Styles) -> Popup<'a> {
         let block = Block::bordered()
             .border_type(BorderType::Rounded)
             .style(styles.text)
             .border_style(border)
-            .title(Span::styled(format!(" {title} "), border.bold()))
             .padding(Padding::horizontal(1));
         Popup { block, text: Paragraph::default() }
     }

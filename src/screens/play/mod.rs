@@ -14,7 +14,7 @@ use ratatui::text::{Line, Span, Text};
 
 use super::name_prompt::NamePrompt;
 use super::players::Players;
-use super::{Viewer, Watch};
+use super::{STEERING, Viewer, Watch};
 use crate::config::{Action, Setting};
 use crate::framework::{Binding, Context, Effect, Keys, Loaded, Nav, Reply, Screen, StoreJob};
 use crate::game::{Direction, Game, Mode, SeedRule, SpeedRule, Step};
@@ -26,8 +26,6 @@ use crate::widgets::{
     BoardView, ClickTargets, EndAnimation, GameLayout, Popup, Scene, Styles, Window,
 };
 use placing::{Placing, Question};
-
-const STEERING: &[Action] = &[Action::Up, Action::Left, Action::Down, Action::Right];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Phase {

@@ -2,9 +2,10 @@
 
 use super::super::mazes::Mazes;
 use super::super::replays::Replays;
+use super::super::rounds::Rounds;
 use super::super::settings::SettingsScreen;
 use super::super::statistics::Statistics;
-use super::super::{Leaderboard, Race, Watch};
+use super::super::{ArenaSetupScreen, Leaderboard, Race, Watch};
 use super::progress::Progress;
 use crate::framework::{Context, Nav};
 use crate::game::Mode;
@@ -153,6 +154,9 @@ fn records() -> Vec<Entry> {
         ),
         Entry::screen("Replays", "Watch a recent game again, or take it over.", |_| {
             Nav::Open(Box::new(Replays::default()))
+        }),
+        Entry::screen("Arena rounds", "Watch a recent round again.", |_| {
+            Nav::Open(Box::new(Rounds::default()))
         }),
         Entry::screen("Statistics", "Your games, your bests, and how you die.", |context| {
             Nav::Open(Box::new(Statistics::new(context)))
