@@ -68,6 +68,20 @@ fn the_same_run_under_rules_1_and_2() {
     assert_contains(&home.feed("replay verify -", inflated).failed(1), "claims a score");
 }
 
+#[test]
+fn a_round_verifies_imports_once_and_exports_as_it_was() {
+    let home = Home::new();
+    let round = fs::read_to_string(in_repository("tests/fixtures/v2/round.json")).unwrap();
+    assert_contains(
+        &home.feed("replay verify -", round.as_str()).ok(),
+        "a round of ana, greedy on 19x19",
+    );
+    assert_contains(&home.feed("replay import -", round.as_str()).ok(), "imported");
+    assert_contains(&home.feed("replay import -", round.as_str()).ok(), "already here");
+    assert_eq!(home.run("replay export --round 1 -").ok(), round);
+    assert_contains(&home.run("replay export --round 2 -").failed(1), "the list has 1 round");
+}
+
 #[cfg(unix)]
 #[test]
 fn the_settings_and_a_saved_game() {

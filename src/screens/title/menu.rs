@@ -92,6 +92,11 @@ fn main(progress: &Progress, context: &Context) -> Vec<Entry> {
             Choice::Play(daily),
         )
         .detail(progress.today()),
+        Entry::screen(
+            "Arena",
+            "Up to eight snakes on one board: you, a friend and pilots.",
+            |context| Nav::Open(Box::new(ArenaSetupScreen::new(context))),
+        ),
         Entry::new(
             "More games",
             "Breakout, mazes, and pilots to watch.",

@@ -39,6 +39,8 @@ pub(super) struct Harness {
 pub(super) const TITLE_PATHS: &[&str] = &[
     "Play ",
     "Today's challenge",
+    "Arena",
+    "Records/Arena rounds",
     "More games/Breakout",
     "More games/Mazes",
     "More games/Watch a pilot",

@@ -1,5 +1,6 @@
 //! The whole app on the real services, without a terminal: events in, and the screen read as text.
 
+mod arena;
 mod bytes;
 mod game_over;
 mod harness;

@@ -29,7 +29,12 @@ fn tour(theme: &str, mut look: impl FnMut(&str, &mut Harness)) {
     look("replays", harness.open("Records/Replays"));
     look("statistics", harness.press("Esc Down Enter"));
     look("settings", harness.press("Esc").open("Settings"));
-    look("players", harness.press("t u"));
+    look("arena_setup", harness.open("Arena").press("Down Right Right Down Left"));
+    look("arena", harness.press("Enter").wait(12));
+    look("arena_result", harness.wait(2000));
+    look("round_viewer", harness.press("i PgDn Space"));
+    look("rounds", harness.open("Records/Arena rounds"));
+    look("players", harness.press("t t u"));
     look("name_prompt", harness.press("Esc n"));
 
     let drivers = [PilotKind::GREEDY, PilotKind::CAUTIOUS].map(PilotChoice::BuiltIn);
@@ -63,7 +68,7 @@ fn in_the_ascii_theme() {
     tour("ascii", |name, harness| {
         let screen = harness.screen();
         assert!(screen.is_ascii(), "{screen}");
-        if ["play", "wide_maze"].contains(&name) {
+        if ["play", "wide_maze", "arena"].contains(&name) {
             assert_snapshot!(format!("ascii_{name}"), screen);
         }
     });
