@@ -6,7 +6,7 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::{Position, Rect};
 use ratatui::style::Style;
 
-use super::letters::thin_arrow;
+use super::letters::{arrow, thin_arrow};
 use super::picture::{Kind, Picture, Tile};
 use super::pixels::glided_in;
 use crate::game::Cell;
@@ -100,6 +100,12 @@ impl Marks<'_> {
                         Style::new().fg(color(palette.spine)),
                     );
                 }
+            }
+            // Before its first move a snake of the arena has no body to carry its letter.
+            Kind::Head { facing, .. } if let (Some(letter), 0) = (tile.letter, tile.links.0) => {
+                let style = Style::new().fg(color(palette.spine)).bold();
+                self.write(x, y, letter.encode_utf8(&mut [0; 4]), style);
+                self.write(x + 1, y, arrow(facing), style);
             }
             Kind::Head { facing, is_alive } => self.draw_eyes(cell, tile, facing, is_alive),
             _ => {}
