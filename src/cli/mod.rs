@@ -2,6 +2,7 @@
 
 mod arcade;
 mod args;
+mod batch;
 mod bot_args;
 mod clock;
 mod league;

@@ -1,30 +1,20 @@
 //! `zmica sim`: pilots and bots play many games without a screen.
 
 use std::collections::HashSet;
-use std::io::{self, IsTerminal, Write};
-use std::process::{self, ExitCode};
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::thread;
+use std::io::{self, Write};
+use std::process::ExitCode;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Result, anyhow, ensure};
 use clap::{Args, value_parser};
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
 
 use super::args::{BoardArgs, Places, pilot_parser};
+use super::batch::{self, MAX_FAULTS_SHOWN, MAX_GAMES, MAX_THREADS};
 use super::bot_args::BotArgs;
 use crate::game::{Game, Setup};
-use crate::os::{self, Signal};
-use crate::pilot::{Forfeit, MAX_SIM_SIDE, PilotChoice, PilotKind, end_all_bots};
+use crate::pilot::{Forfeit, MAX_SIM_SIDE, PilotChoice, PilotKind};
 use crate::sim::{Comparison, End, Record, Recording};
 use crate::text::thousands;
-
-const MAX_GAMES: u64 = 1_000_000_000;
-/// The different forfeits of one bot that are shown. The table counts them all.
-const MAX_FORFEITS_SHOWN: usize = 3;
-
-/// Set once a signal has come. The games that it cuts short are no results.
-static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
 #[derive(Debug, Args)]
 #[command(after_help = "\
@@ -49,7 +39,7 @@ pub(super) struct SimArgs {
     #[arg(long, default_value_t = 1)]
     seed: u64,
     /// The number of games to play at once [default: one for each core]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=MAX_THREADS))]
     threads: Option<u16>,
     /// Print one JSON object for each game in place of the table
     #[arg(long)]
@@ -66,18 +56,14 @@ pub(super) fn run(args: &SimArgs, places: &Places) -> Result<ExitCode> {
         size.width().max(size.height()) <= MAX_SIM_SIDE,
         "the board is {size}, and sim plays boards of up to {MAX_SIM_SIDE}x{MAX_SIM_SIDE}"
     );
-    let last_seed = args.seed.checked_add(args.games - 1).with_context(|| {
-        format!("{} games from this seed run past the last seed, {}", args.games, u64::MAX)
-    })?;
+    let seeds = batch::seeds(args.seed, args.games)?;
     let pilots = pilots(args)?;
     if pilots.iter().any(|pilot| matches!(pilot, PilotChoice::Bot(_))) {
-        os::on_signal(handle_signal).context("cannot watch for signals")?;
+        batch::end_bots_on_signal()?;
     }
-    if let Some(threads) = args.threads {
-        rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global()?;
-    }
+    batch::use_threads(args.threads)?;
 
-    let mut comparison = Comparison::new(board, args.seed..=last_seed);
+    let mut comparison = Comparison::new(board, seeds);
     for pilot in &pilots {
         enter(&mut comparison, pilot, args)?;
     }
@@ -105,25 +91,21 @@ fn play(
         Recording { has_trace, skips_first_answer: matches!(pilot, PilotChoice::Bot(_)) };
     let record =
         pilot.start().map(|mut pilot| Record::play(setup, &mut *pilot, recording, progress));
-    while INTERRUPTED.load(Ordering::SeqCst) {
-        thread::park();
-    }
+    batch::halt_if_interrupted();
     record.map_err(|Forfeit(reason)| anyhow!("--bot: {reason}"))
 }
 
 fn enter(comparison: &mut Comparison, pilot: &PilotChoice, args: &SimArgs) -> Result<()> {
     let name = pilot.to_string();
-    let progress = progress_bar(&name, args)?;
+    let progress = batch::progress_bar(&name, args.games, args.json)?;
     let mut shown = HashSet::new();
     let report = |record: &Record| {
         progress.inc(1);
         progress.set_message("");
         if args.json {
-            let line = serde_json::to_string(&Line::of(&name, record))?;
-            // Nobody reads the games that are still running, so their bots need not finish them.
-            writeln!(io::stdout(), "{line}").inspect_err(|_| end_all_bots())?;
+            batch::print_json(&Line::of(&name, record))?;
         } else if let End::Forfeit(Forfeit(reason)) = &record.end
-            && shown.len() < MAX_FORFEITS_SHOWN
+            && shown.len() < MAX_FAULTS_SHOWN
             && shown.insert(reason.clone())
         {
             let (seed, moves) = (record.seed, record.steps + 1);
@@ -142,31 +124,6 @@ fn enter(comparison: &mut Comparison, pilot: &PilotChoice, args: &SimArgs) -> Re
     };
     comparison.add_with(&name, |setup| play(pilot, setup, args.trace, show_game), report)?;
     Ok(())
-}
-
-/// It is drawn only if standard error is a terminal.
-fn progress_bar(name: &str, args: &SimArgs) -> Result<ProgressBar> {
-    if args.json && io::stdout().is_terminal() {
-        return Ok(ProgressBar::hidden());
-    }
-    let style =
-        ProgressStyle::with_template("{prefix} {wide_bar} {human_pos}/{human_len} {eta:>4} {msg}")?;
-    let bar = ProgressBar::new(args.games).with_style(style).with_prefix(name.to_owned());
-    bar.tick();
-    Ok(bar.with_finish(ProgressFinish::AndClear))
-}
-
-/// Bots have process groups of their own, so a Ctrl-C does not reach them by itself.
-fn handle_signal(signal: Signal) {
-    match signal {
-        Signal::Suspend => drop(os::suspend()),
-        Signal::Resized => {}
-        Signal::End(code) => {
-            INTERRUPTED.store(true, Ordering::SeqCst);
-            end_all_bots();
-            process::exit(code.into());
-        }
-    }
 }
 
 /// One game in `--json`.
