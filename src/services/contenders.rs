@@ -8,7 +8,8 @@ use std::time::Instant;
 
 use super::Reporter;
 use crate::framework::{ContenderJob, Heard, Reply, Ticket};
-use crate::pilot::arena::{ArenaView, Contender};
+use crate::pilot::KillSwitch;
+use crate::pilot::arena::{ArenaView, Contender, Steerer};
 
 /// The contenders of one session.
 #[derive(Default)]
@@ -18,6 +19,17 @@ pub(super) struct ContenderThreads(HashMap<Ticket, Hired>);
 struct Hired {
     orders: Sender<Order>,
     employer: Weak<()>,
+    /// Only for a program, once it has started.
+    kill_switch: Option<Receiver<KillSwitch>>,
+}
+
+impl Drop for Hired {
+    /// A program may be in the middle of a long silence, or still loading.
+    fn drop(&mut self) {
+        if let Some(kill_switch) = self.kill_switch.take() {
+            thread::spawn(move || kill_switch.recv().map(|switch| switch.pull()));
+        }
+    }
 }
 
 enum Order {
@@ -30,9 +42,14 @@ impl ContenderThreads {
         match job {
             ContenderJob::Hire { ticket, steerer, seat, view, employer } => {
                 let (orders, to_do) = mpsc::channel();
-                self.0.insert(ticket, Hired { orders, employer });
+                let (hand_over, kill_switch) = mpsc::channel();
+                let kill_switch = matches!(steerer, Steerer::Line(_)).then_some(kill_switch);
+                self.0.insert(ticket, Hired { orders, employer, kill_switch });
                 thread::spawn(move || match steerer.start() {
                     Ok(Some(mut contender)) => {
+                        if let Some(kill_switch) = contender.kill_switch() {
+                            let _already_dismissed = hand_over.send(kill_switch);
+                        }
                         contender.begin(&view, seat);
                         tell(reporter, ticket, Heard::Ready);
                         work(&mut *contender, seat, ticket, &to_do);
