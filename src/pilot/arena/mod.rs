@@ -5,6 +5,8 @@ mod duelist;
 mod gentle;
 mod line;
 mod seat;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use battlesnake::HttpBot;
 pub(crate) use seat::{ArenaPilot, Seat, Steerer};

@@ -136,7 +136,7 @@ fn read(mut response: Response<Body>) -> Result<Vec<u8>, Failure> {
 }
 
 /// `path` goes after the URL's own path, and before its query.
-fn join(url: &str, path: &str) -> String {
+pub(super) fn join(url: &str, path: &str) -> String {
     let (base, query) = url.split_at(url.find(['?', '#']).unwrap_or(url.len()));
     format!("{}/{path}{query}", base.trim_end_matches('/'))
 }

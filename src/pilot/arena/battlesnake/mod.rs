@@ -2,6 +2,8 @@
 
 mod client;
 mod format;
+#[cfg(test)]
+mod tests;
 
 use std::sync::Arc;
 use std::time::Duration;
