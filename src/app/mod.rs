@@ -36,9 +36,7 @@ pub(crate) enum Opening {
     Screensaver(GamePlan),
     Replay(Box<Replay>),
     Round(Box<Round>),
-    #[allow(dead_code)]
     ArenaSetup,
-    #[allow(dead_code)]
     Arena(MatchPlan),
 }
 

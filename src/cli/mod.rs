@@ -1,6 +1,7 @@
 //! The command line: one file for each command.
 
 mod arcade;
+mod arena;
 mod args;
 mod batch;
 mod bot_args;
@@ -53,6 +54,8 @@ enum Command {
     Play(play::PlayArgs),
     /// Watch a pilot or your own bot play, or race two
     Watch(watch::WatchArgs),
+    /// Play against people, pilots or bots on one board, or let them play many games
+    Arena(arena::ArenaArgs),
     /// Show where players stand, or the top of a table
     Rank(rank::RankArgs),
     /// Let the league's simulated rivals play a season
@@ -97,6 +100,7 @@ fn dispatch(Cli { command, places }: Cli) -> Result<ExitCode> {
         None => arcade::run(arcade::prepare(&places)?, Opening::Title, &places),
         Some(Command::Play(args)) => play::run(args, &places),
         Some(Command::Watch(args)) => watch::run(&args, &places),
+        Some(Command::Arena(args)) => arena::run(&args, &places),
         Some(Command::Rank(args)) => rank::run(&args, &places),
         Some(Command::Season(args)) => season::run(&args, &places),
         Some(Command::League(args)) => league::run(&args, &places),

@@ -12,7 +12,6 @@
 //! # Ok::<(), zmica::game::SizeError>(())
 //! ```
 
-#[allow(dead_code, unused_imports)]
 pub(crate) mod arena;
 mod board;
 mod cell_set;

@@ -1,6 +1,5 @@
 //! Autopilots: anything that looks at a game and chooses a direction.
 
-#[allow(dead_code, unused_imports)]
 pub(crate) mod arena;
 mod bot;
 mod cautious;

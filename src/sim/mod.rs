@@ -13,6 +13,7 @@
 //! # Ok::<(), zmica::game::SizeError>(())
 //! ```
 
+pub(crate) mod arena;
 mod parallel;
 mod record;
 mod report;

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use crate::game::{Cell, Direction, Game, Outcome, Score, Setup, Step};
 use crate::pilot::{Forfeit, Pilot, View, has_stalled};
 
-const PROGRESS_PERIOD: Duration = Duration::from_millis(250);
+pub(super) const PROGRESS_PERIOD: Duration = Duration::from_millis(250);
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum End {
@@ -30,6 +30,17 @@ pub(crate) struct Record {
 pub(crate) struct Thinking {
     pub(crate) time: Duration,
     pub(crate) answers: u64,
+}
+
+impl Thinking {
+    pub(super) fn add(&mut self, more: Thinking) {
+        self.time += more.time;
+        self.answers += more.answers;
+    }
+
+    pub(super) fn seconds_a_move(self) -> Option<f64> {
+        (self.answers > 0).then(|| self.time.as_secs_f64() / self.answers as f64)
+    }
 }
 
 /// What a [`Record`] takes in.

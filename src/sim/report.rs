@@ -1,12 +1,13 @@
 //! A comparison as text: a table with a column for each pilot, then their histograms.
 
 use std::fmt::{self, Display, Formatter};
+use std::ops::RangeInclusive;
 
 use unicode_width::UnicodeWidthStr;
 
 use super::summary::{Sample, Tally};
 use super::{Comparison, Summary};
-use crate::game::{Edges, Score};
+use crate::game::{Board, Edges, Score};
 use crate::text::{clip, printable, thousands};
 
 const NAME_COLUMNS: usize = 32;
@@ -25,12 +26,13 @@ const ROWS: [Row; 9] = [
     ("best score", |pilot| pilot.by_score.last_key_value().map(with_seed)),
     ("worst score", |pilot| pilot.by_score.first_key_value().map(with_seed)),
     ("steps to win", |pilot| estimate(pilot.steps_to_win, 1)),
-    ("thinking a move", |pilot| pilot.seconds_a_move().map(short_time)),
+    ("thinking a move", |pilot| pilot.thinking.seconds_a_move().map(short_time)),
 ];
 
 impl Display for Comparison {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        writeln!(f, "{}\n", self.heading())?;
+        let games = self.columns.first().map_or(0, |(_, summary)| summary.games());
+        writeln!(f, "{}\n", heading(&self.board, &self.seeds, games))?;
         self.write_table(f)?;
         write!(f, "\n± is the standard error of the mean.")?;
         for (name, summary) in &self.columns {
@@ -42,22 +44,6 @@ impl Display for Comparison {
 }
 
 impl Comparison {
-    fn heading(&self) -> String {
-        let size = self.board.size();
-        let place = match self.board.level() {
-            Some(level) => format!("{} ({size})", level.name()),
-            None => size.to_string(),
-        };
-        let edges = if self.board.edges() == Edges::Wrap { " with wrapping edges" } else { "" };
-        let (first, last) = (self.seeds.start(), self.seeds.end());
-        match self.columns.first().map_or(0, |(_, summary)| summary.games()) {
-            1 => format!("1 game on {place}{edges}, seed {first}"),
-            games => {
-                format!("{} games on {place}{edges}, seeds {first} to {last}", thousands(games))
-            }
-        }
-    }
-
     fn write_table(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let names = self.columns.iter().map(|(name, _)| Some(clip(&printable(name), NAME_COLUMNS)));
         let mut rows: Vec<(&str, Vec<Option<String>>)> = vec![("", names.collect())];
@@ -80,6 +66,20 @@ impl Comparison {
             writeln!(f)?;
         }
         Ok(())
+    }
+}
+
+pub(super) fn heading(board: &Board, seeds: &RangeInclusive<u64>, games: u64) -> String {
+    let size = board.size();
+    let place = match board.level() {
+        Some(level) => format!("{} ({size})", level.name()),
+        None => size.to_string(),
+    };
+    let edges = if board.edges() == Edges::Wrap { " with wrapping edges" } else { "" };
+    let (first, last) = (seeds.start(), seeds.end());
+    match games {
+        1 => format!("1 game on {place}{edges}, seed {first}"),
+        _ => format!("{} games on {place}{edges}, seeds {first} to {last}", thousands(games)),
     }
 }
 
@@ -118,7 +118,7 @@ fn share(games: u64, of: &Summary) -> String {
     format!("{percent:.1}% ({})", thousands(games))
 }
 
-fn estimate(sample: Sample, decimals: usize) -> Option<String> {
+pub(super) fn estimate(sample: Sample, decimals: usize) -> Option<String> {
     let grouped = |value: f64| {
         let digits = format!("{value:.decimals$}");
         digits.split_once('.').map(|(whole, fraction)| format!("{}.{fraction}", thousands(whole)))
@@ -134,7 +134,7 @@ fn with_seed((score, tally): (&Score, &Tally)) -> String {
     format!("{} (seed {})", thousands(score), tally.first_seed)
 }
 
-fn short_time(seconds: f64) -> String {
+pub(super) fn short_time(seconds: f64) -> String {
     match seconds {
         ..1e-6 => format!("{:.0} ns", seconds * 1e9),
         ..1e-3 => format!("{:.1} µs", seconds * 1e6),
@@ -147,7 +147,7 @@ mod tests {
     use std::time::Duration;
 
     use super::*;
-    use crate::game::{Board, Size};
+    use crate::game::Size;
     use crate::sim::record::Thinking;
     use crate::sim::{End, Record};
 

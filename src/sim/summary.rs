@@ -15,7 +15,7 @@ pub struct Summary {
     pub(super) stalled: u64,
     pub(super) forfeited: u64,
     pub(super) by_score: BTreeMap<Score, Tally>,
-    thinking: Thinking,
+    pub(super) thinking: Thinking,
 }
 
 /// The games that ended on one score.
@@ -48,8 +48,7 @@ impl Summary {
         self.scores.add(record.score.0.into());
         let first = Tally { games: 0, first_seed: record.seed };
         self.by_score.entry(record.score).or_insert(first).games += 1;
-        self.thinking.time += record.thinking.time;
-        self.thinking.answers += record.thinking.answers;
+        self.thinking.add(record.thinking);
     }
 
     /// The number of games played.
@@ -71,11 +70,6 @@ impl Summary {
     pub fn mean_steps_to_win(&self) -> Option<f64> {
         self.steps_to_win.mean()
     }
-
-    pub(super) fn seconds_a_move(&self) -> Option<f64> {
-        let Thinking { time, answers } = self.thinking;
-        (answers > 0).then(|| time.as_secs_f64() / answers as f64)
-    }
 }
 
 /// A running mean and variance, by Welford's method, which does not cancel on large values.
@@ -87,7 +81,7 @@ pub(super) struct Sample {
 }
 
 impl Sample {
-    fn add(&mut self, value: u64) {
+    pub(super) fn add(&mut self, value: u64) {
         let from_old_mean = value as f64 - self.mean;
         self.count += 1;
         self.mean += from_old_mean / self.count as f64;

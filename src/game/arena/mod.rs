@@ -7,7 +7,9 @@ mod start;
 mod tests;
 
 pub(crate) use food::FoodRule;
-pub(crate) use position::{ArenaSnake, Cause, Elimination, Position};
+#[cfg(test)]
+pub(crate) use position::Elimination;
+pub(crate) use position::{ArenaSnake, Cause, Position};
 
 use std::ops::RangeInclusive;
 
@@ -52,10 +54,6 @@ impl ArenaSetup {
 
     pub(crate) fn board(&self) -> &Board {
         &self.board
-    }
-
-    pub(crate) fn snakes(&self) -> usize {
-        self.snakes
     }
 }
 

@@ -1,0 +1,135 @@
+//! `zmica arena --games`: a batch without a screen.
+
+use std::collections::HashSet;
+use std::fs;
+use std::io::{self, Write};
+use std::path::Path;
+
+use anyhow::{Context, Error, Result, anyhow};
+use serde::Serialize;
+
+use super::ArenaArgs;
+use crate::cli::batch::{self, MAX_FAULTS_SHOWN};
+use crate::cli::{clock, complain};
+use crate::game::arena::Position;
+use crate::os;
+use crate::pilot::arena::{Miss, Seat, Steerer};
+use crate::replay::Round;
+use crate::sim::arena::{ArenaRecord, Batch, PlayerRecord};
+use crate::text::thousands;
+
+pub(super) fn run(plan: &Batch, games: u64, args: &ArenaArgs) -> Result<()> {
+    if let Some(folder) = &args.replays {
+        fs::create_dir_all(folder)
+            .with_context(|| format!("--replays: cannot make the folder {}", folder.display()))?;
+    }
+    if plan.seats.iter().any(|seat| matches!(seat.steerer, Steerer::Line(_))) {
+        batch::end_bots_on_signal()?;
+    }
+    batch::use_threads(args.threads)?;
+    let progress = batch::progress_bar("arena", games, args.json)?;
+    let play = |seed: u64| {
+        let show = |position: &Position| {
+            // Of the games that are running, the one whose result is due next.
+            if seed - plan.seeds.start() == progress.position() {
+                progress.set_message(format!("seed {seed}: turn {}", thousands(position.turn)));
+            }
+        };
+        let record = plan.play(seed, show);
+        batch::halt_if_interrupted();
+        record
+    };
+    let mut shown = vec![HashSet::new(); plan.seats.len()];
+    let report = |record: &ArenaRecord| {
+        progress.inc(1);
+        progress.set_message("");
+        for complaint in new_complaints(plan, record, &mut shown) {
+            progress.suspend(|| complain(&complaint));
+        }
+        if let Some(folder) = &args.replays {
+            write_replay(folder, &plan.seats, record)?;
+        }
+        if args.json {
+            batch::print_json(&Line::of(&plan.seats, record))?;
+        }
+        Ok(())
+    };
+    let standings = plan.run(play, report)?;
+    drop(progress);
+    if !args.json {
+        writeln!(io::stdout(), "{standings}")?;
+    }
+    Ok(())
+}
+
+/// `shown` has, for each seat, the faults that have been complained of.
+fn new_complaints(plan: &Batch, record: &ArenaRecord, shown: &mut [HashSet<String>]) -> Vec<Error> {
+    let mut complaints = Vec::new();
+    for ((seat, player), shown) in plan.seats.iter().zip(&record.players).zip(shown) {
+        for (turn, miss) in &player.misses {
+            let fault = describe(miss, plan);
+            if shown.len() < MAX_FAULTS_SHOWN && shown.insert(fault.clone()) {
+                let (name, seed) = (&seat.name, record.setup.seed);
+                complaints.push(anyhow!("`{name}` misses turn {turn} of seed {seed}: {fault}"));
+            }
+        }
+    }
+    complaints
+}
+
+fn write_replay(folder: &Path, seats: &[Seat], record: &ArenaRecord) -> Result<()> {
+    let mut round = Round::new(record.setup.clone(), seats, clock::now()?);
+    for moves in &record.moves {
+        round.push(moves);
+    }
+    let path = folder.join(format!("seed-{}.json", record.setup.seed));
+    os::replace_file(&path, |file| writeln!(file, "{}", round.to_json()))
+}
+
+fn describe(miss: &Miss, plan: &Batch) -> String {
+    match miss {
+        Miss::Late => format!("no answer within the --timeout of {} ms", plan.timeout.as_millis()),
+        Miss::Bad(reason) => reason.clone(),
+    }
+}
+
+/// One game in `--json`.
+#[derive(Serialize)]
+struct Line<'a> {
+    seed: u64,
+    turns: u32,
+    winner: Option<&'a str>,
+    players: Vec<PlayerLine<'a>>,
+}
+
+#[derive(Serialize)]
+struct PlayerLine<'a> {
+    name: &'a str,
+    place: usize,
+    length: usize,
+    out: Option<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    late: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    bad: Option<u64>,
+}
+
+impl<'a> Line<'a> {
+    fn of(seats: &'a [Seat], record: &ArenaRecord) -> Line<'a> {
+        let end = &record.end;
+        let player = |(seat, answers): (usize, &PlayerRecord)| PlayerLine {
+            name: seats[seat].name.as_str(),
+            place: end.place(seat),
+            length: end.snakes[seat].length(),
+            out: end.snakes[seat].out.map(|out| out.cause.word()),
+            late: Some(answers.late).filter(|&count| count > 0),
+            bad: Some(answers.bad).filter(|&count| count > 0),
+        };
+        Line {
+            seed: record.setup.seed,
+            turns: end.turn,
+            winner: end.winner().map(|seat| seats[seat].name.as_str()),
+            players: record.players.iter().enumerate().map(player).collect(),
+        }
+    }
+}

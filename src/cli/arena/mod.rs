@@ -1,0 +1,141 @@
+//! `zmica arena`: several snakes on one board, as a match on the screen or as a batch of games.
+
+mod games;
+mod seats;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::time::Duration;
+
+use anyhow::{Result, anyhow, ensure};
+use clap::{Args, value_parser};
+
+use super::arcade;
+use super::args::Places;
+use super::batch::{self, MAX_GAMES, MAX_THREADS};
+use crate::app::Opening;
+use crate::config::Settings;
+use crate::game::arena::{ArenaError, ArenaSetup, FoodRule};
+use crate::game::{Edges, Size, Speed};
+use crate::live::MatchPlan;
+use crate::os;
+use crate::pilot::arena::Steerer;
+use crate::ranking::Name;
+use crate::sim::arena::Batch;
+
+const MAX_TIMEOUT_MILLIS: u64 = 3_600_000;
+
+#[derive(Debug, Args)]
+#[command(after_help = "\
+A seat is `me`, a pilot (greedy, cautious or duelist), a Battlesnake's URL, or the command of a \
+bot on the line protocol. NAME= before it, in letters, digits, - and _, gives it a name.
+
+Examples:
+  zmica arena
+  zmica arena --player me --player cautious
+  zmica arena --player me --player http://127.0.0.1:8000
+  zmica arena --player 'new=python3 my_bot.py' --player cautious --games 100")]
+pub(super) struct ArenaArgs {
+    /// Who steers a snake; give 2 to 8, or none for the set-up screen
+    #[arg(long, value_name = "SEAT")]
+    player: Vec<String>,
+    /// The board's size in cells, each side from 5 to 100 [default: 11x11, or larger with people]
+    #[arg(long, value_name = "WxH", requires = "player")]
+    board: Option<Size>,
+    /// Edges wrap: snakes pass through the border
+    #[arg(long, requires = "player")]
+    wrap: bool,
+    /// The seed of the first game; each game after it takes the next [default: 1 with --games]
+    #[arg(long, value_name = "N", requires = "player")]
+    seed: Option<u64>,
+    /// The milliseconds that a bot has for a move; after them it repeats its last [default: 500]
+    #[arg(long, value_name = "MS", requires = "player")]
+    #[arg(value_parser = value_parser!(u64).range(1..=MAX_TIMEOUT_MILLIS))]
+    timeout: Option<u64>,
+    /// From 1, at 200 ms a step, to 10, at 30 ms
+    #[arg(long, value_name = "1-10", requires = "player", conflicts_with = "games")]
+    speed: Option<Speed>,
+    /// Your name, for the first `me` [default: the last one used]
+    #[arg(long, value_parser = Settings::person_name, conflicts_with = "games")]
+    name: Option<Name>,
+    /// Play this many games without a screen, and print a table
+    #[arg(long, value_name = "N", requires = "player")]
+    #[arg(value_parser = value_parser!(u64).range(1..=MAX_GAMES))]
+    games: Option<u64>,
+    /// The number of games to play at once [default: one for each core]
+    #[arg(long, value_name = "N", requires = "games")]
+    #[arg(value_parser = value_parser!(u16).range(1..=MAX_THREADS))]
+    threads: Option<u16>,
+    /// Print one JSON object for each game in place of the table
+    #[arg(long, requires = "games")]
+    json: bool,
+    /// Write each game to this folder as seed-N.json, for `zmica replay`
+    #[arg(long, value_name = "DIR", requires = "games")]
+    replays: Option<PathBuf>,
+}
+
+impl ArenaArgs {
+    fn timeout(&self) -> Duration {
+        self.timeout.map_or(MatchPlan::USUAL_TIMEOUT, Duration::from_millis)
+    }
+
+    /// As it is without people. It fails on a board or a number of players that no game can have.
+    fn setup(&self) -> Result<ArenaSetup> {
+        let size = self.board.unwrap_or(Size::clamped(11, 11));
+        let (edges, seed) = (Edges::wrapping(self.wrap), self.seed.unwrap_or(1));
+        ArenaSetup::new(size, edges, self.player.len(), FoodRule::BATTLESNAKE, seed).map_err(
+            |error| {
+                let flag = match error {
+                    ArenaError::Snakes(_) => "--player",
+                    ArenaError::Size(_) => "--board",
+                };
+                anyhow!("{flag}: {error}")
+            },
+        )
+    }
+
+    fn batch(&self, games: u64) -> Result<Batch> {
+        let setup = self.setup()?;
+        let seeds = batch::seeds(setup.seed, games)?;
+        let seats = seats::read(&self.player, self.timeout())?;
+        ensure!(
+            seats.iter().all(|seat| seat.steerer != Steerer::Person),
+            "--games plays without a screen, so no seat can be `me`"
+        );
+        Ok(Batch { setup, seeds, seats, timeout: self.timeout(), first_round_id: os::random()? })
+    }
+
+    fn opening(&self) -> Result<Opening> {
+        if self.player.is_empty() {
+            return Ok(Opening::ArenaSetup);
+        }
+        // The screen makes its own setup, but a mistake is better read in the shell.
+        let edges = self.setup()?.board().edges();
+        let plan = MatchPlan {
+            seats: seats::read(&self.player, self.timeout())?,
+            size: self.board,
+            edges,
+            seed: self.seed,
+            timeout: self.timeout(),
+            speed: self.speed,
+        };
+        ensure!(
+            plan.people() <= MatchPlan::MOST_PEOPLE,
+            "--player: the keyboard has keys for {} people, not {}",
+            MatchPlan::MOST_PEOPLE,
+            plan.people()
+        );
+        Ok(Opening::Arena(plan))
+    }
+}
+
+pub(super) fn run(args: &ArenaArgs, places: &Places) -> Result<ExitCode> {
+    if let Some(games) = args.games {
+        games::run(&args.batch(games)?, games, args)?;
+        return Ok(ExitCode::SUCCESS);
+    }
+    let opening = args.opening()?;
+    let mut start = arcade::prepare(places)?;
+    start.settings.name = args.name.clone().or(start.settings.name);
+    arcade::run(start, opening, places)
+}

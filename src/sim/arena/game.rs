@@ -1,0 +1,100 @@
+//! One game of the arena, played to its end.
+
+use std::sync::Arc;
+use std::thread;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+
+use super::Batch;
+use super::players::{Players, Reply};
+use crate::game::Direction;
+use crate::game::arena::{Arena, ArenaSetup, Position};
+use crate::pilot::arena::{ArenaView, Miss, PlayerView};
+use crate::sim::record::{PROGRESS_PERIOD, Thinking};
+
+#[derive(Clone, Debug)]
+pub(crate) struct ArenaRecord {
+    pub(crate) setup: ArenaSetup,
+    /// For each turn, one for each seat.
+    pub(crate) moves: Vec<Vec<Direction>>,
+    pub(crate) end: Position,
+    /// One for each seat.
+    pub(crate) players: Vec<PlayerRecord>,
+}
+
+/// How one seat answered.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct PlayerRecord {
+    pub(crate) thinking: Thinking,
+    pub(crate) late: u64,
+    pub(crate) bad: u64,
+    /// The first of each kind, with its turn counted from 1.
+    pub(crate) misses: Vec<(u32, Miss)>,
+}
+
+impl PlayerRecord {
+    fn add(&mut self, turn: u32, latency: Duration, miss: Option<&Miss>) {
+        self.thinking.time += latency;
+        self.thinking.answers += 1;
+        let Some(miss) = miss else { return };
+        let count = if *miss == Miss::Late { &mut self.late } else { &mut self.bad };
+        if *count == 0 {
+            self.misses.push((turn, miss.clone()));
+        }
+        *count += 1;
+    }
+}
+
+impl Batch {
+    /// A long game is shown to `progress` every [`PROGRESS_PERIOD`]. It fails only if a player
+    /// cannot be started.
+    pub(crate) fn play(&self, seed: u64, progress: impl Fn(&Position)) -> Result<ArenaRecord> {
+        thread::scope(|scope| {
+            let players = Players::start(&self.seats, scope)?;
+            Ok(self.play_with(players, seed, progress))
+        })
+    }
+
+    fn play_with(
+        &self,
+        mut players: Players,
+        seed: u64,
+        progress: impl Fn(&Position),
+    ) -> ArenaRecord {
+        let mut setup = self.setup.clone();
+        setup.seed = seed;
+        let mut arena = Arena::new(&setup);
+        let mut view = Arc::new(ArenaView {
+            position: arena.position().clone(),
+            players: self.seats.iter().map(|seat| PlayerView::new(seat.name.clone())).collect(),
+            food: setup.food,
+            timeout: self.timeout,
+            round_id: self.first_round_id.wrapping_add(seed),
+        });
+        let mut records = vec![PlayerRecord::default(); self.seats.len()];
+        let mut moves = Vec::new();
+        players.begin(&view);
+        let mut next_progress = Instant::now() + PROGRESS_PERIOD;
+        while !view.position.is_over() {
+            let replies = players.answers(&view);
+            let view = Arc::make_mut(&mut view);
+            let mut turn: Vec<Direction> =
+                view.position.snakes.iter().map(|snake| snake.heading).collect();
+            for Reply { seat, answer, latency } in replies {
+                records[seat].add(view.position.turn + 1, latency, answer.direction.as_ref().err());
+                turn[seat] = answer.direction.unwrap_or(turn[seat]);
+                view.players[seat].latency = latency;
+                view.players[seat].shout = answer.shout;
+            }
+            arena.play_turn(moves.push_mut(turn));
+            view.position = arena.position().clone();
+            if Instant::now() >= next_progress {
+                progress(&view.position);
+                next_progress = Instant::now() + PROGRESS_PERIOD;
+            }
+        }
+        players.end(&view);
+        ArenaRecord { setup, moves, end: arena.position().clone(), players: records }
+    }
+}
