@@ -1,11 +1,13 @@
 //! Tests of the real binary, with one module for each topic.
 
+mod battlesnake;
 mod common;
 #[cfg(unix)]
 mod terminal;
 
 #[cfg(unix)]
 mod arcade;
+mod arena;
 #[cfg(unix)]
 mod bots;
 #[cfg(unix)]
