@@ -95,3 +95,16 @@ fn the_settings_and_a_saved_game() {
         .shows("Paused")
         .shows("Classic 16x12");
 }
+
+#[cfg(unix)]
+#[test]
+fn the_settings_and_the_theme_of_version_2() {
+    let home = Home::new();
+    let fixture = |name: &str| fs::read(in_repository("tests/fixtures/v2").join(name)).unwrap();
+    home.write("config/settings.toml", fixture("settings.toml"));
+    home.write("config/themes/mine.toml", fixture("theme.toml"));
+    crate::terminal::Terminal::open(&home, "")
+        .shows("Đorđe")
+        .shows("x leaderboard")
+        .shows("Classic 16x12");
+}
