@@ -103,7 +103,9 @@ fn a_round_reads_back_and_a_false_result_is_refused() {
         let error = Round::from_json(&json.replace(old, new)).unwrap_err().to_string();
         assert!(error.contains(problem), "{error}");
     }
-    crate::testing::read_mangled(&json, &["\"", ",", "U", "9"], |text| {
+    // Nearly every edit of a round's own text spoils it, so some must fall beside it.
+    let padded = format!("{json}{:100}", "");
+    crate::testing::read_mangled(&padded, &["\"", ",", "U", "9", " "], |text| {
         Round::from_json(text)
             .inspect(|round| assert_eq!(Round::from_json(&round.to_json()).unwrap(), *round))
             .is_ok()
