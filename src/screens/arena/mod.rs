@@ -92,6 +92,12 @@ impl ArenaMatch {
         self.phase = Phase::Countdown(COUNTDOWN);
     }
 
+    /// For people who are out and do not care to watch. Nobody wins the round.
+    fn skip_round(&mut self, action: Action, context: &mut Context) {
+        self.round.finish(context);
+        self.next_round(action, context);
+    }
+
     fn steer(&mut self, action: Action, _: &mut Context) {
         match (action, action.direction()) {
             (Action::Second(turn), _) => self.round.steer(1, turn),
@@ -177,6 +183,8 @@ impl Keys for ArenaMatch {
                 ArenaMatch::toggle_pilot,
             )
             .when(is_live),
+            Binding::new(&[Action::Confirm], "skip the rest", ArenaMatch::skip_round)
+                .when(!is_live && people > 0),
             Binding::new(Pace::KEYS, "speed", |arena: &mut ArenaMatch, action, _| {
                 arena.watching_pace.adjust(action)
             })

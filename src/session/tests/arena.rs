@@ -39,7 +39,7 @@ fn position(harness: &Harness) -> &Position {
 fn it_opens_ready_and_a_match_is_the_first_to_three_rounds() {
     let mut harness = Harness::new(Opening::Title);
     harness.open("Arena").shows("ana, arrows").shows("greedy, easy").shows("19x19").press("Enter");
-    assert_eq!(position(harness.shows("You are A").wait(COUNTDOWN - 1)).turn, 0);
+    assert_eq!(position(harness.shows("You are A").shows("A►").wait(COUNTDOWN - 1)).turn, 0);
     for round in 1..=2 {
         harness
             .wait(100)
@@ -121,4 +121,15 @@ fn a_small_pane_gets_a_board_that_fits_and_one_snake_is_refused() {
     harness.resize(44, 15).open("Arena").press("Left Enter").shows("at least two");
     harness.press("Right Enter").hides("Needs").shows("A 3/100");
     assert_eq!(position(&harness).board.size(), Size::clamped(11, 11));
+}
+
+#[test]
+fn a_person_who_is_out_can_skip_the_rest_of_the_round_and_has_lost_it() {
+    let mut harness = Harness::new(Opening::Title);
+    harness.open("Arena").press("Down Right Right Enter").hides("skip the rest");
+    while position(&harness).snakes[0].is_alive() {
+        harness.wait(1);
+    }
+    harness.shows("skip the rest").press("Enter").shows("round 2");
+    harness.open("Records/Statistics").shows("0 won, 1 lost");
 }
