@@ -39,7 +39,7 @@ fn position(harness: &Harness) -> &Position {
 fn it_opens_ready_and_a_match_is_the_first_to_three_rounds() {
     let mut harness = Harness::new(Opening::Title);
     harness.open("Arena").shows("ana, arrows").shows("greedy, easy").shows("19x19").press("Enter");
-    assert_eq!(position(harness.shows("You are A").shows("A►").wait(COUNTDOWN - 1)).turn, 0);
+    assert_eq!(position(harness.shows("You are A").shows("A◄").wait(COUNTDOWN - 1)).turn, 0);
     for round in 1..=2 {
         harness
             .wait(100)
