@@ -21,7 +21,7 @@ pub(super) struct Duelist {
 
 impl Default for Duelist {
     fn default() -> Duelist {
-        Duelist { budget: 30_000 }
+        Duelist { budget: 12_000 }
     }
 }
 
@@ -30,9 +30,9 @@ impl Contender for Duelist {
         let position = &view.position;
         let way = match position.board.size().area().div_ceil(WORD_BITS) {
             ..=1 => best_move::<1>(position, me, self.budget),
-            2..=3 => best_move::<3>(position, me, self.budget / 6),
-            4..=13 => best_move::<13>(position, me, self.budget / 40),
-            _ => best_move::<79>(position, me, self.budget / 600),
+            2..=3 => best_move::<3>(position, me, self.budget / 3),
+            4..=13 => best_move::<13>(position, me, self.budget / 20),
+            _ => best_move::<79>(position, me, self.budget / 300),
         };
         way.into()
     }
