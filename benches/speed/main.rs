@@ -1,6 +1,7 @@
-//! `cargo bench -- engine` and `cargo bench -- ranking` print the tables of `docs/performance.md`
-//! and `docs/ranking.md`. Every figure is a ratio against a baseline in the same run.
+//! `cargo bench -- engine`, `-- ranking` and `-- arena` print figures for `docs/performance.md`,
+//! `docs/ranking.md` and `docs/arena.md`. Each is a ratio against a baseline in the same run.
 
+mod arena;
 mod containers;
 mod engine;
 mod index;
@@ -32,6 +33,9 @@ fn main() -> anyhow::Result<()> {
     }
     if is_wanted("ranking") {
         index::run()?;
+    }
+    if is_wanted("arena") {
+        arena::run();
     }
     Ok(())
 }
