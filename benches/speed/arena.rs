@@ -2,13 +2,13 @@
 
 // They are private to the duelist, so they are compiled again here.
 #[path = "../../src/pilot/arena/duelist/cell_bits.rs"]
-#[allow(unused)]
+#[allow(unused, clippy::duplicate_mod)]
 mod cell_bits;
 #[path = "../../src/pilot/arena/duelist/grid.rs"]
-#[allow(unused)]
+#[allow(unused, clippy::duplicate_mod)]
 mod grid;
 #[path = "../../src/pilot/arena/duelist/simulator.rs"]
-#[allow(unused)]
+#[allow(unused, clippy::duplicate_mod)]
 mod simulator;
 
 use std::hint::black_box;
