@@ -8,9 +8,10 @@ use anyhow::{Context, Result, bail, ensure};
 use ureq::config::Config;
 use ureq::http::{Response, Uri, header};
 use ureq::unversioned::resolver::{DefaultResolver, ResolvedSocketAddrs, Resolver};
-use ureq::unversioned::transport::{DefaultConnector, NextTimeout};
+use ureq::unversioned::transport::{Connector, DefaultConnector, NextTimeout};
 use ureq::{Agent, Body};
 
+use super::transport::OneWrite;
 use crate::pilot::arena::Miss;
 use crate::text::{clip, printable};
 
@@ -89,7 +90,8 @@ impl Client {
             .max_idle_connections(KEPT_CONNECTIONS)
             .max_idle_connections_per_host(KEPT_CONNECTIONS)
             .build();
-        let agent = Agent::with_parts(config, DefaultConnector::new(), ResolveOnce::default());
+        let connector = DefaultConnector::new().chain(OneWrite);
+        let agent = Agent::with_parts(config, connector, ResolveOnce::default());
         Ok(Client { agent, url: url.to_owned() })
     }
 

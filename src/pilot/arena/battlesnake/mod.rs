@@ -4,6 +4,7 @@ mod client;
 mod format;
 #[cfg(test)]
 mod tests;
+mod transport;
 
 use std::sync::Arc;
 use std::time::Duration;

@@ -1,8 +1,14 @@
 //! What is sent and read. `tests/cli/arena.rs` has the tests with a server.
 
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::TcpListener;
+use std::thread;
+use std::time::Duration;
+
 use serde_json::{Value, json};
 
-use super::{client, format};
+use super::client::{self, Client};
+use super::format;
 use crate::game::{Direction, Edges};
 use crate::pilot::arena::Miss;
 use crate::pilot::arena::tests::view;
@@ -83,4 +89,27 @@ fn a_path_goes_between_the_path_and_the_query_of_the_url() {
     ] {
         assert_eq!(client::join(url, "move"), joined);
     }
+}
+
+#[test]
+fn requests_of_any_size_arrive_whole_and_a_small_one_in_one_piece() {
+    const SIZES: [usize; 4] = [1_000, 32 * 1024, 100_000, 1_000];
+    let body = |size: usize| -> Vec<u8> { (0..=250).cycle().take(size).collect() };
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let client = Client::new(&format!("http://{}", listener.local_addr().unwrap())).unwrap();
+    let server = thread::spawn(move || {
+        let mut socket = BufReader::new(listener.accept().unwrap().0);
+        for size in SIZES {
+            assert!(socket.fill_buf().unwrap().ends_with(&body(size)) || size > 1_000);
+            socket.by_ref().lines().find(|line| line.as_ref().unwrap().is_empty());
+            let mut received = vec![0; size];
+            socket.read_exact(&mut received).unwrap();
+            assert_eq!(received, body(size));
+            socket.get_mut().write_all(b"HTTP/1.1 200 OK\r\nContent-Length: 2\r\n\r\nok").unwrap();
+        }
+    });
+    for size in SIZES {
+        assert_eq!(client.post("move", &body(size), Duration::from_secs(30)).unwrap(), b"ok");
+    }
+    server.join().unwrap();
 }
