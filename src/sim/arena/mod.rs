@@ -1,6 +1,7 @@
 //! Many games of the arena without a screen, to measure its players against each other.
 
 mod game;
+mod inbox;
 mod players;
 mod standings;
 mod table;

@@ -1,12 +1,13 @@
 //! Asking all the players of a game at once.
 
 use std::sync::Arc;
-use std::sync::mpsc::{self, Receiver, Sender};
+use std::sync::mpsc::Sender;
 use std::thread::{self, Scope};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 
+use super::inbox::{self, Inbox};
 use crate::pilot::arena::{Answer, ArenaView, Contender, Seat, Steerer};
 
 pub(super) struct Reply {
@@ -46,13 +47,13 @@ impl Player {
 struct PlayerThread {
     seat: usize,
     calls: Sender<(Call, Arc<ArenaView>)>,
-    replies: Receiver<Option<Reply>>,
+    replies: Inbox<Option<Reply>>,
 }
 
 impl PlayerThread {
     fn spawn<'scope>(mut player: Player, scope: &'scope Scope<'scope, '_>) -> Result<PlayerThread> {
-        let (calls, to_make) = mpsc::channel::<(Call, Arc<ArenaView>)>();
-        let (deliver, replies) = mpsc::channel();
+        let (calls, to_make) = inbox::channel::<(Call, Arc<ArenaView>)>();
+        let (deliver, replies) = inbox::channel();
         let seat = player.seat;
         let serve = move || {
             for (call, view) in to_make {
@@ -109,13 +110,13 @@ impl Players {
 
     fn call(&mut self, call: Call, view: &Arc<ArenaView>) -> Vec<Reply> {
         let is_called = |seat: usize| call != Call::Answer || view.position.snakes[seat].is_alive();
-        let threads = || self.threads.iter().filter(|thread| is_called(thread.seat));
-        for thread in threads() {
+        for thread in self.threads.iter().filter(|thread| is_called(thread.seat)) {
             let _has_panicked = thread.calls.send((call, Arc::clone(view)));
         }
         let here = self.here.iter_mut().filter(|player| is_called(player.seat));
         let mut replies: Vec<Reply> = here.filter_map(|player| player.call(call, view)).collect();
-        replies.extend(threads().filter_map(|thread| thread.replies.recv().ok()?));
+        let threads = self.threads.iter_mut().filter(|thread| is_called(thread.seat));
+        replies.extend(threads.filter_map(|thread| thread.replies.next()?));
         replies
     }
 }
