@@ -7,9 +7,9 @@ use crossterm::event::{
     KeyModifiers, MouseButton, MouseEventKind,
 };
 
-use super::Typed;
 use crate::app::{Event, Mouse};
 use crate::config::Key;
+use crate::session::Typed;
 
 pub(crate) fn report_mouse(is_wanted: bool) -> io::Result<()> {
     match is_wanted {

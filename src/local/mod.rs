@@ -23,9 +23,8 @@ use crate::framework::Start;
 use crate::os::{self, Signal};
 use crate::pilot::end_all_bots;
 use crate::services::{Folders, Services};
-use crate::session::{self, Host, Input};
+use crate::session::{self, Host, Input, Typed};
 use crate::widgets::Window;
-use input::Typed;
 use modes::Modes;
 use output::{Output, Progress};
 

@@ -1,169 +1,23 @@
 //! The keyboard and mouse of a Unix terminal, which sends bytes.
-//!
-//! termina's parser is fed from here, because crossterm's reader waits for ever inside a sequence
-//! that never ends, and hears nothing else meanwhile.
 
 use std::io::{self, Write};
-use std::time::Duration;
 
-use termina::event::{KeyCode, KeyEvent, Modifiers, MouseButton, MouseEventKind};
-use termina::{Event as Raw, Parser};
-
-use super::Typed;
-use crate::app::{Event, Mouse};
-use crate::config::Key;
 use crate::os;
+use crate::session::{Decoder, Typed};
 
-/// The longest gap that a slow link leaves inside one key's bytes.
-const LONGEST_GAP: Duration = Duration::from_millis(500);
-const ESC: u8 = 0x1b;
-const CTRL_C: u8 = 0x03;
-
-/// Buttons and the wheel only. Reports of every movement would wake a paused game.
 pub(crate) fn report_mouse(is_wanted: bool) -> io::Result<()> {
-    let codes = if is_wanted { "\x1b[?1000h\x1b[?1006h" } else { "\x1b[?1006l\x1b[?1000l" };
+    let codes = if is_wanted { Decoder::MOUSE_ON } else { Decoder::MOUSE_OFF };
     io::stdout().write_all(codes.as_bytes())
 }
 
-/// What the bytes so far have ended with.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-enum Ending {
-    #[default]
-    WholeKey,
-    /// It has been passed on as a key, and may yet turn out to begin an arrow.
-    Esc,
-    /// A sequence that is unfinished, or that the parser does not know.
-    Unexplained,
-}
-
 #[derive(Default)]
-pub(super) struct Keyboard {
-    parser: Parser,
-    ending: Ending,
-}
+pub(super) struct Keyboard(Decoder);
 
 impl Keyboard {
     pub(super) fn read(&mut self) -> io::Result<Vec<Typed>> {
-        let patience = (self.ending != Ending::WholeKey).then_some(LONGEST_GAP);
-        Ok(match os::read_terminal(patience)? {
-            Some(bytes) => self.decode(&bytes),
-            None => self.give_up_waiting(),
+        Ok(match os::read_terminal(self.0.patience())? {
+            Some(bytes) => self.0.decode(&bytes),
+            None => self.0.give_up_waiting(),
         })
-    }
-
-    fn give_up_waiting(&mut self) -> Vec<Typed> {
-        match std::mem::take(self).ending {
-            Ending::Unexplained => Typed::key(Key::Other),
-            Ending::WholeKey | Ending::Esc => Vec::new(),
-        }
-    }
-
-    fn decode(&mut self, bytes: &[u8]) -> Vec<Typed> {
-        if self.ending == Ending::Esc && bytes.starts_with(b"[") {
-            self.parser.parse(&[ESC], true);
-        }
-        let mut typed = Vec::new();
-        for (index, &byte) in bytes.iter().enumerate() {
-            self.parser.parse(&[byte], index + 1 < bytes.len());
-            let raw = self.parser.pop();
-            self.ending = match raw {
-                None => Ending::Unexplained,
-                Some(_) if byte == ESC => Ending::Esc,
-                Some(_) => Ending::WholeKey,
-            };
-            typed.extend(raw.into_iter().flat_map(translate));
-        }
-        if self.ending == Ending::Unexplained && bytes.ends_with(&[CTRL_C]) {
-            typed.extend(Typed::control('c'));
-        }
-        typed
-    }
-}
-
-fn translate(raw: Raw) -> Vec<Typed> {
-    let event = match raw {
-        Raw::Key(key) => return translate_key(key),
-        Raw::Paste(text) => Event::Paste(text),
-        Raw::FocusOut => Event::Distracted,
-        Raw::Mouse(mouse) => match mouse.kind {
-            MouseEventKind::Down(MouseButton::Left) => {
-                Event::Mouse(Mouse::Click((mouse.column, mouse.row).into()))
-            }
-            MouseEventKind::ScrollUp => Event::Mouse(Mouse::WheelUp),
-            MouseEventKind::ScrollDown => Event::Mouse(Mouse::WheelDown),
-            _ => return Vec::new(),
-        },
-        _ => return Vec::new(),
-    };
-    vec![Typed::Event(event)]
-}
-
-fn translate_key(event: KeyEvent) -> Vec<Typed> {
-    Typed::key(match event.code {
-        KeyCode::Char(letter) if event.modifiers.contains(Modifiers::CONTROL) => {
-            return Typed::control(letter);
-        }
-        KeyCode::Char(character) => Key::Char(character),
-        KeyCode::Function(number) => Key::Function(number),
-        KeyCode::Escape => Key::Esc,
-        KeyCode::Up => Key::Up,
-        KeyCode::Down => Key::Down,
-        KeyCode::Left => Key::Left,
-        KeyCode::Right => Key::Right,
-        KeyCode::Enter => Key::Enter,
-        KeyCode::Tab => Key::Tab,
-        KeyCode::Backspace => Key::Backspace,
-        KeyCode::Delete => Key::Delete,
-        KeyCode::Home => Key::Home,
-        KeyCode::End => Key::End,
-        KeyCode::PageUp => Key::PageUp,
-        KeyCode::PageDown => Key::PageDown,
-        _ => Key::Other,
-    })
-}
-
-#[cfg(test)]
-mod tests {
-    use proptest::prelude::*;
-
-    use super::*;
-    use crate::testing::seeded;
-
-    /// The keys in `reads`, among which an empty one is a long silence.
-    fn keys(reads: &[&[u8]]) -> Vec<Key> {
-        let mut keyboard = Keyboard::default();
-        let typed = reads.iter().flat_map(|bytes| match bytes.is_empty() {
-            true => keyboard.give_up_waiting(),
-            false => keyboard.decode(bytes),
-        });
-        let key = |typed: Typed| match typed {
-            Typed::Event(Event::Key(key)) => Some(key),
-            _ => None,
-        };
-        typed.filter_map(key).collect()
-    }
-
-    #[test]
-    fn an_arrow_that_arrives_in_pieces_is_still_an_arrow() {
-        assert_eq!(keys(&[b"\x1b", b"[", b"B", b"B"]), [Key::Esc, Key::Down, Key::Char('B')]);
-        assert_eq!(keys(&[b"\x1b", b"", b"[B"]), [Key::Esc, Key::Char('['), Key::Char('B')]);
-    }
-
-    #[test]
-    fn an_unknown_sequence_is_some_key_and_hides_none_after_it() {
-        assert_eq!(keys(&[b"\x1b[E", b"", b"q"]), [Key::Other, Key::Char('q')]);
-        assert_eq!(keys(&[b"\x1bOxq"]), [Key::Char('q')]);
-    }
-
-    proptest! {
-        #![proptest_config(seeded(20_000))]
-
-        #[test]
-        fn after_any_bytes_and_a_silence_a_key_is_heard(
-            noise in "(\x1b[\\[\\]OP]?[<?>]?[0-9;:]{0,8}[ -~\x07\u{80}é]{0,3}){1,3}",
-        ) {
-            let heard = keys(&[noise.as_bytes(), b"", b"q"]);
-            prop_assert_eq!(heard.last(), Some(&Key::Char('q')));
-        }
     }
 }

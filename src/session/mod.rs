@@ -2,9 +2,16 @@
 //! to the services, and a frame follows each batch.
 
 mod backend;
+#[cfg_attr(windows, allow(dead_code, reason = "a Windows console sends no bytes"))]
+mod decoder;
 #[cfg(test)]
 mod tests;
 mod ticker;
+mod typed;
+
+#[cfg(any(unix, feature = "server"))]
+pub(crate) use decoder::Decoder;
+pub(crate) use typed::Typed;
 
 use chrono::Utc;
 use ratatui::Terminal;

@@ -16,6 +16,8 @@ pub(crate) struct Window {
 impl Window {
     /// Every screen works in this, unless it has a board that needs more.
     pub(crate) const SMALLEST: Window = Window::new(44, 15);
+    /// What a terminal that does not know its size is taken to have.
+    pub(crate) const USUAL: Window = Window::new(80, 24);
 
     pub(crate) const fn new(columns: u16, rows: u16) -> Window {
         Window { columns, rows }
