@@ -98,8 +98,7 @@ pub(super) fn prepare(places: &Places) -> Result<Start> {
     };
     // By the convention of NO_COLOR, a user's own choice wins over it.
     if anstyle_query::no_color() && places.theme.is_none() && settings.theme.is_none() {
-        theme.palette = None;
-        theme.apple = None;
+        theme = theme.without_colours();
     }
     let login = [whoami::username().unwrap_or_default(), "player".to_owned()];
     let login =

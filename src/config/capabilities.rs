@@ -1,6 +1,8 @@
 //! What a terminal can show, and what is left of a theme on it.
 
 use anstyle::RgbColor;
+use anyhow::{Result, bail};
+use termini::{NumberCapability, StringCapability, TermInfo};
 
 use super::{Colour, Glyphs, Palette, Theme};
 
@@ -12,6 +14,28 @@ pub(crate) enum ColourDepth {
     Basic(u8),
     Indexed,
     Rgb,
+}
+
+impl ColourDepth {
+    /// A terminal that terminfo does not know, as on Windows, is taken to be a recent one.
+    pub(crate) fn of(terminal: Option<TermInfo>, claims_rgb: bool) -> Result<ColourDepth> {
+        let count = match terminal {
+            Some(known) if known.raw_string_cap(StringCapability::CursorAddress).is_none() => {
+                bail!(
+                    "TERM names a terminal that cannot move its cursor, and the arcade needs that"
+                );
+            }
+            Some(known) => known.number_cap(NumberCapability::MaxColors).unwrap_or(0),
+            None => 256,
+        };
+        Ok(match count {
+            ..8 => ColourDepth::None,
+            8..16 => ColourDepth::Basic(8),
+            16..256 => ColourDepth::Basic(16),
+            _ if claims_rgb => ColourDepth::Rgb,
+            _ => ColourDepth::Indexed,
+        })
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

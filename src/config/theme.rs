@@ -166,7 +166,7 @@ impl FromStr for Glyphs {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Theme {
     /// Its file's name without the ending.
     pub(crate) id: String,
@@ -178,6 +178,11 @@ pub(crate) struct Theme {
 }
 
 impl Theme {
+    /// As `NO_COLOR` asks for.
+    pub(crate) fn without_colours(self) -> Theme {
+        Theme { palette: None, apple: None, ..self }
+    }
+
     pub(super) fn parse(text: &str, id: &str) -> Result<Theme> {
         let default = Theme::parse_over(&Palette::default(), DEFAULT_FILE, id)?;
         Theme::parse_over(&default.palette.unwrap_or_default(), text, id)
