@@ -107,7 +107,7 @@ pub(super) fn prepare(places: &Places) -> Result<Start> {
         login: login.context("there is no name to play under")?,
         bot: None,
         capabilities: local::capabilities()?,
-        entropy: os::random()?,
+        entropy: os::entropy()?,
         settings,
         theme,
     })

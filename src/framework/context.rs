@@ -4,13 +4,11 @@ use chrono::{DateTime, Utc};
 
 use super::{Effect, Nav, Screen, Ticket};
 use crate::config::{Action, Capabilities, Setting, Settings, Theme};
-use crate::game::Dice;
 use crate::pilot::{BotCommand, PilotChoice, PilotKind};
 use crate::ranking::Name;
 use crate::widgets::{Glide, Styles, Window, key_label};
 
 /// What a host hands to a new session.
-#[derive(Debug)]
 pub(crate) struct Start {
     /// The file's, with the flags on top.
     pub(crate) settings: Settings,
@@ -19,9 +17,12 @@ pub(crate) struct Start {
     /// The name to use if nobody has chosen one or played before.
     pub(crate) login: Name,
     pub(crate) bot: Option<BotCommand>,
-    /// Where the seeds and IDs of games come from.
-    pub(crate) entropy: u64,
+    pub(crate) entropy: Entropy,
 }
+
+/// Where the seeds and IDs of games come from. Replays show those, so the next number must not
+/// follow from the earlier ones.
+pub(crate) type Entropy = Box<dyn FnMut() -> u64 + Send>;
 
 /// Who is playing.
 #[derive(Debug)]
@@ -57,7 +58,7 @@ pub(crate) struct Context {
     pub(crate) capabilities: Capabilities,
     /// As its file has it. `styles` has what the terminal shows of it.
     theme: Theme,
-    dice: Dice,
+    entropy: Entropy,
     tickets: u64,
     /// What has been asked for while the present event is handled. The app empties it.
     pub(crate) requests: Requests,
@@ -91,7 +92,7 @@ impl Context {
             player,
             now,
             window,
-            dice: Dice::new(entropy),
+            entropy,
             tickets: 0,
             requests: Requests::default(),
         }
@@ -148,7 +149,7 @@ impl Context {
     }
 
     pub(crate) fn random(&mut self) -> u64 {
-        self.dice.next_u64()
+        (self.entropy)()
     }
 
     pub(crate) fn new_ticket(&mut self) -> Ticket {

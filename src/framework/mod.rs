@@ -8,7 +8,7 @@ mod loaded;
 mod screen;
 
 pub(crate) use binding::{Binding, Dispatch, Keys};
-pub(crate) use context::{Context, Start};
+pub(crate) use context::{Context, Entropy, Start};
 pub(crate) use effect::{
     ContenderJob, Effect, Heard, LeagueJob, PilotJob, Query, Rankings, Reply, Report, StoreJob,
     Thoughts, Ticket,

@@ -19,9 +19,18 @@ pub(crate) use platform::{
 };
 pub(crate) use shell::ShellLine;
 
+use rand::rngs::{StdRng, SysRng};
+use rand::{Rng, SeedableRng, TryRng};
+
 /// A number that differs from run to run.
 pub(crate) fn random() -> anyhow::Result<u64> {
-    Ok(rand::TryRng::try_next_u64(&mut rand::rngs::SysRng)?)
+    Ok(SysRng.try_next_u64()?)
+}
+
+/// A source of numbers that cannot be foretold, even by someone who has seen many of them.
+pub(crate) fn entropy() -> anyhow::Result<Box<dyn FnMut() -> u64 + Send>> {
+    let mut generator = StdRng::try_from_rng(&mut SysRng)?;
+    Ok(Box::new(move || generator.next_u64()))
 }
 
 /// What the system can ask of a running program.

@@ -13,8 +13,8 @@ use tokio::sync::mpsc::unbounded_channel;
 
 use crate::app::{App, Event, Mouse, Opening};
 use crate::config::{Capabilities, ColourDepth, ConfigPaths, Key, Settings, themes};
-use crate::framework::{Effect, PilotJob, Reply, Report, Start, Thoughts};
-use crate::game::{Board, Game, Mode, Size};
+use crate::framework::{Effect, Entropy, PilotJob, Reply, Report, Start, Thoughts};
+use crate::game::{Board, Dice, Game, Mode, Size};
 use crate::league::{League, TableId};
 use crate::live::GamePlan;
 use crate::pilot::{Forfeit, PilotKind, View};
@@ -69,8 +69,13 @@ pub(super) fn start(login: &str, theme: &str) -> Start {
         capabilities: Capabilities { colours: ColourDepth::Indexed, has_unicode: true },
         login: login.parse().unwrap(),
         bot: None,
-        entropy: 1,
+        entropy: seeded_entropy(1),
     }
+}
+
+pub(super) fn seeded_entropy(seed: u64) -> Entropy {
+    let mut dice = Dice::new(seed);
+    Box::new(move || dice.next_u64())
 }
 
 impl Harness {

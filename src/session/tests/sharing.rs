@@ -8,7 +8,7 @@ use tempfile::TempDir;
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 use tokio::task::JoinHandle;
 
-use super::harness::{plan, services_in, start};
+use super::harness::{plan, seeded_entropy, services_in, start};
 use crate::app::{App, Event, Opening};
 use crate::config::Key;
 use crate::framework::Start;
@@ -86,8 +86,8 @@ impl Visitor {
 async fn two_sessions_share_the_tables_and_a_panic_ends_only_its_own() {
     let folder = TempDir::new().unwrap();
     let services = services_in(&folder);
-    let join = |name: &str, entropy: u64, window: Window| {
-        let mut start = Start { entropy, ..start(name, "default") };
+    let join = |name: &str, seed: u64, window: Window| {
+        let mut start = Start { entropy: seeded_entropy(seed), ..start(name, "default") };
         start.settings.name = name.parse().ok();
         let quick = GamePlan { speed: Some(Speed::FASTEST), ..plan(Mode::CLASSIC) };
         Visitor::join(&services, start, Opening::Play(quick), window)
