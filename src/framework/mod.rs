@@ -5,6 +5,7 @@ mod binding;
 mod context;
 mod effect;
 mod loaded;
+mod match_view;
 mod screen;
 
 pub(crate) use binding::{Binding, Dispatch, Keys};
@@ -14,4 +15,5 @@ pub(crate) use effect::{
     Thoughts, Ticket,
 };
 pub(crate) use loaded::Loaded;
+pub(crate) use match_view::{MatchPhase, MatchView, ROUNDS_TO_WIN, SeatNote, SeatView};
 pub(crate) use screen::{Keyboard, Nav, Screen};

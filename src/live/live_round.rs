@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::TurnQueue;
 use super::rival::Rival;
-use crate::framework::{Context, Effect, Reply, StoreJob};
+use crate::framework::{Context, Effect, Reply, SeatNote, StoreJob};
 use crate::game::arena::{Arena, ArenaSetup, Position};
 use crate::game::{Cell, Direction, Size, Speed};
 use crate::pilot::arena::{ArenaPilot, ArenaView, PlayerView, Seat, Steerer};
@@ -15,18 +15,17 @@ use crate::replay::{Recording, Round, Steering};
 pub(crate) struct LiveRound {
     arena: Arena,
     pub(crate) record: Round,
-    pub(crate) hands: Vec<Hand>,
+    hands: Vec<Hand>,
     timeout: Duration,
     id: u64,
 }
 
 /// Who steers one snake.
 #[derive(Debug)]
-pub(crate) struct Hand {
-    /// 0 for the first person at the keyboard, and 1 for the second.
-    pub(crate) person: Option<usize>,
+struct Hand {
+    is_person: bool,
     /// A bot, or the pilot that a person has handed their snake to.
-    pub(crate) rival: Option<Rival>,
+    rival: Option<Rival>,
     turns: TurnQueue,
     /// The way that a person's snake goes unless they turn.
     course: Direction,
@@ -49,11 +48,11 @@ impl LiveRound {
             timeout,
             id: context.random(),
         };
-        let (view, mut people) = (round.view(), 0..);
+        let view = round.view();
         for (index, seat) in seats.iter().enumerate() {
             let is_person = seat.steerer == Steerer::Person;
             round.hands.push(Hand {
-                person: is_person.then(|| people.next()).flatten(),
+                is_person,
                 rival: (!is_person)
                     .then(|| Rival::hire(seat.steerer.clone(), index, view.clone(), context)),
                 turns: TurnQueue::default(),
@@ -101,32 +100,31 @@ impl LiveRound {
     }
 
     pub(crate) fn has_a_living_person(&self) -> bool {
-        self.living_hands().any(|hand| hand.person.is_some())
+        self.living_hands().any(|hand| hand.is_person)
     }
 
     pub(crate) fn is_anyone_thinking(&self) -> bool {
         self.living_hands().any(|hand| hand.rival.as_ref().is_some_and(Rival::is_thinking))
     }
 
+    pub(crate) fn is_anyone_loading(&self) -> bool {
+        (0..self.hands.len()).any(|seat| self.note(seat) == SeatNote::Loading)
+    }
+
     /// Before the first turn a snake has no neck, and may set off any way.
-    pub(crate) fn steer(&mut self, person: usize, turn: Direction) {
+    pub(crate) fn steer(&mut self, seat: usize, turn: Direction) {
         let has_begun = self.position().turn > 0;
-        for hand in
-            self.hands.iter_mut().filter(|hand| hand.person == Some(person) && hand.rival.is_none())
-        {
-            match has_begun {
-                true => hand.turns.push(turn, hand.course),
-                false => hand.course = turn,
-            }
+        let hand = &mut self.hands[seat];
+        match has_begun {
+            _ if hand.rival.is_some() => {}
+            true => hand.turns.push(turn, hand.course),
+            false => hand.course = turn,
         }
     }
 
     /// Gives a person's snake to the strongest pilot, or takes it back.
-    pub(crate) fn set_piloted(&mut self, person: usize, is_piloted: bool, context: &mut Context) {
+    pub(crate) fn set_piloted(&mut self, seat: usize, is_piloted: bool, context: &mut Context) {
         let view = self.view();
-        let Some(seat) = self.hands.iter().position(|hand| hand.person == Some(person)) else {
-            return;
-        };
         let pilot =
             ArenaPilot::ALL.last().filter(|_| is_piloted && view.position.snakes[seat].is_alive());
         let hand = &mut self.hands[seat];
@@ -138,12 +136,27 @@ impl LiveRound {
         }
     }
 
-    /// The way of each snake's next move, as far as it is known.
-    pub(crate) fn facings(&self) -> Vec<Direction> {
-        let facing = |hand: &Hand| {
-            hand.rival.as_ref().map_or(hand.turns.peek(), Rival::next_move).unwrap_or(hand.course)
-        };
-        self.hands.iter().map(facing).collect()
+    /// The way of a snake's next move, as far as it is known.
+    pub(super) fn facing(&self, seat: usize) -> Direction {
+        let hand = &self.hands[seat];
+        hand.rival.as_ref().map_or(hand.turns.peek(), Rival::next_move).unwrap_or(hand.course)
+    }
+
+    pub(crate) fn note(&self, seat: usize) -> SeatNote {
+        let hand = &self.hands[seat];
+        match &hand.rival {
+            None => SeatNote::Nothing,
+            Some(_) if hand.is_person => SeatNote::Piloted,
+            Some(rival) if rival.is_starting() => SeatNote::Loading,
+            Some(Rival { late, bad, .. }) if late + bad > 0 => {
+                SeatNote::Misses { late: *late, bad: *bad }
+            }
+            Some(rival) => SeatNote::Shout(rival.shout.clone()),
+        }
+    }
+
+    pub(super) fn problem(&self) -> Option<String> {
+        self.hands.iter().find_map(|hand| hand.rival.as_ref()?.problem.clone())
     }
 
     /// Plays a turn with the answers that have come. Whoever has none repeats their last move.
@@ -152,13 +165,13 @@ impl LiveRound {
         for ((hand, snake), player) in
             self.hands.iter_mut().zip(&self.arena.position().snakes).zip(&mut self.record.players)
         {
-            let last = if hand.person.is_some() { hand.course } else { snake.heading };
+            let last = if hand.is_person { hand.course } else { snake.heading };
             let chosen = match &mut hand.rival {
                 _ if !snake.is_alive() => None,
                 Some(rival) => rival.take_move(),
                 None => hand.turns.pop(),
             };
-            if snake.is_alive() && hand.person.is_some() && hand.rival.is_some() {
+            if snake.is_alive() && hand.is_person && hand.rival.is_some() {
                 player.steering = Steering::Assisted;
             }
             hand.course = chosen.unwrap_or(last);

@@ -41,8 +41,12 @@ impl MatchPlan {
         }
     }
 
+    pub(crate) fn peoples_seats(&self) -> Vec<usize> {
+        (0..self.seats.len()).filter(|&seat| self.seats[seat].steerer == Steerer::Person).collect()
+    }
+
     pub(crate) fn people(&self) -> usize {
-        self.seats.iter().filter(|seat| seat.steerer == Steerer::Person).count()
+        self.peoples_seats().len()
     }
 
     /// There is more to keep an eye on than in a game alone, so the usual speed is lower.

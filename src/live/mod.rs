@@ -3,6 +3,7 @@
 mod autopilot;
 mod demo;
 mod game_plan;
+mod live_match;
 mod live_round;
 mod match_plan;
 mod pace;
@@ -14,6 +15,7 @@ mod verdict;
 
 pub(crate) use demo::Demo;
 pub(crate) use game_plan::{BoardPlan, GamePlan};
+pub(crate) use live_match::LiveMatch;
 pub(crate) use live_round::LiveRound;
 pub(crate) use match_plan::MatchPlan;
 pub(crate) use pace::Pace;

@@ -5,6 +5,7 @@ mod arena;
 mod arena_setup;
 mod help;
 mod leaderboard;
+mod match_picture;
 mod mazes;
 mod name_prompt;
 mod play;
@@ -36,6 +37,11 @@ use crate::config::Action;
 
 const STEERING: &[Action] = &[Action::Up, Action::Left, Action::Down, Action::Right];
 const SIDEWAYS: &[Action] = &[Action::Left, Action::Right];
+const ARENA_RULES: [&str; 2] = [
+    "The last snake alive wins the round, and three rounds win the match. Health falls by 1 a \
+     step, and an apple fills it. When two heads meet, the longer snake lives.",
+    "A round that a pilot has steered for you does not count in your statistics.",
+];
 
 /// The thing before `current` on Left or Up, and else the one after it, going round. The first if
 /// `current` is not among them.

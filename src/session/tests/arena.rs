@@ -32,7 +32,7 @@ fn match_of(names: &[&str]) -> Harness {
 }
 
 fn position(harness: &Harness) -> &Position {
-    harness.app.top::<ArenaMatch>().unwrap().round.position()
+    harness.app.top::<ArenaMatch>().unwrap().live.round.position()
 }
 
 #[test]
