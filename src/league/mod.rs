@@ -3,6 +3,7 @@
 mod division;
 mod rivals;
 mod standings;
+mod table_data;
 mod table_id;
 mod table_view;
 #[cfg(test)]

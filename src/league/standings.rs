@@ -1,13 +1,14 @@
-//! Every table, with the people and pilots of this machine seated among the rivals.
+//! Every table, with people and pilots seated among the rivals.
 
 use std::collections::BTreeMap;
 
 use chrono::{DateTime, NaiveDate, Utc};
 
 use super::rivals::draw_id;
-use super::{Entrants, League, RivalTable, TableId, TableView};
+use super::table_data::{Seat, TableData};
+use super::{Entrants, League, TableId, TableView};
 use crate::game::{Dice, Score, Speed};
-use crate::ranking::{Name, Names, PlayerId, ShortId, Table};
+use crate::ranking::{Name, Names, PlayerId, ShortId};
 
 /// A person's or a pilot's best game in one table.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -21,24 +22,14 @@ pub(crate) struct Best {
     pub(crate) played_at: DateTime<Utc>,
 }
 
-/// One table, and the details of those in it who are not simulated.
-#[derive(Debug, Default)]
-pub(super) struct TableData {
-    pub(super) ranked: RivalTable,
-    pub(super) bests: BTreeMap<PlayerId, Best>,
-}
-
-#[derive(Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Standings {
-    /// The rivals, and after them whoever has a score in the league's modes.
-    league_names: Names,
-    /// Apart from the league's, so that a table without rivals takes no room for them.
-    other_names: Names,
+    rivals: Names,
+    /// Of people and pilots.
+    holders: Names,
     tables: BTreeMap<TableId, TableData>,
     /// The season and when it began, once the league is here.
     season: Option<(u64, DateTime<Utc>)>,
-    /// In the order that they were reached.
-    bests: Vec<Best>,
     /// The rivals who have made way for someone, and the IDs that they had.
     renamed: Vec<(PlayerId, ShortId)>,
     nobody: TableData,
@@ -47,87 +38,72 @@ pub(crate) struct Standings {
 impl Standings {
     /// `bests` come in the order that they were reached.
     pub(crate) fn new(league: Option<League>, bests: Vec<Best>) -> Standings {
-        let season = league.as_ref().map(|league| (league.season, league.since));
-        let (league_names, tables) =
-            league.map(|league| (league.names, league.tables)).unwrap_or_default();
-        let tables = tables.map(|ranked| TableData { ranked, bests: BTreeMap::new() });
-        let mut standings = Standings {
-            league_names,
-            other_names: Names::default(),
-            tables: League::MODES.map(TableId::league).into_iter().zip(tables).collect(),
-            season,
-            bests: Vec::new(),
-            renamed: Vec::new(),
-            nobody: TableData::default(),
-        };
-        standings.set_bests(bests);
+        let tables = League::MODES.map(|mode| (TableId::league(mode), TableData::default()));
+        let mut standings = Standings { tables: tables.into(), ..Standings::default() };
+        if let Some(league) = league {
+            standings.set_league(league);
+        }
+        bests.iter().for_each(|best| standings.add(best));
         standings
     }
 
+    /// Replaces the rivals. Everyone else keeps their scores.
     pub(crate) fn set_league(&mut self, league: League) {
-        *self = Standings::new(Some(league), std::mem::take(&mut self.bests));
+        self.season = Some((league.season, league.since));
+        self.rivals = league.names;
+        self.renamed.clear();
+        for (mode, ranked) in League::MODES.into_iter().zip(league.tables) {
+            let data = self.tables.entry(TableId::league(mode)).or_default();
+            let old = std::mem::replace(data, TableData::with_rivals(ranked));
+            old.seated().for_each(|(seat, score)| data.submit(seat, score));
+        }
+        let ids: Vec<ShortId> = self.holders.named().iter().filter_map(as_rivals_id).collect();
+        ids.into_iter().for_each(|id| self.take_from_rival(id));
     }
 
-    /// Replaces all who are not simulated. The cost grows with them and not with the league.
-    pub(crate) fn set_bests(&mut self, bests: Vec<Best>) {
-        self.unseat();
-        for best in &bests {
-            self.other_names.add(&best.name);
+    /// A copy with nobody but the rivals in it.
+    pub(crate) fn rivals_alone(&self) -> Standings {
+        let mut rivals = self.rivals.clone();
+        for &(rival, id) in self.renamed.iter().rev() {
+            rivals.rename(rival, id);
         }
-        for best in &bests {
-            self.make_way_for(&best.name);
-            self.seat(best, best.table.clone());
-            if !best.is_bot && best.table.entrants == Entrants::Everyone {
-                self.seat(best, best.table.people_only());
-            }
-        }
-        self.bests = bests;
+        let with_rivals = self.tables.iter().filter(|(id, _)| id.has_rivals());
+        let tables = with_rivals.map(|(id, data)| (id.clone(), data.rivals_alone())).collect();
+        Standings { rivals, tables, season: self.season, ..Standings::default() }
     }
 
-    fn seat(&mut self, best: &Best, table: TableId) {
-        let player = self.names_of(&table).add(&best.name);
-        let data = self.tables.entry(table).or_default();
-        if data.ranked.table.submit(player, best.score.0) {
-            data.bests.insert(player, best.clone());
+    /// Ranks a game, unless its player has one as good. Of equal scores the first to come stays
+    /// ahead.
+    pub(crate) fn add(&mut self, game: &Best) {
+        let &Best { is_bot, apples, speed, played_at, .. } = game;
+        let seat = Seat { holder: self.holders.add(&game.name), is_bot, apples, speed, played_at };
+        if let Some(id) = as_rivals_id(&game.name) {
+            self.take_from_rival(id);
         }
-    }
-
-    fn unseat(&mut self) {
-        self.tables.retain(|id, _| id.has_rivals());
-        for TableData { ranked, bests } in self.tables.values_mut() {
-            let table: &mut Table = &mut ranked.table;
-            std::mem::take(bests).into_keys().for_each(|player| table.remove(player));
-        }
-        self.league_names.clear_named();
-        self.other_names.clear_named();
-        for (rival, id) in self.renamed.drain(..).rev() {
-            self.league_names.rename(rival, id);
+        self.tables.entry(game.table.clone()).or_default().submit(seat, game.score.0);
+        if !is_bot && game.table.entrants == Entrants::Everyone {
+            self.tables.entry(game.table.people_only()).or_default().submit(seat, game.score.0);
         }
     }
 
-    fn names_of(&mut self, table: &TableId) -> &mut Names {
-        if table.has_rivals() { &mut self.league_names } else { &mut self.other_names }
-    }
-
-    /// Gives the rival who holds `name` a new ID. It follows from the rival's number, so every
-    /// window finds the same one and the league's file need not change.
-    fn make_way_for(&mut self, name: &Name) {
-        let id = ShortId::new(name.key().as_bytes());
-        let Some(rival) = id.and_then(|id| self.league_names.find_in_crowd(id)) else { return };
+    /// Gives the rival who holds `id` a new one. It follows from the rival's number, so every
+    /// window finds the same one and the stored league need not change.
+    fn take_from_rival(&mut self, id: ShortId) {
+        let Some(rival) = self.rivals.find_in_crowd(id) else { return };
         let mut dice = Dice::new(rival.0.into());
         let is_free = |id: &ShortId| {
-            let everyone = [&self.league_names, &self.other_names];
-            everyone.iter().all(|names| names.find(&id.to_string()).is_none())
+            [&self.rivals, &self.holders].iter().all(|names| names.find(&id.to_string()).is_none())
         };
         if let Some(new) = std::iter::repeat_with(|| draw_id(&mut dice)).find(is_free) {
-            self.renamed.push((rival, self.league_names.rename(rival, new)));
+            self.renamed.push((rival, self.rivals.rename(rival, new)));
         }
     }
 
     /// The table `id`, which is empty if nobody has a score in it.
     pub(crate) fn view(&self, id: &TableId) -> TableView<'_> {
         TableView {
-            names: if id.has_rivals() { &self.league_names } else { &self.other_names },
+            rivals: &self.rivals,
+            holders: &self.holders,
             data: self.tables.get(id).unwrap_or(&self.nobody),
             season_began: self.season.map(|(_, since)| since),
         }
@@ -147,4 +123,9 @@ impl Standings {
     pub(crate) fn season(&self) -> Option<u64> {
         self.season.map(|(season, _)| season)
     }
+}
+
+/// The ID that `name` would be, if it has the form of a rival's.
+fn as_rivals_id(name: &Name) -> Option<ShortId> {
+    ShortId::new(name.key().as_bytes())
 }

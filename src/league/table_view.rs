@@ -3,7 +3,7 @@
 use chrono::{DateTime, Utc};
 
 use super::Division;
-use super::standings::TableData;
+use super::table_data::TableData;
 use crate::game::{Score, Speed};
 use crate::ranking::{Entry, Name, Names, PlayerId, Rank, Table, top_percent};
 use crate::text::{ordinal, percent, thousands};
@@ -88,7 +88,8 @@ pub(crate) struct Standing {
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct TableView<'a> {
-    pub(super) names: &'a Names,
+    pub(super) rivals: &'a Names,
+    pub(super) holders: &'a Names,
     pub(super) data: &'a TableData,
     pub(super) season_began: Option<DateTime<Utc>>,
 }
@@ -107,12 +108,15 @@ impl TableView<'_> {
     }
 
     fn row_of(&self, rank: Rank, entry: Entry) -> Row {
-        let best = self.data.bests.get(&entry.player);
+        let best = self.data.seat(entry.player);
         Row {
             rank,
             of: self.len(),
-            is_among_rivals: self.len() > self.data.bests.len(),
-            name: self.names.spelling(entry.player),
+            is_among_rivals: self.data.rivals > 0,
+            name: match best {
+                Some(best) => self.holders.spelling(best.holder),
+                None => self.rivals.spelling(entry.player),
+            },
             kind: match best {
                 None => PlayerKind::Simulated,
                 Some(best) if best.is_bot => PlayerKind::Bot,
@@ -122,28 +126,34 @@ impl TableView<'_> {
             apples: best.map(|best| best.apples),
             played_at: best.map(|best| best.played_at),
             speed: best.map(|best| best.speed),
-            moved: self.rank_before(rank, entry).map(|before| before as i64 - rank as i64),
+            moved: self.rank_before(entry).map(|before| before as i64 - rank as i64),
         }
     }
 
     /// Where the player would stand if the latest season had not been played.
-    fn rank_before(&self, rank: Rank, entry: Entry) -> Option<Rank> {
-        let (before, bests) = (self.data.ranked.before.as_ref()?, &self.data.bests);
-        let Some(best) = bests.get(&entry.player) else {
+    fn rank_before(&self, entry: Entry) -> Option<Rank> {
+        let (before, seats) = (self.data.ranked.before.as_ref()?, &self.data.without_rivals);
+        let Some(best) = self.data.seat(entry.player) else {
             let rivals_above = before.places[entry.player.index()] as usize;
-            let score = before.scores[rivals_above];
-            return Some(
-                1 + rivals_above + bests.values().filter(|best| best.score.0 > score).count(),
-            );
+            let seats_above = seats.count_at_least(before.scores[rivals_above].saturating_add(1));
+            return Some(1 + rivals_above + seats_above);
         };
-        let is_above = |&&player: &&PlayerId| self.table().rank_of(player) < Some(rank);
         let rivals_above = before.scores.partition_point(|&score| score >= entry.score);
-        (best.played_at <= self.season_began?)
-            .then(|| 1 + rivals_above + bests.keys().filter(is_above).count())
+        let rank = rivals_above + seats.rank_of(entry.player)?;
+        (best.played_at <= self.season_began?).then_some(rank)
+    }
+
+    fn has_rival(&self, rival: PlayerId) -> bool {
+        rival.index() < self.data.rivals
+    }
+
+    fn find(&self, name: &str) -> Option<PlayerId> {
+        let seated = self.holders.find(name).and_then(|holder| self.data.player_of(holder));
+        seated.or_else(|| self.rivals.find(name).filter(|&rival| self.has_rival(rival)))
     }
 
     pub(crate) fn standing(&self, name: &str) -> Option<Standing> {
-        let player = self.names.find(name)?;
+        let player = self.find(name)?;
         let place = self.table().place_of(player)?;
         Some(Standing {
             row: self.row_of(place.rank, Entry { player, score: place.score }),
@@ -171,7 +181,7 @@ impl TableView<'_> {
     }
 
     fn bots(&self) -> impl Iterator<Item = PlayerId> {
-        self.data.bests.iter().filter(|(_, best)| best.is_bot).map(|(&player, _)| player)
+        self.data.bots.iter().copied()
     }
 
     /// The row of a person or a pilot. A rival who still holds the name is someone else.
@@ -183,9 +193,13 @@ impl TableView<'_> {
 
     /// The rank of the player called `text`, or else of the best whose name starts with it.
     pub(crate) fn search(&self, text: &str) -> Option<Rank> {
-        let exact = self.names.find(text).and_then(|player| self.table().rank_of(player));
-        exact
-            .or_else(|| self.table().rank_of(self.table().best_of(self.names.starting_with(text))?))
+        let best_of_those_who_start_so = || {
+            let rivals = self.rivals.starting_with(text).filter(|&rival| self.has_rival(rival));
+            let holders = self.holders.starting_with(text);
+            self.table()
+                .best_of(rivals.chain(holders.filter_map(|holder| self.data.player_of(holder))))
+        };
+        self.table().rank_of(self.find(text).or_else(best_of_those_who_start_so)?)
     }
 
     /// The rank that a new `score` of `name` would have, were it their only one, and of how many.

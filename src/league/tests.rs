@@ -103,13 +103,28 @@ fn a_person_may_take_a_rivals_id() {
     let mut standings = Standings::new(Some(League::new(100, 3)), Vec::new());
     let before = rows(&standings, Mode::BREAKOUT);
     let taken = before[0].name.to_uppercase();
-    standings.set_bests(vec![best(&taken, Mode::CLASSIC, 4)]);
+    standings.add(&best(&taken, Mode::CLASSIC, 4));
     let view = standings.view(&TableId::league(Mode::BREAKOUT));
     let rival = view.row(1).unwrap();
     assert_eq!((view.standing(&taken), rival.score, view.len()), (None, before[0].score, 100));
     assert_eq!(view.standing(&rival.name).unwrap().row, rival);
-    standings.set_bests(Vec::new());
-    assert_eq!(rows(&standings, Mode::BREAKOUT), before);
+    standings.add(&best("Ana M", Mode::BREAKOUT, 4));
+    assert_eq!(rows(&standings.rivals_alone(), Mode::BREAKOUT), before);
+}
+
+#[test]
+fn games_and_rivals_give_the_same_tables_whichever_come_first() {
+    let mut league = League::new(100, 3);
+    league.play_seasons(1, DateTime::UNIX_EPOCH + TimeDelta::days(1), || ());
+    let rival = league.names.spelling(crate::ranking::PlayerId(7));
+    let games = [("Ana M", 9), (&*rival, 9), ("greedy", 9), ("Ana M", 5), ("b o b", 2_000_000_000)]
+        .map(|(name, score)| best(name, Mode::BREAKOUT, score));
+    let mut rivals_last = Standings::new(None, games.to_vec());
+    rivals_last.set_league(league.clone());
+    let rivals_first = rows(&Standings::new(Some(league), games.to_vec()), Mode::BREAKOUT);
+    assert_eq!(rows(&rivals_last, Mode::BREAKOUT), rivals_first);
+    let last: Vec<&str> = rivals_first[101..].iter().map(|row| &*row.name).collect();
+    assert_eq!(last, ["Ana M", &rival, "greedy"]);
 }
 
 #[test]

@@ -78,10 +78,9 @@ impl Names {
         player
     }
 
-    /// Forgets everyone but the crowd.
-    pub(crate) fn clear_named(&mut self) {
-        self.named.clear();
-        self.by_key.clear();
+    /// Everyone but the crowd.
+    pub(crate) fn named(&self) -> &[Name] {
+        &self.named
     }
 
     /// The player called `name`, in any letter case.

@@ -103,7 +103,10 @@ impl StoreWorker {
         if revision != self.revision {
             let bests = store.bests_with_days()?;
             self.revision = revision;
-            self.rankings.send_modify(|rankings| rankings.standings.set_bests(bests));
+            self.rankings.send_modify(|rankings| {
+                rankings.standings = rankings.standings.rivals_alone();
+                bests.iter().for_each(|best| rankings.standings.add(best));
+            });
         }
         Ok(())
     }

@@ -1,0 +1,86 @@
+//! One table: its rivals, if it has any, and a seat for everyone else who has a score in it.
+
+use chrono::{DateTime, Utc};
+use rustc_hash::FxHashMap;
+
+use super::RivalTable;
+use crate::game::Speed;
+use crate::ranking::{PlayerId, Table};
+
+/// A person or a pilot in one table, with the details of their best game.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Seat {
+    /// Among the names of all who are not simulated.
+    pub(super) holder: PlayerId,
+    pub(super) is_bot: bool,
+    pub(super) apples: u32,
+    pub(super) speed: Speed,
+    pub(super) played_at: DateTime<Utc>,
+}
+
+/// It numbers its own players, the rivals first, so that a small table takes little room however
+/// many people there are.
+#[derive(Clone, Debug, Default)]
+pub(super) struct TableData {
+    pub(super) ranked: RivalTable,
+    pub(super) rivals: usize,
+    seats: Vec<Seat>,
+    players_by_holder: FxHashMap<PlayerId, PlayerId>,
+    pub(super) bots: Vec<PlayerId>,
+    /// The seats ranked among themselves. It is kept only in a table with rivals.
+    pub(super) without_rivals: Table,
+}
+
+impl TableData {
+    pub(super) fn with_rivals(ranked: RivalTable) -> TableData {
+        TableData { rivals: ranked.table.len(), ranked, ..TableData::default() }
+    }
+
+    /// Keeps `score` if it is the first of the seat's holder, or beats their best.
+    pub(super) fn submit(&mut self, seat: Seat, score: u32) {
+        let next = PlayerId((self.rivals + self.seats.len()) as u32);
+        let player = *self.players_by_holder.entry(seat.holder).or_insert(next);
+        if !self.ranked.table.submit(player, score) {
+            return;
+        }
+        if self.rivals > 0 {
+            self.without_rivals.submit(player, score);
+        }
+        if player == next {
+            self.seats.push(seat);
+            self.bots.extend(seat.is_bot.then_some(player));
+        } else {
+            self.seats[player.index() - self.rivals] = seat;
+        }
+    }
+
+    /// `None` for a rival.
+    pub(super) fn seat(&self, player: PlayerId) -> Option<&Seat> {
+        self.seats.get(player.index().checked_sub(self.rivals)?)
+    }
+
+    pub(super) fn player_of(&self, holder: PlayerId) -> Option<PlayerId> {
+        self.players_by_holder.get(&holder).copied()
+    }
+
+    /// The seats and their scores, best first.
+    pub(super) fn seated(&self) -> impl Iterator<Item = (Seat, u32)> {
+        self.ranked
+            .table
+            .entries()
+            .filter_map(|entry| Some((*self.seat(entry.player)?, entry.score)))
+    }
+
+    /// This table as it was before anyone took a seat.
+    pub(super) fn rivals_alone(&self) -> TableData {
+        let mut table = Table::builder(self.rivals);
+        let entries = self.ranked.table.entries();
+        entries
+            .filter(|entry| entry.player.index() < self.rivals)
+            .for_each(|entry| table.push(entry));
+        TableData::with_rivals(RivalTable {
+            table: table.finish(),
+            before: self.ranked.before.clone(),
+        })
+    }
+}
