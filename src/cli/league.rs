@@ -9,10 +9,10 @@ use clap::{Args, Subcommand};
 
 use super::args::Places;
 use crate::league::League;
-use crate::store::LeagueFile;
+use crate::store::{Database, LeagueStore};
 use crate::text::thousands;
 
-#[derive(Debug, Args)]
+#[derive(Args)]
 #[command(after_help = "Examples:\n  zmica league --json\n  zmica league new --players 1000000")]
 pub(super) struct LeagueArgs {
     #[command(subcommand)]
@@ -22,7 +22,7 @@ pub(super) struct LeagueArgs {
     json: bool,
 }
 
-#[derive(Debug, Subcommand)]
+#[derive(Subcommand)]
 enum Action {
     /// Replace the simulated rivals; people keep their scores
     #[command(after_help = "Example:\n  zmica league new --players 1000 --seed 7 --yes")]
@@ -45,15 +45,15 @@ fn players() -> RangedU64ValueParser<usize> {
 }
 
 pub(super) fn run(args: &LeagueArgs, places: &Places) -> Result<ExitCode> {
-    let mut file = LeagueFile::new(&places.data_dir()?);
+    let mut rivals = LeagueStore::new(&Database::Folder(places.data_dir()?));
     let league = match args.action {
-        None => file.load()?,
+        None => rivals.load()?,
         Some(Action::New { players, seed, yes }) => {
             ensure!(
-                yes || !file.exists() || confirmed()?,
+                yes || !rivals.exists()? || confirmed()?,
                 "the league is unchanged; --yes replaces it without asking"
             );
-            file.replace(League::new(players, seed.map_or_else(LeagueFile::random_seed, Ok)?))?
+            rivals.replace(League::new(players, seed.map_or_else(LeagueStore::random_seed, Ok)?))?
         }
     };
     let (players, season, seed) = (league.players(), league.season, league.seed);

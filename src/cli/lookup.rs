@@ -43,7 +43,6 @@ impl Scope {
 }
 
 pub(super) struct Lookup {
-    pub(super) standings: Standings,
     pub(super) scope: Scope,
     pub(super) entrants: Entrants,
     pub(super) json: bool,
@@ -52,90 +51,99 @@ pub(super) struct Lookup {
 impl Lookup {
     /// Shows each of `names`. Before each name from standard input, `before` may change the league.
     pub(super) fn run(
-        mut self,
+        &self,
+        mut standings: Standings,
         names: &[String],
         mut before: impl FnMut(&mut Standings) -> Result<()>,
     ) -> Result<ExitCode> {
         let mut all_known = true;
+        let mut show = |standings: &Standings, name: &str| -> Result<()> {
+            if let Err(unknown) = self.show(standings, name, &mut io::stdout().lock())? {
+                super::complain(&unknown);
+                all_known = false;
+            }
+            Ok(())
+        };
         for name in names {
             if name != FROM_INPUT {
-                all_known &= self.show(name.trim())?;
+                show(&standings, name.trim())?;
                 continue;
             }
-            while let Some(name) = self.ask()? {
-                before(&mut self.standings)?;
-                all_known &= self.show(&name)?;
+            while let Some(name) = ask(&standings)? {
+                before(&mut standings)?;
+                show(&standings, &name)?;
             }
         }
         Ok(if all_known { ExitCode::SUCCESS } else { ExitCode::FAILURE })
     }
 
-    /// The next line of standard input that is not blank.
-    fn ask(&self) -> Result<Option<String>> {
-        let mut input = io::stdin().lock();
-        loop {
-            if input.is_terminal() {
-                write!(io::stderr(), "ID{}, or Ctrl-D to end: ", self.suggestion())?;
-            }
-            let mut line = Vec::new();
-            if input.by_ref().take(MAX_LINE_BYTES).read_until(b'\n', &mut line)? == 0 {
-                return Ok(None);
-            }
-            if line.len() as u64 == MAX_LINE_BYTES && !line.ends_with(b"\n") {
-                input.skip_until(b'\n')?;
-            }
-            let line = encoding_rs::UTF_8.decode(&line).0;
-            if !line.trim().is_empty() {
-                return Ok(Some(line.trim().to_owned()));
-            }
-        }
-    }
-
-    fn suggestion(&self) -> String {
-        let view = self.standings.view(&TableId::league(League::MODES[0]));
-        let row = view.row(1 + Dice::new(os::random().unwrap_or(0)).below(view.len()));
-        row.map(|row| format!(" (try {})", row.name)).unwrap_or_default()
-    }
-
-    /// Tells whether anyone has the name.
-    fn show(&self, name: &str) -> Result<bool> {
+    /// The inner error says that nobody has the name.
+    pub(super) fn show(
+        &self,
+        standings: &Standings,
+        name: &str,
+        out: &mut impl Write,
+    ) -> Result<Result<()>> {
         let started = Instant::now();
-        let tables = self.standings.tables().filter(|table| self.scope.covers(table));
+        let tables = standings.tables().filter(|table| self.scope.covers(table));
         let found: Vec<(TableId, Standing)> = tables
             .map(|table| table.among(self.entrants))
-            .filter_map(|table| {
-                self.standings.view(&table).standing(name).map(|found| (table, found))
-            })
+            .filter_map(|table| standings.view(&table).standing(name).map(|found| (table, found)))
             .collect();
         let took = started.elapsed();
-        let mut out = io::stdout().lock();
         let Some((_, first)) = found.first() else {
             let name = clip(&printable(name), 40);
             let place = self.scope.place();
-            super::complain(&match self.entrants {
+            return Ok(Err(match self.entrants {
                 Entrants::Everyone => anyhow!("nobody called `{name}` has a score{place}"),
                 Entrants::People => anyhow!("no person called `{name}` has a score{place}"),
                 Entrants::PeopleOn(day) => {
                     anyhow!("no person called `{name}` has a score{place} on {day}")
                 }
-            });
-            return Ok(false);
+            }));
         };
         if self.json {
             for (table, standing) in &found {
                 let around =
                     Around { above: neighbour(&standing.above), below: neighbour(&standing.below) };
-                write_json(&mut out, table, &standing.row, Some(around))?;
+                write_json(out, table, &standing.row, Some(around))?;
             }
-            return Ok(true);
+            return Ok(Ok(()));
         }
         writeln!(out, "{}", first.row.described())?;
         for (table, standing) in &found {
-            write_standing(&mut out, table, standing)?;
+            write_standing(out, table, standing)?;
         }
         writeln!(out, "  Looked up in {took:.1?}.")?;
-        Ok(true)
+        Ok(Ok(()))
     }
+}
+
+/// The next line of standard input that is not blank.
+fn ask(standings: &Standings) -> Result<Option<String>> {
+    let mut input = io::stdin().lock();
+    loop {
+        if input.is_terminal() {
+            write!(io::stderr(), "ID{}, or Ctrl-D to end: ", suggestion(standings))?;
+        }
+        let mut line = Vec::new();
+        if input.by_ref().take(MAX_LINE_BYTES).read_until(b'\n', &mut line)? == 0 {
+            return Ok(None);
+        }
+        if line.len() as u64 == MAX_LINE_BYTES && !line.ends_with(b"\n") {
+            input.skip_until(b'\n')?;
+        }
+        let line = encoding_rs::UTF_8.decode(&line).0;
+        if !line.trim().is_empty() {
+            return Ok(Some(line.trim().to_owned()));
+        }
+    }
+}
+
+fn suggestion(standings: &Standings) -> String {
+    let view = standings.view(&TableId::league(League::MODES[0]));
+    let row = view.row(1 + Dice::new(os::random().unwrap_or(0)).below(view.len()));
+    row.map(|row| format!(" (try {})", row.name)).unwrap_or_default()
 }
 
 fn write_standing(out: &mut impl Write, table: &TableId, standing: &Standing) -> io::Result<()> {

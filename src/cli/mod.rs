@@ -6,6 +6,7 @@ mod args;
 mod batch;
 mod bot_args;
 mod clock;
+mod export;
 mod league;
 mod levels;
 mod lookup;
@@ -27,12 +28,12 @@ use clap::{Parser, Subcommand};
 
 use crate::app::Opening;
 use crate::os;
-use crate::store::Store;
+use crate::store::{Database, Store};
 use crate::text::printable_lines;
 use args::Places;
 
 /// A terminal snake arcade: play, watch the autopilots, climb the league, test your own bot.
-#[derive(Debug, Parser)]
+#[derive(Parser)]
 #[command(name = "zmica", version, max_term_width = 100)]
 #[command(after_help = "\
 With no command it opens the title screen.
@@ -48,7 +49,7 @@ struct Cli {
     places: Places,
 }
 
-#[derive(Debug, Subcommand)]
+#[derive(Subcommand)]
 enum Command {
     /// Play a game
     Play(play::PlayArgs),
@@ -126,8 +127,8 @@ fn report_each(results: impl Iterator<Item = Result<()>>) -> Result<ExitCode> {
 }
 
 /// Opens the database for one question, and warns of any row that it had to pass over.
-fn ask_store<T>(places: &Places, question: impl FnOnce(&Store) -> Result<T>) -> Result<T> {
-    let store = Store::open(&places.data_dir()?)?;
+fn ask_store<T>(database: &Database, question: impl FnOnce(&Store) -> Result<T>) -> Result<T> {
+    let store = database.open()?;
     let answer = question(&store);
     warn_of_bad_rows(&store);
     answer

@@ -12,10 +12,11 @@ use super::clock;
 use super::lookup::{Lookup, Scope, write_json};
 use crate::game::{Mode, SpeedRule};
 use crate::league::{Entrants, Standings, TableId};
-use crate::store::{LeagueFile, Store};
+use crate::store::Database;
+use crate::store::LeagueStore;
 use crate::text::{counted, pad, percent, thousands};
 
-#[derive(Debug, Args)]
+#[derive(Args)]
 #[command(after_help = "\
 With no name it lists one table: Classic 24x18, unless the flags choose another.
 
@@ -28,7 +29,7 @@ Examples:
 pub(super) struct RankArgs {
     /// Players to look up, or - to read their names from standard input
     #[arg(value_name = "NAME")]
-    names: Vec<String>,
+    pub(super) names: Vec<String>,
     #[command(flatten)]
     table: TableArgs,
     /// Rank only people: no simulated rivals and no bots
@@ -39,7 +40,7 @@ pub(super) struct RankArgs {
     date: Option<NaiveDate>,
     /// The number of rows to list when no name is given
     #[arg(long, value_name = "N", default_value_t = 10)]
-    top: usize,
+    pub(super) top: usize,
     /// Print one JSON object a line
     #[arg(long)]
     json: bool,
@@ -53,7 +54,7 @@ fn day(text: &str) -> Result<NaiveDate> {
 }
 
 impl RankArgs {
-    fn table(&self, places: &Places) -> Result<TableId> {
+    pub(super) fn table(&self, places: &Places) -> Result<TableId> {
         let Some(day) = self.date else {
             let table = self.table.table(places)?;
             return Ok(if self.people { table.people_only() } else { table });
@@ -66,45 +67,57 @@ impl RankArgs {
         );
         Ok(TableId::day(day))
     }
+
+    pub(super) fn lookup(&self, table: &TableId) -> Lookup {
+        let scope = if self.names.is_empty() || self.table.board.is_given() {
+            Scope::Table(table.among(Entrants::Everyone))
+        } else if self.table.mode.is_some() || self.date.is_some() {
+            Scope::Mode(table.mode)
+        } else {
+            Scope::Everywhere
+        };
+        Lookup { scope, entrants: table.entrants, json: self.json }
+    }
 }
 
 pub(super) fn run(args: &RankArgs, places: &Places) -> Result<ExitCode> {
     let table = args.table(places)?;
-    let scope = if args.names.is_empty() || args.table.board.is_given() {
-        Scope::Table(table.among(Entrants::Everyone))
-    } else if args.table.mode.is_some() || args.date.is_some() {
-        Scope::Mode(table.mode)
-    } else {
-        Scope::Everywhere
-    };
-    let folder = places.data_dir()?;
-    let mut bests = super::ask_store(places, Store::bests_with_days)?;
-    let mut league_file = LeagueFile::new(&folder);
-    let wants_every_table = matches!(scope, Scope::Everywhere) && !args.people;
-    let league = if wants_every_table {
-        league_file.load().map_err(|error| super::complain(&error)).ok()
-    } else {
-        table.has_rivals().then(|| league_file.load()).transpose()?
-    };
-    let has_failed = wants_every_table && league.is_none();
-    if has_failed {
-        // The other tables are still worth showing, but a rank in a league without its rivals would mislead.
-        bests.retain(|best| !best.table.mode.has_rivals());
-    }
-    let standings = Standings::new(league, bests);
+    let (lookup, database) = (args.lookup(&table), Database::Folder(places.data_dir()?));
+    let wants_every_table = matches!(lookup.scope, Scope::Everywhere) && !args.people;
+    let (standings, has_failed) = super::ask_store(&database, |store| {
+        let mut rivals = LeagueStore::new(&database);
+        let league = if wants_every_table {
+            rivals.load().map_err(|error| super::complain(&error)).ok()
+        } else {
+            table.has_rivals().then(|| rivals.load()).transpose()?
+        };
+        let has_failed = wants_every_table && league.is_none();
+        let mut standings = Standings::new(league, Vec::new());
+        store.each_ranked_game(0, |game| {
+            // A rank in a league without its rivals would mislead. The other tables are still worth showing.
+            if !(has_failed && game.table.mode.has_rivals()) {
+                standings.add(&game);
+            }
+        })?;
+        Ok((standings, has_failed))
+    })?;
     if args.names.is_empty() {
-        list(&standings, &table, args)?;
+        list(&standings, &table, args, io::stdout().lock())?;
         return Ok(ExitCode::SUCCESS);
     }
-    let lookup = Lookup { standings, scope, entrants: table.entrants, json: args.json };
-    let code = lookup.run(&args.names, |_| Ok(()))?;
+    let code = lookup.run(standings, &args.names, |_| Ok(()))?;
     Ok(if has_failed { ExitCode::FAILURE } else { code })
 }
 
-fn list(standings: &Standings, table: &TableId, args: &RankArgs) -> Result<()> {
+pub(super) fn list(
+    standings: &Standings,
+    table: &TableId,
+    args: &RankArgs,
+    out: impl Write,
+) -> Result<()> {
     let view = standings.view(table);
     let rows = (1..=args.top).map_while(|rank| view.row(rank));
-    let mut out = BufWriter::new(io::stdout().lock());
+    let mut out = BufWriter::new(out);
     if args.json {
         for row in rows {
             write_json(&mut out, table, &row, None)?;

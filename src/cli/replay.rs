@@ -1,14 +1,14 @@
 //! `zmica replay`: replay files.
 
 use std::io::{self, Write};
-use std::num::NonZero;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
 use clap::{Args, Subcommand};
 
-use super::args::{Places, TableArgs};
+use super::args::Places;
+use super::export::{self, ExportArgs};
 use super::{arcade, clock};
 use crate::app::Opening;
 use crate::game::Score;
@@ -20,7 +20,7 @@ use crate::store::{Imported, Locked, Store};
 use crate::text::{counted, printable, thousands};
 
 /// The file name that stands for standard input or output.
-const STANDARD_STREAM: &str = "-";
+pub(super) const STANDARD_STREAM: &str = "-";
 
 #[derive(Debug, Args)]
 #[command(subcommand_negates_reqs = true)]
@@ -63,27 +63,9 @@ Examples:
     },
 }
 
-#[derive(Debug, Args)]
-#[command(group = clap::ArgGroup::new("game").required(true))]
-struct ExportArgs {
-    /// The game that a person played last, or the round of the arena if that came later
-    #[arg(long, group = "game")]
-    last: bool,
-    /// A player's best game in the table that the flags choose
-    #[arg(long, group = "game", value_name = "NAME")]
-    best: Option<Name>,
-    /// A round of the arena, by its number in the list of rounds; 1 is the latest
-    #[arg(long, group = "game", value_name = "N")]
-    round: Option<NonZero<usize>>,
-    #[command(flatten)]
-    table: TableArgs,
-    /// The file to write, or - for standard output
-    file: PathBuf,
-}
-
 pub(super) fn run(args: &ReplayArgs, places: &Places) -> Result<ExitCode> {
     match (&args.action, &args.file) {
-        (Some(Action::Export(args)), _) => export(args, places)?,
+        (Some(Action::Export(args)), _) => export::run(args, places)?,
         (Some(Action::Verify { file }), _) => verify(file)?,
         (Some(Action::Import { player, files }), _) => {
             return import_all(files, player.as_ref(), places);
@@ -147,14 +129,14 @@ impl Source {
     }
 }
 
-fn summary(game: &Replay) -> String {
+pub(super) fn summary(game: &Replay) -> String {
     let steps = thousands(game.turns.as_ref().map_or(0, Vec::len));
     let (table, ending) = (TableId::of(&game.setup).title(), game.ending.phrase());
     let unranked = if game.is_ranked() { "" } else { ", unranked" };
     format!("score {} by {} in {table}, {steps} steps, {ending}{unranked}", game.score, game.name)
 }
 
-fn round_summary(round: &Round) -> String {
+pub(super) fn round_summary(round: &Round) -> String {
     let end = round.play_out();
     let names: Vec<String> = round.names().iter().map(Name::to_string).collect();
     let (size, turns) = (end.board.size(), counted(end.turn, "turn"));
@@ -219,54 +201,4 @@ fn import(path: &Path, player: Option<&Name>, store: &Store) -> Result<()> {
         Imported::Ranked | Imported::Unranked => format!("imported {}", summary(&game)),
     };
     Ok(writeln!(io::stdout(), "{label}: {outcome}")?)
-}
-
-/// The round that the flags mean, unless they mean a game of one snake.
-fn chosen_round(args: &ExportArgs, store: &Store) -> Result<Option<Round>> {
-    if let Some(number) = args.round {
-        ensure!(!args.table.is_given(), "--round is not in any table");
-        let rounds = store.rounds()?;
-        let kept = counted(rounds.len(), "round");
-        return rounds
-            .into_iter()
-            .nth(number.get() - 1)
-            .map(Some)
-            .with_context(|| format!("--round {number}: the list has {kept}"));
-    }
-    if !args.last || args.table.is_given() {
-        return Ok(None);
-    }
-    let game_time = store.last_replay(None)?.map(|game| game.played_at);
-    Ok(store.last_round()?.filter(|round| Some(round.played_at) > game_time))
-}
-
-fn export(args: &ExportArgs, places: &Places) -> Result<()> {
-    if let Some(round) = super::ask_store(places, |store| chosen_round(args, store))? {
-        return write_file(&args.file, round.to_json(), &round_summary(&round));
-    }
-    let table = args.table.table(places)?;
-    let game = super::ask_store(places, |store| match &args.best {
-        Some(name) => store.best_replay(&table, name)?.with_context(|| {
-            format!(
-                "no person or pilot called `{name}` has a score with a replay in {}",
-                table.title()
-            )
-        }),
-        None if args.table.is_given() => store
-            .last_replay(Some(&table))?
-            .with_context(|| format!("no recent game was played in {}", table.title())),
-        None => store.last_replay(None)?.context("nobody has played a game here yet"),
-    })?;
-    game.verified()?;
-    write_file(&args.file, game.to_json(), &summary(&game))
-}
-
-fn write_file(path: &Path, json: String, summary: &str) -> Result<()> {
-    let line = json + "\n";
-    if path == STANDARD_STREAM {
-        io::stdout().write_all(line.as_bytes()).context("cannot write to standard output")?;
-    } else {
-        os::replace_file(path, |file| file.write_all(line.as_bytes()))?;
-    }
-    Ok(writeln!(io::stderr(), "Exported {summary}")?)
 }

@@ -11,10 +11,11 @@ use super::args::Places;
 use super::clock;
 use super::lookup::{FROM_INPUT, Lookup, Scope};
 use crate::league::{Entrants, League, Standings};
-use crate::store::{LeagueFile, Store};
+use crate::store::Database;
+use crate::store::LeagueStore;
 use crate::text::thousands;
 
-#[derive(Debug, Args)]
+#[derive(Args)]
 #[command(after_help = "\
 In a season half of the simulated rivals play Breakout and half play Champions League. Each keeps \
 the new score if it beats their best. A season cannot be undone.
@@ -35,27 +36,29 @@ pub(super) struct SeasonArgs {
 }
 
 pub(super) fn run(args: &SeasonArgs, places: &Places) -> Result<ExitCode> {
-    let folder = places.data_dir()?;
+    let database = Database::Folder(places.data_dir()?);
+    let mut standings = Standings::new(None, Vec::new());
     // A store that cannot be read says so before a season is played that nobody would be shown.
-    let bests =
-        if args.names.is_empty() { Vec::new() } else { super::ask_store(places, Store::bests)? };
-    let mut file = LeagueFile::new(&folder);
-    let league = if args.names == [FROM_INPUT] { file.load()? } else { play(&mut file, args)? };
-    let standings = Standings::new(Some(league), bests);
-    let lookup = Lookup {
-        standings,
-        scope: Scope::Everywhere,
-        entrants: Entrants::Everyone,
-        json: args.json,
-    };
-    lookup.run(&args.names, |standings| {
-        play(&mut file, args).map(|league| standings.set_league(league))
+    if !args.names.is_empty() {
+        super::ask_store(&database, |store| {
+            store.each_ranked_game(0, |game| standings.add(&game))
+        })?;
+    }
+    let mut rivals = LeagueStore::new(&database);
+    standings.set_league(if args.names == [FROM_INPUT] {
+        rivals.load()?
+    } else {
+        play(&mut rivals, args)?
+    });
+    let lookup = Lookup { scope: Scope::Everywhere, entrants: Entrants::Everyone, json: args.json };
+    lookup.run(standings, &args.names, |standings| {
+        play(&mut rivals, args).map(|league| standings.set_league(league))
     })
 }
 
-fn play(file: &mut LeagueFile, args: &SeasonArgs) -> Result<League> {
+fn play(rivals: &mut LeagueStore, args: &SeasonArgs) -> Result<League> {
     let progress = progress_bar(args.count)?;
-    let league = file.play_seasons(args.count, clock::now()?, || progress.inc(1))?;
+    let league = rivals.play_seasons(args.count, clock::now()?, || progress.inc(1))?;
     drop(progress);
     if !args.json {
         let played = if args.count == 1 {

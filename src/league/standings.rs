@@ -55,7 +55,7 @@ impl Standings {
         for (mode, ranked) in League::MODES.into_iter().zip(league.tables) {
             let data = self.tables.entry(TableId::league(mode)).or_default();
             let old = std::mem::replace(data, TableData::with_rivals(ranked));
-            old.seated().for_each(|(seat, score)| data.submit(seat, score));
+            old.seated().for_each(|(seat, score)| _ = data.submit(seat, score));
         }
         let ids: Vec<ShortId> = self.holders.named().iter().filter_map(as_rivals_id).collect();
         ids.into_iter().for_each(|id| self.take_from_rival(id));
@@ -76,11 +76,19 @@ impl Standings {
     /// ahead.
     pub(crate) fn add(&mut self, game: &Best) {
         let &Best { is_bot, apples, speed, played_at, .. } = game;
-        let seat = Seat { holder: self.holders.add(&game.name), is_bot, apples, speed, played_at };
+        let known = self.holders.find(game.name.as_str());
+        let holder = known.unwrap_or_else(|| self.holders.add(&game.name));
+        let seat = Seat { holder, is_bot, apples, speed, played_at };
         if let Some(id) = as_rivals_id(&game.name) {
             self.take_from_rival(id);
         }
-        self.tables.entry(game.table.clone()).or_default().submit(seat, game.score.0);
+        if !self.tables.entry(game.table.clone()).or_default().submit(seat, game.score.0) {
+            return;
+        }
+        // A name is spelt as in its latest best.
+        if known.is_some() {
+            self.holders.add(&game.name);
+        }
         if !is_bot && game.table.entrants == Entrants::Everyone {
             self.tables.entry(game.table.people_only()).or_default().submit(seat, game.score.0);
         }

@@ -36,12 +36,13 @@ impl TableData {
         TableData { rivals: ranked.table.len(), ranked, ..TableData::default() }
     }
 
-    /// Keeps `score` if it is the first of the seat's holder, or beats their best.
-    pub(super) fn submit(&mut self, seat: Seat, score: u32) {
+    /// Keeps `score` if it is the first of the seat's holder, or beats their best, and tells whether
+    /// it did.
+    pub(super) fn submit(&mut self, seat: Seat, score: u32) -> bool {
         let next = PlayerId((self.rivals + self.seats.len()) as u32);
         let player = *self.players_by_holder.entry(seat.holder).or_insert(next);
         if !self.ranked.table.submit(player, score) {
-            return;
+            return false;
         }
         if self.rivals > 0 {
             self.without_rivals.submit(player, score);
@@ -52,6 +53,7 @@ impl TableData {
         } else {
             self.seats[player.index() - self.rivals] = seat;
         }
+        true
     }
 
     /// `None` for a rival.

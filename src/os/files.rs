@@ -1,7 +1,7 @@
 //! Reading and replacing whole files.
 
 use std::fs::{self, DirBuilder, File};
-use std::io::{self, ErrorKind, Read};
+use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -68,6 +68,24 @@ pub(crate) fn create_private_folder(folder: &Path) -> io::Result<()> {
     #[cfg(unix)]
     std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
     builder.recursive(true).create(folder)
+}
+
+/// Makes a file for its owner alone, whole or not at all. One that is already there is left alone.
+pub(crate) fn create_private_file(path: &Path, content: &[u8]) -> io::Result<()> {
+    path.parent().map(create_private_folder).transpose()?;
+    let draft = path.with_added_extension(format!("new-{}", std::process::id()));
+    let mut options = File::options();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    let mut file = options.write(true).create_new(true).open(&draft)?;
+    // Unlike a rename, a link never replaces what another program has just made.
+    let made = file
+        .write_all(content)
+        .and_then(|()| file.sync_all())
+        .and_then(|()| fs::hard_link(&draft, path));
+    drop(file);
+    fs::remove_file(&draft)?;
+    made.or_else(|error| if error.kind() == ErrorKind::AlreadyExists { Ok(()) } else { Err(error) })
 }
 
 /// Whether no file may be made in `folder`.

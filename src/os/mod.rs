@@ -14,10 +14,12 @@ pub(crate) use files::{
 #[cfg(unix)]
 pub(crate) use platform::read_terminal;
 pub(crate) use platform::{
-    ProcessGroup, can_suspend, discard_output, enable_escape_codes, is_in_background, on_hang_up,
-    on_signal, survive_file_size_limit, suspend,
+    ProcessGroup, can_suspend, discard_output, enable_escape_codes, is_in_background,
+    lower_thread_priority, on_hang_up, on_signal, survive_file_size_limit, suspend,
 };
 pub(crate) use shell::ShellLine;
+#[cfg(feature = "server")]
+pub(crate) use {files::create_private_file, platform::raise_open_files_limit};
 
 use rand::rngs::{StdRng, SysRng};
 use rand::{Rng, SeedableRng, TryRng};
@@ -25,6 +27,13 @@ use rand::{Rng, SeedableRng, TryRng};
 /// A number that differs from run to run.
 pub(crate) fn random() -> anyhow::Result<u64> {
     Ok(SysRng.try_next_u64()?)
+}
+
+/// Enough for a private key.
+pub(crate) fn secret() -> anyhow::Result<[u8; 32]> {
+    let mut bytes = [0; 32];
+    SysRng.try_fill_bytes(&mut bytes)?;
+    Ok(bytes)
 }
 
 /// A source of numbers that cannot be foretold, even by someone who has seen many of them.

@@ -132,3 +132,18 @@ pub(crate) fn read_terminal(patience: Option<std::time::Duration>) -> io::Result
         length => Ok(Some(bytes[..length].to_vec())),
     }
 }
+
+/// Lets every other thread go first. Only Linux has a priority for each thread.
+pub(crate) fn lower_thread_priority() {
+    if cfg!(target_os = "linux") {
+        let _stays_as_it_is = process::nice(19);
+    }
+}
+
+/// Allows as many open files, and so connections, as the system will give.
+pub(crate) fn raise_open_files_limit() {
+    let mut limit = process::getrlimit(process::Resource::Nofile);
+    // macOS refuses "unlimited".
+    limit.current = limit.maximum.or(Some(10_240));
+    let _stays_as_it_is = process::setrlimit(process::Resource::Nofile, limit);
+}

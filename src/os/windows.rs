@@ -82,3 +82,9 @@ impl ProcessGroup {
         let _already_gone = self.leader.kill().and_then(|()| self.leader.wait());
     }
 }
+
+/// Pilots keep their priority here, and are held back by their allowance alone.
+pub(crate) fn lower_thread_priority() {}
+
+/// Windows has no such limit on connections.
+pub(crate) fn raise_open_files_limit() {}

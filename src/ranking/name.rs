@@ -36,6 +36,13 @@ impl Name {
     pub(crate) fn key(&self) -> String {
         fold(&self.0)
     }
+
+    /// What it looks like as it is written, and in small letters. Two names that share a shape can
+    /// be mistaken for each other, as `paul` and `PauI` can. Shapes are stored, like keys.
+    pub(crate) fn shapes(&self) -> [String; 2] {
+        let shape = |text: &str| fold(&unicode_security::skeleton(text).collect::<String>());
+        [shape(&self.0), shape(&self.key())]
+    }
 }
 
 /// Going through upper case makes `ß` equal `SS`, and a final `ς` equal `σ`. An accent

@@ -11,6 +11,7 @@ use crate::config::Action;
 use crate::framework::{Binding, Context, Keys, Loaded, Reply, Screen};
 use crate::replay::{Steering, Timeline};
 use crate::store::Listing;
+use crate::store::Whose;
 use crate::text::thousands;
 use crate::widgets::{Page, Placeholder, ScrollTable, Selection, Window, right};
 
@@ -53,7 +54,7 @@ impl Keys for Replays {
 
 impl Screen for Replays {
     fn load(&mut self, context: &mut Context) {
-        self.games.ask_store(context, |store| store.recent());
+        self.games.ask_store(context, |store| store.recent(&Whose::Everyone));
     }
 
     fn receive(&mut self, reply: &mut Reply, context: &mut Context) {

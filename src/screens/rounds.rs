@@ -10,6 +10,7 @@ use crate::config::Action;
 use crate::framework::{Binding, Context, Keys, Loaded, Reply, Screen};
 use crate::ranking::Name;
 use crate::replay::{Round, Timeline};
+use crate::store::Whose;
 use crate::text::minutes;
 use crate::widgets::{Page, Placeholder, ScrollTable, Selection, Window, right};
 
@@ -51,8 +52,9 @@ impl Keys for Rounds {
 impl Screen for Rounds {
     fn load(&mut self, context: &mut Context) {
         let listed = |round: Round| Listed { outcome: round.outcome(&round.play_out()), round };
-        self.rounds
-            .ask_store(context, move |store| Ok(store.rounds()?.into_iter().map(listed).collect()));
+        self.rounds.ask_store(context, move |store| {
+            Ok(store.rounds(&Whose::Everyone)?.into_iter().map(listed).collect())
+        });
     }
 
     fn receive(&mut self, reply: &mut Reply, _: &mut Context) {

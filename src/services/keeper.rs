@@ -7,7 +7,7 @@ use std::time::Duration;
 use anyhow::{Context, Error, Result, anyhow};
 
 use crate::replay::{Replay, Round};
-use crate::store::{Locked, Store};
+use crate::store::{Database, Locked, Store};
 
 /// How long one try waits for a lock. Every screen's questions wait behind it.
 const PATIENCE: Duration = Duration::from_secs(2);
@@ -130,7 +130,9 @@ impl Keeper {
             Some(store) if store.has_lost_its_file() => store.put_back(),
             _ => Ok(()),
         };
-        let store = match put_back.and_then(|()| Store::open_within(&self.folder, PATIENCE)) {
+        let store = match put_back
+            .and_then(|()| Database::Folder(self.folder.clone()).open_within(PATIENCE))
+        {
             Ok(store) => store,
             Err(error) => return self.stand_in(None, error),
         };

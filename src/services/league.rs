@@ -7,10 +7,10 @@ use tokio::sync::watch;
 use super::Reporter;
 use super::worker::Service;
 use crate::framework::{LeagueJob, Rankings};
-use crate::store::LeagueFile;
+use crate::store::{Database, LeagueStore};
 
 pub(super) struct LeagueWorker {
-    file: LeagueFile,
+    file: LeagueStore,
     has_loaded: bool,
     rankings: watch::Sender<Rankings>,
 }
@@ -19,7 +19,11 @@ impl Service for LeagueWorker {}
 
 impl LeagueWorker {
     pub(super) fn new(folder: &Path, rankings: watch::Sender<Rankings>) -> LeagueWorker {
-        LeagueWorker { file: LeagueFile::new(folder), has_loaded: false, rankings }
+        LeagueWorker {
+            file: LeagueStore::new(&Database::Folder(folder.to_owned())),
+            has_loaded: false,
+            rankings,
+        }
     }
 
     pub(super) fn run(&mut self, job: LeagueJob, reporter: &Reporter) {

@@ -101,7 +101,8 @@ impl StoreWorker {
         let store = self.keeper.store()?;
         let revision = Some(store.revision()?);
         if revision != self.revision {
-            let bests = store.bests_with_days()?;
+            let mut bests = Vec::new();
+            store.each_ranked_game(0, |game| bests.push(game))?;
             self.revision = revision;
             self.rankings.send_modify(|rankings| {
                 rankings.standings = rankings.standings.rivals_alone();

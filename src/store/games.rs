@@ -1,50 +1,63 @@
 //! Finding games again.
 
 use std::cmp::Reverse;
-use std::collections::HashSet;
 
 use anyhow::Result;
 use chrono::NaiveDate;
-use rusqlite::{Connection, Params};
 
-use super::rows::{ALL, GameRow, Origin};
-use super::{Listing, Store};
+use super::rows::{COLUMNS, GameRow, Origin, sql_id};
+use super::sql::{Sql, Value, values};
+use super::{Listing, Store, Whose};
 use crate::league::{Best, TableId};
 use crate::ranking::Name;
-use crate::replay::Replay;
+use crate::replay::{GameId, Replay};
 
-/// So many games that were played here are recent, and as many imported ones.
+/// So many of a person's games that were played here are recent, and as many imported ones.
 pub(super) const RECENT_GAMES: usize = 50;
+const NOT_BANNED: &str =
+    "NOT EXISTS (SELECT 1 FROM accounts WHERE banned = 1 AND name_key = game.name_key)";
 
 impl Store {
-    /// Everyone's best in every table, and each person's best of each day, in the order that they
-    /// were reached here.
-    pub(crate) fn bests_with_days(&self) -> Result<Vec<Best>> {
-        let mut games = self.read(|db| self.games(db, "NOT INDEXED WHERE ranked", [], ALL))?;
-        let of_days: Vec<GameRow> = games.iter().filter_map(in_its_days_table).collect();
-        games.extend(of_days);
-        games.sort_by_key(|row| (Reverse(row.score()), row.reached));
-        let mut seen = HashSet::new();
-        games.retain(|row| {
-            let Best { table, name, is_bot, .. } = &row.listing.game;
-            seen.insert((table.mode.id(), table.key.clone(), table.entrants, name.key(), *is_bot))
-        });
-        games.sort_by_key(|row| row.reached);
-        Ok(games.into_iter().map(|row| row.listing.game).collect())
+    /// Hands over the ranked games whose numbers are above `after`, in the order that their scores
+    /// were reached here. A person's run of a daily challenge comes again for the table of its day.
+    pub(crate) fn each_ranked_game(&self, after: i64, mut take: impl FnMut(Best)) -> Result<()> {
+        let sql = format!(
+            "SELECT {COLUMNS} FROM games AS game
+             WHERE number > ?1 AND ranked != 0 AND {NOT_BANNED} ORDER BY reached, number"
+        );
+        let take_row = |GameRow { listing: Listing { game, .. }, day, .. }| {
+            let day = day.filter(|_| !game.is_bot).and_then(NaiveDate::from_epoch_days);
+            let of_day = day.map(|day| Best { table: TableId::day(day), ..game.clone() });
+            [game].into_iter().chain(of_day).for_each(&mut take);
+        };
+        self.read(|db| self.each_sound_row(db, &sql, values![after], take_row)).map(drop)
     }
 
-    /// As [`Store::bests_with_days`], without the days.
+    /// Everyone's best in every table that is open to all, in the order that they were reached.
+    #[cfg(test)]
     pub(crate) fn bests(&self) -> Result<Vec<Best>> {
-        let mut bests = self.bests_with_days()?;
-        bests.retain(|best| best.table.date().is_none());
+        let mut bests: Vec<Best> = Vec::new();
+        self.each_ranked_game(0, |game| {
+            let is_alike = |best: &Best| best.table == game.table && best.name == game.name;
+            bests.retain(|best| !is_alike(best) || best.score >= game.score);
+            if game.table.date().is_none() && !bests.iter().any(is_alike) {
+                bests.push(game);
+            }
+        })?;
         Ok(bests)
     }
 
+    /// Whether the game `id` is recorded as it stood after `steps`.
+    pub(crate) fn has_game(&self, id: GameId, steps: u64) -> Result<bool> {
+        let sql = "SELECT 1 FROM games WHERE id = ?1 AND coalesce(steps, ?2) = ?2";
+        self.read(|db| db.exists(sql, values![sql_id(id), steps.cast_signed()]))
+    }
+
     /// People's latest games, those played here and those imported, newest first.
-    pub(crate) fn recent(&self) -> Result<Vec<Listing>> {
+    pub(crate) fn recent(&self, whose: &Whose) -> Result<Vec<Listing>> {
         self.read(|db| {
-            let mut games = self.latest(db, Origin::PlayedHere, RECENT_GAMES)?;
-            games.extend(self.latest(db, Origin::Imported, RECENT_GAMES)?);
+            let mut games = self.latest(db, whose, Origin::PlayedHere, RECENT_GAMES)?;
+            games.extend(self.latest(db, whose, Origin::Imported, RECENT_GAMES)?);
             games.sort_by_key(|row| Reverse(row.number()));
             Ok(games.into_iter().map(|row| row.listing).collect())
         })
@@ -53,20 +66,23 @@ impl Store {
     /// People's games, newest first. One that has two rows counts once.
     pub(super) fn latest(
         &self,
-        db: &Connection,
+        db: &dyn Sql,
+        whose: &Whose,
         origin: Origin,
         limit: usize,
     ) -> Result<Vec<GameRow>> {
-        let clauses = "WHERE steering != 'bot' AND imported = ?1 AND NOT EXISTS (
-                SELECT 1 FROM games INDEXED BY games_by_id
-                WHERE id = game.id AND imported = ?1 AND number > game.number)
-            ORDER BY number DESC";
-        self.games(db, clauses, [origin == Origin::Imported], limit)
+        let clauses = format!(
+            "WHERE {} AND steering != 'bot' AND imported = ?2 AND NOT EXISTS (
+                SELECT 1 FROM games WHERE id = game.id AND imported = ?2 AND number > game.number)
+             ORDER BY number DESC",
+            whose.condition()
+        );
+        self.games(db, &clauses, values![whose.key(), origin == Origin::Imported], limit)
     }
 
     /// The name of whoever played here last.
     pub(crate) fn last_name(&self) -> Result<Option<Name>> {
-        let last = self.read(|db| self.latest(db, Origin::PlayedHere, 1))?.pop();
+        let last = self.read(|db| self.latest(db, &Whose::Everyone, Origin::PlayedHere, 1))?.pop();
         Ok(last.map(|row| row.listing.game.name))
     }
 
@@ -75,44 +91,42 @@ impl Store {
     }
 
     /// The game that a person played here last.
-    pub(crate) fn last_replay(&self, table: Option<&TableId>) -> Result<Option<Replay>> {
-        self.first_replay(
+    pub(crate) fn last_replay(
+        &self,
+        whose: &Whose,
+        table: Option<&TableId>,
+    ) -> Result<Option<Replay>> {
+        let clauses = format!(
             "JOIN replays USING (number)
-             WHERE steering != 'bot' AND imported = 0 AND table_key = coalesce(?, table_key)
+             WHERE {} AND steering != 'bot' AND imported = 0 AND table_key = coalesce(?2, table_key)
              ORDER BY number DESC",
-            [table.map(|table| &table.key)],
-        )
+            whose.condition()
+        );
+        self.first_replay(&clauses, values![whose.key(), table.map(|table| table.key.as_str())])
     }
 
     pub(crate) fn best_replay(&self, table: &TableId, name: &Name) -> Result<Option<Replay>> {
         self.first_replay(
-            "WHERE ranked AND table_key = ?1 AND name_key = ?2 AND (?3 IS NULL OR day = ?3)
+            "WHERE ranked = 1 AND table_key = ?1 AND name_key = ?2 AND (?3 IS NULL OR day = ?3)
              ORDER BY score DESC, reached",
-            (&table.key, name.key(), table.date().map(|day| day.to_epoch_days())),
+            values![table.key.as_str(), name.key(), table.date().map(|day| day.to_epoch_days())],
         )
     }
 
     /// The best ranked run of a person in the Champions League of `day`.
     pub(crate) fn best_of_day(&self, day: NaiveDate) -> Result<Option<Replay>> {
-        self.first_replay(
+        let clauses = format!(
             "JOIN replays USING (number)
-             WHERE day = ? AND ranked AND steering = 'person' ORDER BY score DESC, reached",
-            [day.to_epoch_days()],
-        )
+             WHERE day = ?1 AND ranked = 1 AND steering = 'person' AND {NOT_BANNED}
+             ORDER BY score DESC, reached"
+        );
+        self.first_replay(&clauses, values![day.to_epoch_days()])
     }
 
-    fn first_replay(&self, clauses: &str, params: impl Params) -> Result<Option<Replay>> {
+    fn first_replay(&self, clauses: &str, params: &[Value]) -> Result<Option<Replay>> {
         self.read(|db| match self.games(db, clauses, params, 1)?.first() {
             Some(row) => self.replay_of(db, row.number()),
             None => Ok(None),
         })
     }
-}
-
-/// A person's run of a daily challenge, as an entry in the table of its day.
-fn in_its_days_table(row: &GameRow) -> Option<GameRow> {
-    let day = NaiveDate::from_epoch_days(row.day.filter(|_| !row.listing.game.is_bot)?)?;
-    let mut entry = row.clone();
-    entry.listing.game.table = TableId::day(day);
-    Some(entry)
 }

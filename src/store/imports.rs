@@ -2,12 +2,14 @@
 
 use anyhow::{Result, ensure};
 use chrono::{DateTime, TimeDelta, Utc};
-use rusqlite::Connection;
 
 use super::Store;
+use super::handle::change_roster;
+use super::look_alikes;
 use super::people::set_name;
 use super::recording::Arrival;
 use super::rows::{ALL, GameRow, Origin, sql_id, steering_word};
+use super::sql::{Sql, values};
 use crate::league::TableId;
 use crate::pilot::is_reserved;
 use crate::ranking::Name;
@@ -68,7 +70,7 @@ impl Store {
         })
     }
 
-    fn take_in(&self, db: &Connection, game: &Replay) -> Result<Imported> {
+    fn take_in(&self, db: &dyn Sql, game: &Replay) -> Result<Imported> {
         let attempts = self.attempts_like(db, game)?;
         if let Some(row) = self.known_state(db, game, &attempts)? {
             return Ok(Imported::Known(row.listing.game.name));
@@ -86,7 +88,7 @@ impl Store {
     /// The row of `game` itself, or of a later state of it among `attempts`.
     fn known_state(
         &self,
-        db: &Connection,
+        db: &dyn Sql,
         game: &Replay,
         attempts: &[GameRow],
     ) -> Result<Option<GameRow>> {
@@ -98,33 +100,35 @@ impl Store {
     }
 
     /// The same player's games on the same setup.
-    fn attempts_like(&self, db: &Connection, game: &Replay) -> Result<Vec<GameRow>> {
+    fn attempts_like(&self, db: &dyn Sql, game: &Replay) -> Result<Vec<GameRow>> {
         let setup = Fingerprint::of_setup(&game.setup);
-        self.games(db, "WHERE setup = ? AND name_key = ?", (setup.0, game.name.key()), ALL)
+        self.games(db, "WHERE setup = ?1 AND name_key = ?2", values![setup.0, game.name.key()], ALL)
     }
 
     fn same_game(
         &self,
-        db: &Connection,
+        db: &dyn Sql,
         game: &Replay,
         fingerprint: Fingerprint,
     ) -> Result<Option<GameRow>> {
-        if let Some(row) = self.games(db, "WHERE fingerprint = ?", [fingerprint.0], 1)?.pop() {
+        if let Some(row) =
+            self.games(db, "WHERE fingerprint = ?1", values![fingerprint.0], 1)?.pop()
+        {
             return Ok(Some(row));
         }
         // Version 1 dropped the turns of lesser games, so those have no fingerprint.
-        let clauses =
-            "WHERE id = ? AND fingerprint IS NULL AND table_key = ? AND score = ? AND steering = ?";
+        let clauses = "WHERE id = ?1 AND fingerprint IS NULL
+            AND table_key = ?2 AND score = ?3 AND steering = ?4";
         let table = TableId::of(&game.setup);
         let facts =
-            (sql_id(game.id), table.key, game.score_today().0, steering_word(game.steering));
+            values![sql_id(game.id), table.key, game.score_today().0, steering_word(game.steering)];
         Ok(self.games(db, clauses, facts, 1)?.pop())
     }
 
     /// The one of `attempts` that went on from `game`, and counts for as much.
     fn later_state(
         &self,
-        db: &Connection,
+        db: &dyn Sql,
         game: &Replay,
         fingerprint: Fingerprint,
         attempts: &[GameRow],
@@ -157,10 +161,12 @@ fn can_move(row: &GameRow) -> bool {
     row.origin == Origin::Imported && row.listing.steering != Steering::Bot
 }
 
-fn move_import(db: &Connection, row: &GameRow, name: &Name) -> Result<()> {
+fn move_import(db: &dyn Sql, row: &GameRow, name: &Name) -> Result<()> {
     // It may share its ID with a part that was played here, which stays behind.
     let id = row.fingerprint.map_or(row.id, |fingerprint| sql_id(fingerprint.id()));
-    db.execute("UPDATE games SET id = ? WHERE number = ?", [id, row.number()])?;
+    db.execute("UPDATE games SET id = ?1 WHERE number = ?2", values![id, row.number()])?;
+    look_alikes::reserve(db, name)?;
+    change_roster(db)?;
     set_name(db, row.number(), name)
 }
 

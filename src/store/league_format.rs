@@ -9,6 +9,8 @@ use crate::ranking::{Entry, Names, PlayerId, ShortId, Table};
 
 const MAGIC: [u8; 8] = *b"ZMICALGE";
 const VERSION: u64 = 1;
+/// The magic, the version and a [`Header`].
+pub(super) const HEADER_BYTES: usize = 48;
 /// The file passes through a buffer of this many bytes, which stays in the cache.
 const PIECE: usize = 64 << 10;
 

@@ -1,12 +1,15 @@
-//! What is on disk: people's games in SQLite, and the rivals in a file of their own, so that harm
-//! to one never reaches the other. `docs/storage.md` describes both.
+//! What is kept: people and their games, and apart from them the rivals, so that harm to one never
+//! reaches the other. It is in SQLite and a file. `docs/storage.md` describes both.
 
 mod database;
 mod days;
 mod games;
+mod handle;
 mod imports;
 mod league_file;
 mod league_format;
+mod league_store;
+mod look_alikes;
 mod migrations;
 mod people;
 mod pruning;
@@ -15,12 +18,16 @@ mod rounds;
 mod rows;
 mod saved;
 mod set_aside;
+mod sql;
+mod sqlite;
 mod statistics;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use database::{Locked, Revision, Store};
+pub(crate) use database::Database;
+pub(crate) use handle::{Fault, Revision, Roster, Store};
 pub(crate) use imports::Imported;
-pub(crate) use league_file::LeagueFile;
-pub(crate) use rows::Listing;
+pub(crate) use league_store::LeagueStore;
+pub(crate) use rows::{Listing, Whose};
+pub(crate) use sqlite::Locked;
 pub(crate) use statistics::PersonStats;

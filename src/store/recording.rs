@@ -1,10 +1,11 @@
 //! Adding a game, in place of its own earlier states and of nothing else.
 
-use anyhow::Result;
-use rusqlite::{Connection, params};
+use anyhow::{Context, Result};
 
-use super::Store;
+use super::handle::change_roster;
 use super::rows::{ALL, GameRow, Origin, ending_word, sql_id, steering_word};
+use super::sql::{Sql, values};
+use super::{Store, look_alikes};
 use crate::league::TableId;
 use crate::replay::{Ending, Fingerprint, GameId, Replay, Steering};
 
@@ -18,26 +19,27 @@ pub(super) struct Arrival<'a> {
 }
 
 impl Store {
-    /// Records a game that was played here. Once it has ended it cannot be continued.
+    /// Records a game that was played here. Once it has ended it cannot be continued. Recording it
+    /// again changes nothing, so a write that may have failed can be repeated.
     pub(crate) fn record(&self, game: &Replay) -> Result<()> {
         self.write(|db| {
             if game.ending != Ending::Unfinished {
-                db.execute("DELETE FROM saved_games WHERE id = ?", [sql_id(game.id)])?;
+                db.execute("DELETE FROM saved_games WHERE id = ?1", values![sql_id(game.id)])?;
             }
             self.add_played(db, game)
         })
     }
 
-    pub(super) fn add_played(&self, db: &Connection, game: &Replay) -> Result<()> {
-        let clauses = "INDEXED BY games_by_id WHERE id = ? AND NOT imported";
-        let earlier_states = self.games(db, clauses, [sql_id(game.id)], ALL)?;
+    pub(super) fn add_played(&self, db: &dyn Sql, game: &Replay) -> Result<()> {
+        let clauses = "WHERE id = ?1 AND imported = 0";
+        let earlier_states = self.games(db, clauses, values![sql_id(game.id)], ALL)?;
         self.add(db, Arrival { game, id: game.id, origin: Origin::PlayedHere, earlier_states })
     }
 
     /// An earlier state stays if the game would not fill its place: it scored more, or the game has
     /// since become unranked or assisted. What was played here outlasts an import too, since that
     /// may yet be moved to another name.
-    pub(super) fn add(&self, db: &Connection, arrival: Arrival<'_>) -> Result<()> {
+    pub(super) fn add(&self, db: &dyn Sql, arrival: Arrival<'_>) -> Result<()> {
         let game = arrival.game;
         if game.steering == Steering::Bot && !game.is_ranked() {
             return Ok(());
@@ -57,34 +59,37 @@ impl Store {
                 reached = reached.min(old.reached);
             }
         }
-        db.execute("UPDATE games SET reached = ? WHERE number = ?", [reached, number])?;
+        db.execute("UPDATE games SET reached = ?1 WHERE number = ?2", values![reached, number])?;
         self.prune_after(db, number)
     }
 }
 
 /// Takes out an earlier state of `game`. One that a person left here on another day stays as an
 /// unranked row, so that continuing a game breaks no streak.
-fn retire(db: &Connection, old: &GameRow, game: &Replay) -> Result<()> {
+fn retire(db: &dyn Sql, old: &GameRow, game: &Replay) -> Result<()> {
+    if old.listing.game.name != game.name {
+        change_roster(db)?;
+    }
     let is_of_another_day = old.listing.game.played_at.date_naive() != game.played_at.date_naive();
     if is_of_another_day && old.origin == Origin::PlayedHere && game.steering != Steering::Bot {
-        db.execute("UPDATE games SET ranked = 0 WHERE number = ?", [old.number()])?;
-        db.execute("DELETE FROM replays WHERE number = ?", [old.number()])?;
+        db.execute("UPDATE games SET ranked = 0 WHERE number = ?1", values![old.number()])?;
+        db.execute("DELETE FROM replays WHERE number = ?1", values![old.number()])?;
         return Ok(());
     }
     delete(db, old.number())
 }
 
 /// Returns the game's number.
-fn insert(db: &Connection, arrival: &Arrival<'_>) -> Result<i64> {
+fn insert(db: &dyn Sql, arrival: &Arrival<'_>) -> Result<i64> {
     let game = arrival.game;
     let table = TableId::of(&game.setup);
-    let mut statement = db.prepare_cached(
-        "INSERT INTO games (id, steering, ranked, imported, name, name_key, mode, table_key,
+    let sql = "INSERT INTO games (id, steering, ranked, imported, name, name_key, mode, table_key,
              table_label, day, score, apples, ending, speed, played_at, millis, rules, setup,
              fingerprint, steps)
-         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-    )?;
-    let number = statement.insert(params![
+         VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15, ?16, ?17, ?18,
+             ?19, ?20)
+         RETURNING number";
+    let row = values![
         sql_id(arrival.id),
         steering_word(game.steering),
         game.is_ranked(),
@@ -105,14 +110,17 @@ fn insert(db: &Connection, arrival: &Arrival<'_>) -> Result<i64> {
         Fingerprint::of_setup(&game.setup).0,
         game.fingerprint().map(|fingerprint| fingerprint.0),
         game.turns.as_ref().map(|turns| turns.len() as u32),
-    ])?;
-    db.execute("REPLACE INTO replays VALUES (?, ?)", (number, game.to_json()))?;
+    ];
+    let number = db.number(sql, row)?.context("a new game got no number")?;
+    let sql = "INSERT INTO replays VALUES (?1, ?2) ON CONFLICT (number) DO UPDATE SET json = ?2";
+    db.execute(sql, values![number, game.to_json()])?;
+    look_alikes::reserve(db, &game.name)?;
     Ok(number)
 }
 
 /// Removes a game and its replay.
-pub(super) fn delete(db: &Connection, number: i64) -> Result<()> {
-    db.execute("DELETE FROM games WHERE number = ?", [number])?;
-    db.execute("DELETE FROM replays WHERE number = ?", [number])?;
+pub(super) fn delete(db: &dyn Sql, number: i64) -> Result<()> {
+    db.execute("DELETE FROM games WHERE number = ?1", values![number])?;
+    db.execute("DELETE FROM replays WHERE number = ?1", values![number])?;
     Ok(())
 }

@@ -2,15 +2,16 @@
 
 use anyhow::{Context, Result};
 use chrono::{DateTime, Utc};
-use rusqlite::{Connection, Row};
 
-use super::Store;
+use super::pruning::VISITORS_GAMES;
 use super::rows::ALL;
 use super::set_aside::{FromRow, Source};
+use super::sql::{Row, Sql, values};
+use super::{Store, Whose, look_alikes};
 use crate::ranking::Name;
 use crate::replay::{Round, RoundResult, Steering};
 
-/// Of those played here, and as many again of those imported.
+/// Of those played here, of those imported, and of each person's.
 const KEPT_ROUNDS: u32 = 100;
 const RESULT_WORDS: [(RoundResult, &str); 3] =
     [(RoundResult::Won, "won"), (RoundResult::Drawn, "drawn"), (RoundResult::Lost, "lost")];
@@ -18,97 +19,129 @@ const RESULT_WORDS: [(RoundResult, &str); 3] =
 pub(super) struct ResultRow {
     pub(super) name: Name,
     pub(super) result: RoundResult,
-    pub(super) played_at: DateTime<Utc>,
 }
 
 impl FromRow for ResultRow {
     const SOURCE: Source = Source::RoundResults;
 
-    fn from_row(row: &Row<'_>) -> Result<ResultRow> {
-        let word: String = row.get("result")?;
+    fn from_row(row: &Row) -> Result<ResultRow> {
+        let word = row.text(2)?;
         let known = RESULT_WORDS.into_iter().find(|&(_, known)| known == word);
-        Ok(ResultRow {
-            name: row.get::<_, String>("name")?.parse()?,
-            result: known.context("an unknown result")?.0,
-            played_at: DateTime::from_timestamp_millis(row.get("played_at")?)
-                .context("an impossible date")?,
-        })
+        Ok(ResultRow { name: row.text(1)?.parse()?, result: known.context("an unknown result")?.0 })
     }
 }
 
 impl FromRow for Round {
     const SOURCE: Source = Source::Rounds;
 
-    fn from_row(row: &Row<'_>) -> Result<Round> {
-        Round::from_json(&row.get::<_, String>("json")?)
+    fn from_row(row: &Row) -> Result<Round> {
+        Round::from_json(row.text(1)?)
     }
 }
 
 impl Store {
     /// Keeps the replay, and counts the round for each person whose fate in it is decided.
+    /// Recording it again changes nothing.
     pub(crate) fn record_round(&self, round: &Round) -> Result<()> {
         let end = round.play_out();
         self.write(|db| {
+            let Some(number) = keep(db, round, false)? else { return Ok(()) };
             for (seat, player) in round.players.iter().enumerate() {
-                let result =
-                    RoundResult::of(seat, &end).filter(|_| player.steering == Steering::Person);
-                if let Some((_, word)) =
-                    RESULT_WORDS.into_iter().find(|&(known, _)| Some(known) == result)
+                if player.steering != Steering::Bot {
+                    give_seat(db, &player.name, number)?;
+                }
+                if let Some(result) =
+                    RoundResult::of(seat, &end).filter(|_| player.steering == Steering::Person)
                 {
-                    let row = (
-                        player.name.as_str(),
-                        player.name.key(),
-                        word,
-                        round.played_at.timestamp_millis(),
-                    );
-                    db.execute("INSERT INTO round_results VALUES (NULL, ?, ?, ?, ?)", row)?;
+                    count(db, &player.name, result, round.played_at)?;
                 }
             }
-            keep(db, &round.to_json(), false)
+            Ok(())
         })
     }
 
     /// Keeps the replay, which counts for nobody. Tells whether it is new here.
     pub(crate) fn import_round(&self, round: &Round) -> Result<bool> {
-        let json = round.to_json();
-        self.write(|db| {
-            let is_new = !db.prepare("SELECT 1 FROM rounds WHERE json = ?")?.exists([&json])?;
-            if is_new {
-                keep(db, &json, true)?;
-            }
-            Ok(is_new)
-        })
+        self.write(|db| Ok(keep(db, round, true)?.is_some()))
     }
 
     /// Those played here and those imported, newest first.
-    pub(crate) fn rounds(&self) -> Result<Vec<Round>> {
-        self.read(|db| self.sound_rows(db, "SELECT * FROM rounds ORDER BY number DESC", [], ALL))
+    pub(crate) fn rounds(&self, whose: &Whose) -> Result<Vec<Round>> {
+        self.latest_rounds(whose, "", 2 * KEPT_ROUNDS as usize)
     }
 
     /// The round that was played here last.
-    pub(crate) fn last_round(&self) -> Result<Option<Round>> {
-        let sql = "SELECT * FROM rounds WHERE NOT imported ORDER BY number DESC";
-        Ok(self.read(|db| self.sound_rows(db, sql, [], 1))?.pop())
+    pub(crate) fn last_round(&self, whose: &Whose) -> Result<Option<Round>> {
+        Ok(self.latest_rounds(whose, "AND imported = 0", 1)?.pop())
+    }
+
+    fn latest_rounds(&self, whose: &Whose, and: &str, limit: usize) -> Result<Vec<Round>> {
+        let seats =
+            if *whose == Whose::Everyone { "" } else { "JOIN round_seats ON round = number" };
+        let condition = whose.condition();
+        let sql = format!(
+            "SELECT number, json FROM rounds {seats} WHERE {condition} {and} ORDER BY number DESC"
+        );
+        self.read(|db| self.sound_rows(db, &sql, values![whose.key()], limit))
     }
 
     /// Newest first.
-    pub(super) fn round_results(&self, db: &Connection) -> Result<Vec<ResultRow>> {
-        self.sound_rows(db, "SELECT * FROM round_results ORDER BY number DESC", [], ALL)
+    pub(super) fn round_results(&self, db: &dyn Sql, whose: &Whose) -> Result<Vec<ResultRow>> {
+        let sql = format!(
+            "SELECT number, name, result FROM round_results WHERE {} ORDER BY number DESC",
+            whose.condition()
+        );
+        self.sound_rows(db, &sql, values![whose.key()], ALL)
     }
 }
 
-pub(super) fn rename_results(db: &Connection, old: &Name, new: &Name) -> Result<()> {
-    let sql = "UPDATE round_results SET name = ?, name_key = ? WHERE name_key = ?";
-    db.execute(sql, (new.as_str(), new.key(), old.key()))?;
-    Ok(())
+pub(super) fn rename_in_rounds(db: &dyn Sql, old: &Name, new: &Name) -> Result<()> {
+    let sql = "UPDATE round_results SET name = ?1, name_key = ?2 WHERE name_key = ?3";
+    db.execute(sql, values![new.as_str(), new.key(), old.key()])?;
+    let sql = "UPDATE round_seats SET name_key = ?1 WHERE name_key = ?2
+        AND round NOT IN (SELECT round FROM round_seats WHERE name_key = ?1)";
+    db.execute(sql, values![new.key(), old.key()])
 }
 
-fn keep(db: &Connection, json: &str, is_imported: bool) -> Result<()> {
-    db.execute("INSERT INTO rounds VALUES (NULL, ?, ?)", (is_imported, json))?;
-    db.execute(
-        "DELETE FROM rounds WHERE imported = ?1 AND number NOT IN
-         (SELECT number FROM rounds WHERE imported = ?1 ORDER BY number DESC LIMIT ?2)",
-        (is_imported, KEPT_ROUNDS),
-    )?;
-    Ok(())
+/// Returns the round's number, unless it was here already.
+fn keep(db: &dyn Sql, round: &Round, is_imported: bool) -> Result<Option<i64>> {
+    let (played_at, json) = (round.played_at.timestamp_millis(), round.to_json());
+    let same = "SELECT 1 FROM rounds WHERE played_at = ?1 AND json = ?2";
+    if db.exists(same, values![played_at, json.as_str()])? {
+        return Ok(None);
+    }
+    let sql = "INSERT INTO rounds (imported, played_at, json) VALUES (?1, ?2, ?3) RETURNING number";
+    let number = db.number(sql, values![is_imported, played_at, json])?;
+    let pushed_out =
+        "SELECT number FROM rounds WHERE imported = ?1 ORDER BY number DESC LIMIT 1 OFFSET ?2";
+    drop_unless_seated(db, db.number(pushed_out, values![is_imported, KEPT_ROUNDS])?)?;
+    Ok(number)
+}
+
+fn give_seat(db: &dyn Sql, name: &Name, round: i64) -> Result<()> {
+    let sql = "INSERT INTO round_seats VALUES (?1, ?2) ON CONFLICT DO NOTHING";
+    db.execute(sql, values![name.key(), round])?;
+    let sql = "DELETE FROM round_seats WHERE name_key = ?1 AND round = (
+            SELECT round FROM round_seats WHERE name_key = ?1 ORDER BY round DESC LIMIT 1 OFFSET ?2)
+        RETURNING round";
+    drop_unless_seated(db, db.number(sql, values![name.key(), KEPT_ROUNDS])?)
+}
+
+fn drop_unless_seated(db: &dyn Sql, round: Option<i64>) -> Result<()> {
+    let sql = "DELETE FROM rounds WHERE number = ?1
+        AND NOT EXISTS (SELECT 1 FROM round_seats WHERE round = ?1)";
+    db.execute(sql, values![round])
+}
+
+fn count(db: &dyn Sql, name: &Name, result: RoundResult, played_at: DateTime<Utc>) -> Result<()> {
+    let word = RESULT_WORDS.into_iter().find(|&(known, _)| known == result).map(|(_, word)| word);
+    let sql =
+        "INSERT INTO round_results (name, name_key, result, played_at) VALUES (?1, ?2, ?3, ?4)";
+    db.execute(sql, values![name.as_str(), name.key(), word, played_at.timestamp_millis()])?;
+    look_alikes::reserve(db, name)?;
+    let visitors_oldest = "DELETE FROM round_results WHERE name_key = ?1
+        AND played_at >= (SELECT joined_at FROM accounts WHERE name_key = ?1)
+        AND number <= (SELECT number FROM round_results WHERE name_key = ?1
+            ORDER BY number DESC LIMIT 1 OFFSET ?2)";
+    db.execute(visitors_oldest, values![name.key(), VISITORS_GAMES])
 }

@@ -3,22 +3,47 @@
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use chrono::DateTime;
-use rusqlite::{Connection, Params, Row};
+use chrono::{DateTime, Utc};
 
 use super::Store;
 use super::set_aside::{FromRow, Source};
+use super::sql::{Row, Sql, Value, values};
 use crate::game::{Mode, Score, Speed};
 use crate::league::{Best, Entrants, TableId};
+use crate::ranking::Name;
 use crate::replay::{Ending, Fingerprint, GameId, Replay, Steering};
 use crate::text::printable;
 
 /// A limit that takes every row.
 pub(super) const ALL: usize = usize::MAX;
 
-/// In the order that [`GameRow::from_row`] reads them. By name would take several times as long.
-const COLUMNS: &str = "number, mode, table_key, table_label, name, steering, score, speed, \
+/// In the order that [`GameRow::from_row`] reads them.
+pub(super) const COLUMNS: &str = "number, mode, table_key, table_label, name, steering, score, speed, \
     played_at, ending, ranked, id, imported, day, apples, millis, reached, fingerprint, steps";
+
+/// Whose games a question is about.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Whose {
+    Everyone,
+    Only(Name),
+}
+
+impl Whose {
+    /// A condition on `name_key`, for a statement whose first parameter is [`Whose::key`].
+    pub(super) fn condition(&self) -> &'static str {
+        match self {
+            Whose::Everyone => "?1 IS NULL",
+            Whose::Only(_) => "name_key = ?1",
+        }
+    }
+
+    pub(super) fn key(&self) -> Option<String> {
+        match self {
+            Whose::Everyone => None,
+            Whose::Only(name) => Some(name.key()),
+        }
+    }
+}
 
 /// A game in a list.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -63,8 +88,8 @@ impl GameRow {
 impl FromRow for GameRow {
     const SOURCE: Source = Source::Games;
 
-    fn from_row(row: &Row<'_>) -> Result<GameRow> {
-        let text = |column: usize| -> Result<&str> { Ok(row.get_ref(column)?.as_str()?) };
+    fn from_row(row: &Row) -> Result<GameRow> {
+        let text = |column: usize| row.text(column);
         let table = TableId {
             mode: Mode::from_id(text(1)?).context("its mode is unknown")?,
             key: text(2)?.to_owned(),
@@ -77,22 +102,27 @@ impl FromRow for GameRow {
             table,
             name,
             is_bot: steering == Steering::Bot,
-            score: Score(row.get(6)?),
-            apples: row.get(14)?,
-            speed: Speed::new(row.get(7)?)?,
-            played_at: DateTime::from_timestamp_millis(row.get(8)?)
-                .context("its date is impossible")?,
+            score: Score(row.integer(6)?),
+            apples: row.integer(14)?,
+            speed: Speed::new(row.integer(7)?)?,
+            played_at: time(row, 8)?,
         };
         let ending = ending(text(9)?).context("its ending is unknown")?;
         Ok(GameRow {
-            listing: Listing { number: row.get(0)?, game, ending, steering, ranked: row.get(10)? },
-            id: row.get(11)?,
-            origin: if row.get(12)? { Origin::Imported } else { Origin::PlayedHere },
-            day: row.get(13)?,
-            duration: Duration::from_millis(row.get::<_, i64>(15)?.try_into()?),
-            reached: row.get(16)?,
-            fingerprint: row.get::<_, Option<[u8; 16]>>(17)?.map(Fingerprint),
-            steps: row.get(18)?,
+            listing: Listing {
+                number: row.integer(0)?,
+                game,
+                ending,
+                steering,
+                ranked: row.is_set(10)?,
+            },
+            id: row.integer(11)?,
+            origin: if row.is_set(12)? { Origin::Imported } else { Origin::PlayedHere },
+            day: row.optional_integer(13)?,
+            duration: Duration::from_millis(row.integer(15)?),
+            reached: row.integer(16)?,
+            fingerprint: row.blob(17).map(TryInto::try_into).transpose()?.map(Fingerprint),
+            steps: row.optional_integer(18)?,
         })
     }
 }
@@ -103,14 +133,14 @@ pub(super) struct ReplayRow(pub(super) Replay);
 impl FromRow for ReplayRow {
     const SOURCE: Source = Source::Replays;
 
-    fn from_row(row: &Row<'_>) -> Result<ReplayRow> {
+    fn from_row(row: &Row) -> Result<ReplayRow> {
         stored_replay(row).map(ReplayRow)
     }
 }
 
 /// A wrong letter may still be a turn, so the game is played to see that it is whole.
-pub(super) fn stored_replay(row: &Row<'_>) -> Result<Replay> {
-    let game = Replay::from_json(row.get_ref("json")?.as_str()?)?;
+pub(super) fn stored_replay(row: &Row) -> Result<Replay> {
+    let game = Replay::from_json(row.text(1)?)?;
     if game.turns.is_some() {
         let played = game.verified()?;
         let is_whole = played.score == game.score && played.ending == game.ending;
@@ -123,9 +153,9 @@ impl Store {
     /// The first `limit` sound rows of `games` that `clauses` choose. They call the table `game`.
     pub(super) fn games(
         &self,
-        db: &Connection,
+        db: &dyn Sql,
         clauses: &str,
-        params: impl Params,
+        params: &[Value],
         limit: usize,
     ) -> Result<Vec<GameRow>> {
         self.sound_rows(
@@ -137,10 +167,14 @@ impl Store {
     }
 
     /// The replay of the game with `number`, if it is kept and whole.
-    pub(super) fn replay_of(&self, db: &Connection, number: i64) -> Result<Option<Replay>> {
-        let sql = "SELECT number, json FROM replays WHERE number = ?";
-        Ok(self.sound_rows(db, sql, [number], 1)?.pop().map(|ReplayRow(game)| game))
+    pub(super) fn replay_of(&self, db: &dyn Sql, number: i64) -> Result<Option<Replay>> {
+        let sql = "SELECT number, json FROM replays WHERE number = ?1";
+        Ok(self.sound_rows(db, sql, values![number], 1)?.pop().map(|ReplayRow(game)| game))
     }
+}
+
+pub(super) fn time(row: &Row, column: usize) -> Result<DateTime<Utc>> {
+    DateTime::from_timestamp_millis(row.integer(column)?).context("its date is impossible")
 }
 
 pub(super) fn sql_id(id: GameId) -> i64 {

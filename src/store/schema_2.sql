@@ -1,4 +1,4 @@
--- Only `games` changes. `migrations.rs` then fills in what SQL cannot work out.
+-- `migrations.rs` then fills in what SQL cannot work out.
 DROP VIEW placed_games;
 DROP VIEW recent_games;
 ALTER TABLE games RENAME TO games_1;
@@ -41,9 +41,21 @@ DROP TABLE games_1;
 CREATE INDEX games_by_id ON games (id);
 CREATE INDEX games_by_fingerprint ON games (fingerprint) WHERE fingerprint NOT NULL;
 CREATE INDEX games_by_setup ON games (setup, name_key) WHERE setup NOT NULL;
-CREATE INDEX games_by_player ON games (table_key, name_key, score DESC, reached) WHERE ranked;
+CREATE INDEX games_by_player ON games (table_key, name_key, score DESC, reached) WHERE ranked = 1;
 CREATE INDEX games_by_day ON games (day, name_key, score DESC, reached) WHERE day NOT NULL;
+CREATE INDEX games_by_days_best ON games (day, score DESC, reached) WHERE day NOT NULL;
+CREATE INDEX games_by_person ON games (name_key, imported, number);
 CREATE INDEX games_by_origin ON games (imported) WHERE steering != 'bot';
+
+ALTER TABLE saved_games ADD COLUMN name_key TEXT NOT NULL DEFAULT '';
+CREATE INDEX saved_games_by_person ON saved_games (name_key, number);
+
+-- One row, by which a program notices what others have written.
+CREATE TABLE zmica (
+    writes INTEGER NOT NULL,
+    roster INTEGER NOT NULL -- counts the changes to who is who, such as renames and bans
+) STRICT;
+INSERT INTO zmica VALUES (0, 0);
 
 -- The rows that cannot be read and that the player has been told of. They stay where they are.
 CREATE TABLE set_aside (
@@ -55,10 +67,20 @@ CREATE TABLE set_aside (
 
 -- The latest rounds of the arena, as replay files.
 CREATE TABLE rounds (
-    number   INTEGER PRIMARY KEY AUTOINCREMENT,
-    imported INTEGER NOT NULL,
-    json     TEXT    NOT NULL
+    number    INTEGER PRIMARY KEY AUTOINCREMENT,
+    imported  INTEGER NOT NULL,
+    played_at INTEGER NOT NULL,
+    json      TEXT    NOT NULL
 ) STRICT;
+CREATE INDEX rounds_by_time ON rounds (played_at);
+
+-- The latest rounds that each person has had a seat in.
+CREATE TABLE round_seats (
+    name_key TEXT    NOT NULL,
+    round    INTEGER NOT NULL,
+    PRIMARY KEY (name_key, round)
+) STRICT;
+CREATE INDEX round_seats_by_round ON round_seats (round);
 
 -- How every round went for each person who steered it alone. Bots have no rows here.
 CREATE TABLE round_results (
@@ -67,4 +89,36 @@ CREATE TABLE round_results (
     name_key  TEXT    NOT NULL,
     result    TEXT    NOT NULL, -- won, drawn or lost
     played_at INTEGER NOT NULL  -- milliseconds since 1970
+) STRICT;
+CREATE INDEX round_results_by_person ON round_results (name_key, number);
+
+-- Every name that has records or an account, under each shape that it has to the eye.
+CREATE TABLE look_alikes (
+    shape    TEXT NOT NULL,
+    name_key TEXT NOT NULL,
+    PRIMARY KEY (shape, name_key)
+) STRICT, WITHOUT ROWID;
+
+-- The people who visit over SSH.
+CREATE TABLE accounts (
+    number    INTEGER PRIMARY KEY AUTOINCREMENT,
+    name      TEXT    NOT NULL,
+    name_key  TEXT    NOT NULL UNIQUE,
+    banned    INTEGER NOT NULL,
+    settings  TEXT    NOT NULL, -- as a settings file
+    joined_at INTEGER NOT NULL
+) STRICT;
+CREATE INDEX accounts_by_ban ON accounts (name_key) WHERE banned = 1;
+
+CREATE TABLE account_keys (
+    fingerprint TEXT    PRIMARY KEY, -- as `ssh-keygen -l` prints it
+    account     INTEGER NOT NULL
+) STRICT;
+CREATE INDEX account_keys_by_account ON account_keys (account);
+
+-- An account has at most one code that links a further key. Only its hash is kept.
+CREATE TABLE link_codes (
+    account    INTEGER PRIMARY KEY,
+    digest     BLOB    NOT NULL UNIQUE,
+    expires_at INTEGER NOT NULL
 ) STRICT;

@@ -4,10 +4,11 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 
 use anyhow::{Error, Result, anyhow};
-use rusqlite::{Connection, Params, Row};
 
 use super::Store;
-use crate::text::{clip, thousands};
+use super::rows::ALL;
+use super::sql::{Row, Sql, Value, values};
+use crate::text::{clip, printable, thousands};
 
 /// The most that a message quotes of what is wrong.
 const REASON_COLUMNS: usize = 120;
@@ -20,6 +21,7 @@ pub(super) enum Source {
     SavedGames,
     Rounds,
     RoundResults,
+    Accounts,
 }
 
 impl Source {
@@ -30,6 +32,7 @@ impl Source {
             Source::SavedGames => "saved_games",
             Source::Rounds => "rounds",
             Source::RoundResults => "round_results",
+            Source::Accounts => "accounts",
         }
     }
 
@@ -40,6 +43,7 @@ impl Source {
             Source::SavedGames => "saved game",
             Source::Rounds => "round",
             Source::RoundResults => "result of a round",
+            Source::Accounts => "account",
         }
     }
 }
@@ -48,7 +52,7 @@ impl Source {
 pub(super) trait FromRow: Sized {
     const SOURCE: Source;
 
-    fn from_row(row: &Row<'_>) -> Result<Self>;
+    fn from_row(row: &Row) -> Result<Self>;
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -65,27 +69,47 @@ impl Store {
     /// The first `limit` rows of a query that can be read.
     pub(super) fn sound_rows<T: FromRow>(
         &self,
-        db: &Connection,
+        db: &dyn Sql,
         sql: &str,
-        params: impl Params,
+        params: &[Value],
         limit: usize,
     ) -> Result<Vec<T>> {
-        let mut query = db.prepare_cached(sql)?;
-        let mut rows = query.query(params)?;
-        let mut sound = Vec::new();
-        while sound.len() < limit
-            && let Some(row) = rows.next()?
-        {
-            match T::from_row(row) {
-                Ok(value) => sound.push(value),
+        let (mut sound, mut asked) = (Vec::new(), limit);
+        loop {
+            let sql = if limit == ALL { sql.to_owned() } else { format!("{sql} LIMIT {asked}") };
+            let found = self.each_sound_row(db, &sql, params, |row| sound.push(row))?;
+            if sound.len() >= limit || found < asked {
+                sound.truncate(limit);
+                return Ok(sound);
+            }
+            // Bad rows have taken some of the places.
+            sound.clear();
+            asked *= 2;
+        }
+    }
+
+    /// Hands over each row that can be read, and tells how many there were in all.
+    pub(super) fn each_sound_row<T: FromRow>(
+        &self,
+        db: &dyn Sql,
+        sql: &str,
+        params: &[Value],
+        mut take: impl FnMut(T),
+    ) -> Result<usize> {
+        let mut found = 0;
+        db.each_row(sql, params, &mut |row| {
+            found += 1;
+            match T::from_row(&row) {
+                Ok(value) => take(value),
                 Err(error) => {
-                    let id = RowId { source: T::SOURCE, number: row.get(0)? };
-                    let reason = clip(&format!("{error:#}"), REASON_COLUMNS);
+                    let id = RowId { source: T::SOURCE, number: row.integer(0)? };
+                    let reason = clip(&printable(&format!("{error:#}")), REASON_COLUMNS);
                     self.findings.0.borrow_mut().insert(id, reason);
                 }
             }
-        }
-        Ok(sound)
+            Ok(())
+        })?;
+        Ok(found)
     }
 
     /// Tells of the bad rows that were met since the last warning.
@@ -101,8 +125,8 @@ impl Store {
         if !findings.is_empty() {
             let _told_again_if_it_fails = self.write(|db| {
                 for (id, reason) in &findings {
-                    let row = (id.source.table(), id.number, reason);
-                    db.execute("REPLACE INTO set_aside VALUES (?, ?, ?)", row)?;
+                    let sql = "INSERT INTO set_aside VALUES (?1, ?2, ?3) ON CONFLICT DO NOTHING";
+                    db.execute(sql, values![id.source.table(), id.number, reason.as_str()])?;
                 }
                 Ok(())
             });
@@ -111,8 +135,8 @@ impl Store {
     }
 
     fn was_told(&self, id: RowId) -> Result<bool> {
-        let sql = "SELECT 1 FROM set_aside WHERE source = ? AND number = ?";
-        self.read(|db| Ok(db.prepare_cached(sql)?.exists((id.source.table(), id.number))?))
+        let sql = "SELECT 1 FROM set_aside WHERE source = ?1 AND number = ?2";
+        self.read(|db| db.exists(sql, values![id.source.table(), id.number]))
     }
 
     fn warning(&self, findings: BTreeMap<RowId, String>) -> Option<Error> {
@@ -125,7 +149,7 @@ impl Store {
             "a damaged {} was set aside{others} (number {} in {}: {reason})",
             id.source.noun(),
             id.number,
-            self.path().display()
+            self.label
         ))
     }
 }

@@ -8,7 +8,8 @@ use anyhow::Result;
 use super::days::DaysPlayed;
 use super::rounds::ResultRow;
 use super::rows::ALL;
-use super::{Listing, Store};
+use super::sql::values;
+use super::{Listing, Store, Whose};
 use crate::game::Score;
 use crate::league::TableId;
 use crate::ranking::Name;
@@ -45,14 +46,17 @@ impl PersonStats {
 }
 
 impl Store {
-    /// Everyone who has played, in order of name.
-    pub(crate) fn statistics(&self) -> Result<Vec<PersonStats>> {
+    /// Of those who have played, in order of name.
+    pub(crate) fn statistics(&self, whose: &Whose) -> Result<Vec<PersonStats>> {
         // A game that went on unranked has two rows, and counts once.
-        let clauses = "WHERE steering = 'person' AND NOT EXISTS (
+        let clauses = format!(
+            "WHERE {} AND steering = 'person' AND NOT EXISTS (
                 SELECT 1 FROM games WHERE id = game.id AND steering = 'person' AND number > game.number)
-            ORDER BY played_at";
+             ORDER BY played_at, number",
+            whose.condition()
+        );
         let mut people = BTreeMap::new();
-        for row in self.read(|db| self.games(db, clauses, [], ALL))? {
+        for row in self.read(|db| self.games(db, &clauses, values![whose.key()], ALL))? {
             let Listing { game, ending, .. } = row.listing;
             let person =
                 people.entry(game.name.key()).or_insert_with(|| PersonStats::new(game.name));
@@ -62,15 +66,12 @@ impl Store {
             *person.endings.entry(ending).or_default() += 1;
             person.scores.entry(game.table).or_default().push(game.score);
         }
-        for ResultRow { name, result, played_at } in self.read(|db| self.round_results(db))? {
+        for ResultRow { name, result } in self.read(|db| self.round_results(db, whose))? {
             let person = people.entry(name.key()).or_insert_with(|| PersonStats::new(name));
             person.rounds.push(result);
-            person.days.add(played_at);
         }
-        for row in self.read(|db| self.games(db, "NOT INDEXED WHERE steering != 'bot'", [], ALL))? {
-            if let Some(person) = people.get_mut(&row.listing.game.name.key()) {
-                person.days.add(row.listing.game.played_at);
-            }
+        for person in people.values_mut() {
+            person.days = self.days_played(&person.name)?;
         }
         Ok(people.into_values().collect())
     }

@@ -14,8 +14,17 @@ use super::*;
 use crate::game::{Board, Mode, Score, Setup, Size};
 use crate::league::{League, TableId};
 use crate::pilot::PilotKind;
+use crate::ranking::Name;
 use crate::replay::{Ending, Replay, Steering};
 use crate::testing::played;
+
+fn empty_store() -> Store {
+    Store::in_memory().unwrap()
+}
+
+fn name(text: &str) -> Name {
+    text.parse().unwrap()
+}
 
 fn game(name: &str, seed: u64, apples: u32) -> Replay {
     played(name, Setup::classic(Board::open(Size::DEFAULT), seed), PilotKind::CAUTIOUS, apples)
@@ -40,17 +49,17 @@ fn now() -> DateTime<Utc> {
 
 /// Changes the file as an editor or a bad disk would.
 fn alter(store: &Store, sql: &str) {
-    store.write(|db| Ok(db.execute_batch(sql)?)).unwrap();
+    store.write(|db| db.run_script(sql)).unwrap();
 }
 
-fn count(store: &Store, rows: &str) -> u32 {
+fn count(store: &Store, rows: &str) -> i64 {
     let sql = format!("SELECT count(*) FROM {rows}");
-    store.read(|db| Ok(db.query_row(&sql, [], |row| row.get(0))?)).unwrap()
+    store.read(|db| db.number(&sql, &[])).unwrap().unwrap()
 }
 
 #[test]
 fn each_player_keeps_their_earliest_best() {
-    let store = Store::in_memory().unwrap();
+    let store = empty_store();
     let unranked = Replay { ranked: false, ..game("ana", 5, 9) };
     for game in
         [game("ana", 1, 3), game("'); --", 2, 5), game("ANA", 3, 5), game("ana", 4, 5), unranked]
@@ -66,7 +75,7 @@ fn each_player_keeps_their_earliest_best() {
 
 #[test]
 fn bests_and_the_last_fifty_outlast_a_night_of_watching() {
-    let store = Store::in_memory().unwrap();
+    let store = empty_store();
     store.record(&game("ana", 0, 8)).unwrap();
     for seed in 1..=70 {
         store.record(&game("ana", seed, 1)).unwrap();
@@ -76,7 +85,7 @@ fn bests_and_the_last_fifty_outlast_a_night_of_watching() {
             .record(&Replay { steering: Steering::Bot, ..game("greedy", seed, seed as u32 % 7) })
             .unwrap();
     }
-    let recent = store.recent().unwrap();
+    let recent = store.recent(&Whose::Everyone).unwrap();
     let seeds = recent.iter().map(|game| store.replay(game.number).unwrap().unwrap().setup.seed());
     assert_eq!(seeds.collect::<Vec<_>>(), (21..=70).rev().collect::<Vec<_>>());
     for (name, seed) in [("ana", 0), ("greedy", 104)] {
@@ -90,34 +99,46 @@ fn bests_and_the_last_fifty_outlast_a_night_of_watching() {
 
 #[test]
 fn a_game_that_goes_on_unranked_keeps_its_ranked_part() {
-    let store = Store::in_memory().unwrap();
+    let store = empty_store();
     store.save(&game("ana", 1, 2)).unwrap();
     store.record(&Replay { ranked: false, ending: Ending::Wall, ..game("ana", 1, 6) }).unwrap();
     assert_eq!(bests(&store), ranking(&[("ana", 2)]));
-    assert_eq!((store.recent().unwrap().len(), store.statistics().unwrap()[0].games), (1, 1));
+    assert_eq!(
+        (
+            store.recent(&Whose::Everyone).unwrap().len(),
+            store.statistics(&Whose::Everyone).unwrap()[0].games
+        ),
+        (1, 1)
+    );
     assert_eq!(count(&store, "saved_games"), 0);
 }
 
 #[test]
 fn a_game_counts_once_however_it_is_continued_renamed_or_handed_over() {
-    let store = Store::in_memory().unwrap();
+    let store = empty_store();
     let left = game("ana", 1, 2);
     store.save(&left).unwrap();
     assert_eq!(store.saved().unwrap().as_ref(), Some(&left));
-    assert_eq!(
-        [store.take_saved(left.id).unwrap(), store.take_saved(left.id).unwrap()],
-        [Some(left), None]
-    );
+    let steps = left.steps().len() as u64;
+    let taken = [steps - 1, steps, steps].map(|steps| store.take_saved(left.id, steps).unwrap());
+    assert_eq!(taken, [false, true, false]);
     store.record(&game("ana", 1, 4)).unwrap();
     store.record(&game("bob", 1, 4)).unwrap();
     store.record(&Replay { steering: Steering::Assisted, ..game("bob", 1, 30) }).unwrap();
 
     assert_eq!(bests(&store), [("bob".to_owned(), 4)]);
     assert_eq!(
-        store.recent().unwrap().iter().map(|listed| listed.game.score).collect::<Vec<_>>(),
+        store
+            .recent(&Whose::Everyone)
+            .unwrap()
+            .iter()
+            .map(|listed| listed.game.score)
+            .collect::<Vec<_>>(),
         [Score(30)]
     );
-    let [bob] = &store.statistics().unwrap()[..] else { panic!("one person has played") };
+    let [bob] = &store.statistics(&Whose::Everyone).unwrap()[..] else {
+        panic!("one person has played")
+    };
     assert_eq!((bob.games, bob.apples, bob.time), (1, 4, game("bob", 1, 4).duration));
     assert_eq!((bob.endings[&Ending::Unfinished], &bob.scores[&table()]), (1, &vec![Score(4)]));
 }
@@ -179,7 +200,8 @@ fn any_harm_to_the_leagues_file_is_noticed() {
 #[test]
 fn a_window_notices_another_windows_season() {
     let folder = TempDir::new().unwrap();
-    let (mut here, mut there) = (LeagueFile::new(folder.path()), LeagueFile::new(folder.path()));
+    let database = Database::for_test(folder.path());
+    let (mut here, mut there) = (LeagueStore::new(&database), LeagueStore::new(&database));
     here.replace(League::new(10, 1)).unwrap();
     assert!(!here.has_changed());
     there.play_seasons(2, chrono::Utc::now(), || ()).unwrap();
@@ -189,7 +211,7 @@ fn a_window_notices_another_windows_season() {
 
 #[test]
 fn rounds_count_for_people_alone_and_a_person_may_share_a_pilots_name() {
-    let store = Store::in_memory().unwrap();
+    let store = empty_store();
     let mut round = crate::testing::played_round("duelist", 1);
     let result = crate::replay::RoundResult::of(0, &round.play_out()).unwrap();
     store.record_round(&round).unwrap();
@@ -198,6 +220,8 @@ fn rounds_count_for_people_alone_and_a_person_may_share_a_pilots_name() {
     round.players[0].steering = crate::replay::Steering::Assisted;
     store.record_round(&round).unwrap();
     store.rename(&"duelist".parse().unwrap(), &"ana".parse().unwrap()).unwrap();
-    let [ana] = &store.statistics().unwrap()[..] else { panic!("one person has played") };
+    let [ana] = &store.statistics(&Whose::Everyone).unwrap()[..] else {
+        panic!("one person has played")
+    };
     assert_eq!((ana.name.as_str(), &ana.rounds[..]), ("ana", &[result][..]));
 }

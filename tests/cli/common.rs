@@ -38,6 +38,7 @@ impl Home {
         let mut command = Command::new(env!("CARGO_BIN_EXE_zmica"));
         command
             .current_dir(self.0.path())
+            .env("ZMICA_DATABASE", "")
             .env("ZMICA_DATA_DIR", self.path("data"))
             .env("ZMICA_CONFIG", self.path("config/settings.toml"));
         command

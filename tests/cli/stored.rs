@@ -32,7 +32,7 @@ fn scores_the_league_and_their_replays() {
     }
 }
 
-/// The database of version 2 holds version 1's games, and one that `ana` sent.
+/// The database of version 2 holds version 1's games, one that `ana` sent, a round, and her account.
 #[test]
 fn scores_of_version_2() {
     let (home, old) = (home_of_version_1(), home_of_version_1());
@@ -40,6 +40,8 @@ fn scores_of_version_2() {
     home.write("data/scores.sqlite", scores);
     let standings = "rank Đorđe greedy --json";
     assert_eq!(home.run(standings).ok(), old.run(standings).ok());
+    assert_eq!(home.run("players list --json").json()[0]["name"], "ana");
+    assert_contains(&home.run("replay export --round 1 -").ok(), "greedy");
     // Fingerprints are stored, so they must come out the same for ever.
     for (name, table) in [("ana", "--board 6x6"), ("Đorđe", "--level posts")] {
         let file = home.run(&format!("replay export --best {name} {table} -")).ok();

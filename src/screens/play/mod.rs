@@ -81,8 +81,8 @@ impl Play {
 
     fn take_from_saved(&mut self, context: &mut Context) {
         if std::mem::take(&mut self.is_still_saved) {
-            let id = self.run.id();
-            self.was_taken.ask_store(context, move |store| Ok(store.take_saved(id)?.is_none()));
+            let (id, steps) = (self.run.id(), self.run.game.steps());
+            self.was_taken.ask_store(context, move |store| Ok(!store.take_saved(id, steps)?));
         }
     }
 

@@ -9,6 +9,7 @@ use crate::live::MatchPlan;
 use crate::pilot::arena::{ArenaPilot, Seat, Steerer};
 use crate::replay::Steering;
 use crate::screens::ArenaMatch;
+use crate::store::Whose;
 
 const COUNTDOWN: usize = 3;
 
@@ -88,8 +89,8 @@ fn without_people_the_step_waits_for_the_bots_and_rounds_follow_by_themselves() 
     assert_eq!(position(harness.wait(COUNTDOWN).hold_reports().wait(9)).turn, 2);
     harness.release_reports().wait(5000).shows("wins the match!").hides("late");
     assert!(
-        harness.store().rounds().unwrap().len() >= 3
-            && harness.store().statistics().unwrap().is_empty()
+        harness.store().rounds(&Whose::Everyone).unwrap().len() >= 3
+            && harness.store().statistics(&Whose::Everyone).unwrap().is_empty()
     );
 }
 
@@ -103,9 +104,11 @@ fn a_round_that_a_pilot_steered_is_kept_and_counts_for_nobody() {
         .press("Tab")
         .wait(2000)
         .shows("round 1");
-    let [round] = &harness.store().rounds().unwrap()[..] else { panic!("one round was played") };
+    let [round] = &harness.store().rounds(&Whose::Everyone).unwrap()[..] else {
+        panic!("one round was played")
+    };
     assert_eq!(round.players[0].steering, Steering::Assisted);
-    assert!(harness.store().statistics().unwrap().is_empty());
+    assert!(harness.store().statistics(&Whose::Everyone).unwrap().is_empty());
 }
 
 #[test]

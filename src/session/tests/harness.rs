@@ -20,7 +20,7 @@ use crate::live::GamePlan;
 use crate::pilot::{Forfeit, PilotKind, View};
 use crate::screens::{Phase, Play, Watch};
 use crate::services::{Connection, Folders, Reporter, Services};
-use crate::store::{LeagueFile, Store};
+use crate::store::{Database, LeagueStore, Store};
 use crate::widgets::Window;
 
 pub(super) struct Harness {
@@ -57,7 +57,7 @@ pub(super) fn plan(mode: Mode) -> GamePlan {
 
 pub(super) fn services_in(folder: &TempDir) -> Services {
     let data = folder.path().to_owned();
-    LeagueFile::new(&data).replace(League::new(2000, 1)).unwrap();
+    LeagueStore::new(&Database::Folder(data.clone())).replace(League::new(2000, 1)).unwrap();
     let config = ConfigPaths { settings: data.join("settings.toml") };
     Services::start(Folders { data, config })
 }

@@ -50,7 +50,8 @@ fn a_game_that_another_window_has_continued_is_closed_even_under_the_leaderboard
     let mut harness = Harness::playing(Mode::CLASSIC);
     harness.eat(1).press("t").shows("Continue");
     let other_window = harness.store();
-    other_window.take_saved(other_window.saved().unwrap().unwrap().id).unwrap();
+    let saved = other_window.saved().unwrap().unwrap();
+    assert!(other_window.take_saved(saved.id, saved.steps().len() as u64).unwrap());
     harness
         .hold_reports()
         .press("Home Enter Space Down Left Up b")

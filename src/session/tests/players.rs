@@ -3,6 +3,7 @@
 use super::harness::Harness;
 use crate::app::Opening;
 use crate::game::Mode;
+use crate::store::Whose;
 
 fn names_and_scores(harness: &Harness) -> String {
     let rows = harness.classic_table().into_iter().map(|(name, score)| format!("{name} {score}"));
@@ -17,7 +18,7 @@ fn the_first_game_over_invites_a_name_and_renaming_keeps_every_score() {
     harness.press("Esc n q ? b Space Đ Enter").shows("Game over").hides("put your own name");
     assert_eq!(names_and_scores(&harness), "q?b Đ 3");
     assert!(harness.store().bests().unwrap().iter().all(|best| best.name.as_str() == "q?b Đ"));
-    assert_eq!(harness.store().statistics().unwrap()[0].games, 2);
+    assert_eq!(harness.store().statistics(&Whose::Everyone).unwrap()[0].games, 2);
 }
 
 #[test]

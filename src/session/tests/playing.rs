@@ -7,6 +7,7 @@ use crate::app::{Event, Opening};
 use crate::game::Mode;
 use crate::live::GamePlan;
 use crate::screens::Phase;
+use crate::store::Whose;
 
 fn table(rows: &[(&str, u32)]) -> Vec<(String, u32)> {
     rows.iter().map(|&(name, score)| (name.to_owned(), score)).collect()
@@ -87,7 +88,9 @@ fn a_game_that_is_left_is_ranked_and_continues_once_as_it_was() {
         (before, food)
     );
     assert!(!harness.eat(4).crash().press("t").screen().contains("Continue"));
-    let [ana] = &harness.store().statistics().unwrap()[..] else { panic!("one person played") };
+    let [ana] = &harness.store().statistics(&Whose::Everyone).unwrap()[..] else {
+        panic!("one person played")
+    };
     assert_eq!((ana.games, ana.apples), (1, 4));
 }
 

@@ -3,13 +3,19 @@ use super::*;
 #[test]
 fn a_bad_game_costs_that_row() {
     for harm in ["mode = 'clasic'", "steering = 'persom'", "name = ''", "speed = 0", "score = -1"] {
-        let store = Store::in_memory().unwrap();
+        let store = empty_store();
         for game in [game("ana", 1, 2), game("ana", 2, 5), game("bob", 3, 4)] {
             store.record(&game).unwrap();
         }
         alter(&store, &format!("UPDATE games SET {harm} WHERE number = 2"));
         assert_eq!(bests(&store), ranking(&[("ana", 2), ("bob", 4)]));
-        assert_eq!((store.recent().unwrap().len(), store.statistics().unwrap().len()), (2, 2));
+        assert_eq!(
+            (
+                store.recent(&Whose::Everyone).unwrap().len(),
+                store.statistics(&Whose::Everyone).unwrap().len()
+            ),
+            (2, 2)
+        );
         assert!(store.take_warning().unwrap().to_string().contains("game was set aside (number 2"));
 
         // Its file brings it back.
@@ -21,7 +27,7 @@ fn a_bad_game_costs_that_row() {
 #[test]
 fn a_bad_saved_game_is_passed_over_kept_and_told_of_once() {
     for letter in ["X", "L"] {
-        let store = Store::in_memory().unwrap();
+        let store = empty_store();
         store.save(&game("ana", 1, 2)).unwrap();
         store.save(&game("ana", 2, 5)).unwrap();
         let turns = r#"'"turns":"'"#;

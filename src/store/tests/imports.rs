@@ -21,7 +21,7 @@ fn daily(name: &str, day: DateTime<Utc>, after: TimeDelta, apples: u32) -> Repla
 
 #[test]
 fn only_a_true_continuation_replaces_a_game() {
-    let store = Store::in_memory().unwrap();
+    let store = empty_store();
     let left = game("ana", 1, 3);
     store.save(&left).unwrap();
     let elsewhere = Setup::classic(Board::open("8x8".parse().unwrap()), 1);
@@ -30,12 +30,12 @@ fn only_a_true_continuation_replaces_a_game() {
     import(&store, &game("bob", 1, 4));
     import(&store, &Replay { ranked: false, ..game("ana", 1, 5) });
     assert_eq!(store.best_replay(&table(), &left.name).unwrap(), Some(left));
-    assert_eq!(store.recent().unwrap().len(), 5);
+    assert_eq!(store.recent(&Whose::Everyone).unwrap().len(), 5);
 
     assert_eq!(import(&store, &Replay { id: GameId(9), ..game("Ana", 1, 6) }), Imported::Ranked);
     assert_eq!(bests(&store), ranking(&[("ana", 5), ("bob", 4), ("Ana", 6)]));
     assert_eq!(import(&store, &game("ana", 1, 7)), Imported::Ranked);
-    assert_eq!(count(&store, "games WHERE ranked AND name_key = 'ana' AND score = 6"), 0);
+    assert_eq!(count(&store, "games WHERE ranked = 1 AND name_key = 'ana' AND score = 6"), 0);
     assert_eq!(import(&store, &game("Ana", 1, 6)), known("ana"));
 }
 
@@ -45,7 +45,7 @@ fn import_as(store: &Store, game: &Replay, name: &str) -> Imported {
 
 #[test]
 fn another_name_parts_two_friends_and_corrects_an_import() {
-    let store = Store::in_memory().unwrap();
+    let store = empty_store();
     import(&store, &game("user", 1, 2));
     import(&store, &game("user", 2, 5));
     assert_eq!(import_as(&store, &game("user", 3, 3), "cid"), Imported::Ranked);
@@ -62,7 +62,7 @@ fn another_name_parts_two_friends_and_corrects_an_import() {
 
 #[test]
 fn another_name_takes_nothing_that_was_played_here_or_by_a_pilot() {
-    let store = Store::in_memory().unwrap();
+    let store = empty_store();
     store.save(&game("ana", 1, 3)).unwrap();
     import(&store, &Replay { steering: Steering::Bot, ..game("greedy", 2, 4) });
     assert_eq!(import_as(&store, &game("ana", 1, 3), "bob"), known("ana"));
@@ -70,8 +70,14 @@ fn another_name_takes_nothing_that_was_played_here_or_by_a_pilot() {
     assert_eq!(import_as(&store, &game("ana", 2, 4), "bob"), known("greedy"));
     assert!(store.import_as(&game("ana", 3, 1), &"greedy".parse().unwrap(), now()).is_err());
 
-    let games =
-        || store.statistics().unwrap().iter().map(|person| person.games).collect::<Vec<_>>();
+    let games = || {
+        store
+            .statistics(&Whose::Everyone)
+            .unwrap()
+            .iter()
+            .map(|person| person.games)
+            .collect::<Vec<_>>()
+    };
     import(&store, &game("ana", 1, 6));
     assert_eq!(games(), [1]);
     import_as(&store, &game("ana", 1, 6), "bob");
@@ -81,7 +87,7 @@ fn another_name_takes_nothing_that_was_played_here_or_by_a_pilot() {
 
 #[test]
 fn a_game_is_known_whatever_its_file_says() {
-    let store = Store::in_memory().unwrap();
+    let store = empty_store();
     let honest = game("ana", 1, 3);
     store.record(&honest).unwrap();
     let stolen = Replay { id: GameId(2), played_at: DateTime::UNIX_EPOCH, ..game("thief", 1, 3) };
@@ -92,19 +98,19 @@ fn a_game_is_known_whatever_its_file_says() {
 
 #[test]
 fn no_file_wins_a_tie_or_gives_one_away() {
-    let store = Store::in_memory().unwrap();
+    let store = empty_store();
     store.record(&game("ana", 1, 3)).unwrap();
     import(&store, &Replay { played_at: DateTime::UNIX_EPOCH, ..game("bob", 2, 3) });
     let mut longer = game("ana", 1, 4);
     longer.turns.as_mut().unwrap().pop();
     assert_eq!(import(&store, &longer.verified().unwrap()), Imported::Ranked);
     assert_eq!(bests(&store), ranking(&[("ana", 3), ("bob", 3)]));
-    assert_eq!(store.statistics().unwrap()[0].games, 1);
+    assert_eq!(store.statistics(&Whose::Everyone).unwrap()[0].games, 1);
 }
 
 #[test]
 fn an_import_is_not_the_last_game_played_here() {
-    let store = Store::in_memory().unwrap();
+    let store = empty_store();
     store.record(&game("me", 1, 1)).unwrap();
     import(&store, &game("ana", 2, 3));
     assert_eq!(store.last_name().unwrap().unwrap().as_str(), "me");
@@ -112,7 +118,7 @@ fn an_import_is_not_the_last_game_played_here() {
 
 #[test]
 fn the_future_and_a_pilots_name_are_refused() {
-    let store = Store::in_memory().unwrap();
+    let store = empty_store();
     let refusal = |game: Replay| store.import(&game, now()).unwrap_err().to_string();
     let dated = |ahead| Replay { played_at: now() + ahead, ..game("ana", 1, 1) };
     assert!(refusal(dated(TimeDelta::days(2))).contains("in the future"));
@@ -126,16 +132,15 @@ fn the_future_and_a_pilots_name_are_refused() {
 #[test]
 fn a_daily_run_is_ranked_only_on_its_day() {
     let day = now() - TimeDelta::days(30);
-    let verdict = |minutes| {
-        import(&Store::in_memory().unwrap(), &daily("ana", day, TimeDelta::minutes(minutes), 2))
-    };
+    let verdict =
+        |minutes| import(&empty_store(), &daily("ana", day, TimeDelta::minutes(minutes), 2));
     assert_eq!([0, 1439, 1442].map(verdict), [const { Imported::Ranked }; 3]);
     assert_eq!([-1, 1600, 7 * 1440].map(verdict), [const { Imported::Unranked }; 3]);
 }
 
 #[test]
 fn a_flood_of_other_days_pushes_out_no_ghost() {
-    let store = Store::in_memory().unwrap();
+    let store = empty_store();
     let first = now() - TimeDelta::days(100);
     let ghost = daily("ana", first, TimeDelta::zero(), 1);
     import(&store, &ghost);

@@ -114,7 +114,10 @@ impl World {
                 self.files.push(game);
             }
             Step::DamageGame { row, harm } => {
-                let rows = self.store.read(|db| self.store.games(db, "", [], usize::MAX)).unwrap();
+                let rows = self
+                    .store
+                    .read(|db| self.store.games(db, "ORDER BY number", &[], usize::MAX))
+                    .unwrap();
                 let row = rows.get(row.index(rows.len().max(1)))?;
                 alter(
                     &self.store,
@@ -167,7 +170,7 @@ proptest! {
 
     #[test]
     fn no_best_ever_falls(steps in vec(step(), 10..70)) {
-        let store = Store::in_memory().unwrap();
+        let store = empty_store();
         let files = vec![played("ana", setup("8x8", 0), PilotKind::CAUTIOUS, 2)];
         let mut world = World { store, files, damaged: Vec::new() };
         for step in steps {

@@ -2,16 +2,11 @@ use chrono::TimeDelta;
 
 use super::*;
 use crate::league::Standings;
-use crate::ranking::Name;
 use crate::replay::GameId;
-
-fn name(text: &str) -> Name {
-    text.parse().unwrap()
-}
 
 #[test]
 fn people_are_those_who_played_here() {
-    let store = Store::in_memory().unwrap();
+    let store = empty_store();
     for game in [game("ana", 1, 1), game("bob", 2, 1), game("Ana", 3, 1)] {
         store.record(&game).unwrap();
     }
@@ -22,7 +17,7 @@ fn people_are_those_who_played_here() {
 
 #[test]
 fn a_streak_lasts_until_a_whole_day_is_missed() {
-    let store = Store::in_memory().unwrap();
+    let store = empty_store();
     let day = |number| now() + TimeDelta::days(number);
     for (seed, number) in [(1, 0), (2, 2), (3, 3), (4, 3), (5, 4)] {
         store.record(&Replay { played_at: day(number), ..game("ana", seed, 1) }).unwrap();
@@ -34,19 +29,22 @@ fn a_streak_lasts_until_a_whole_day_is_missed() {
 
 #[test]
 fn a_game_that_is_continued_the_next_day_counts_once_and_for_both_days() {
-    let store = Store::in_memory().unwrap();
+    let store = empty_store();
     let tomorrow = now() + TimeDelta::days(1);
     store.save(&Replay { played_at: now(), ..game("ana", 1, 1) }).unwrap();
     store.record(&Replay { played_at: tomorrow, ..game("ana", 1, 2) }).unwrap();
     assert_eq!(store.streak(&name("ana"), tomorrow.date_naive()).unwrap(), 2);
-    let ana = &store.statistics().unwrap()[0];
+    let ana = &store.statistics(&Whose::Everyone).unwrap()[0];
     assert_eq!((ana.games, ana.days.streak(tomorrow.date_naive())), (1, 2));
-    assert_eq!((store.recent().unwrap().len(), count(&store, "games WHERE ranked")), (1, 1));
+    assert_eq!(
+        (store.recent(&Whose::Everyone).unwrap().len(), count(&store, "games WHERE ranked = 1")),
+        (1, 1)
+    );
 }
 
 #[test]
 fn renaming_moves_all_of_one_person_and_nothing_of_another() {
-    let store = Store::in_memory().unwrap();
+    let store = empty_store();
     let left = Replay { pauses: 7, ..game("ana", 2, 2) };
     store.record(&game("ana", 1, 3)).unwrap();
     store.save(&left).unwrap();
@@ -66,7 +64,7 @@ fn renaming_moves_all_of_one_person_and_nothing_of_another() {
 
 #[test]
 fn a_day_ranks_the_best_ranked_run_of_each_person() {
-    let store = Store::in_memory().unwrap();
+    let store = empty_store();
     let run = |name, day, apples: u32| {
         let setup = Setup::new(Mode::DAILY, Board::open(Size::DEFAULT), day);
         Replay { id: GameId(apples.into()), ..played(name, setup, PilotKind::CAUTIOUS, apples) }
@@ -79,7 +77,8 @@ fn a_day_ranks_the_best_ranked_run_of_each_person() {
         store.record(&game).unwrap();
     }
     let day = TableId::day(run("ana", 7, 2).setup.day().unwrap());
-    let standings = Standings::new(Some(League::new(10, 1)), store.bests_with_days().unwrap());
+    let mut standings = Standings::new(Some(League::new(10, 1)), Vec::new());
+    store.each_ranked_game(0, |game| standings.add(&game)).unwrap();
     let rows = (1..).map_while(|rank| standings.view(&day).row(rank));
     let rows: Vec<_> = rows.map(|row| (row.name, row.apples.unwrap())).collect();
     assert_eq!(rows, ranking(&[("bob", 3), ("ana", 2)]));
