@@ -32,7 +32,9 @@ impl Store {
     pub(crate) fn rename(&self, old: &Name, new: &Name) -> Result<()> {
         ensure!(!is_reserved(&new.key()), "{new} is a pilot's name.");
         let is_renamed = self.write(|db| {
-            if old != new && self.spelling(db, new)?.is_some() {
+            let is_visitor = self.account_named(db, old)?.is_some();
+            let is_imitation = is_visitor && look_alikes::is_taken(db, new, Some(old))?;
+            if is_imitation || old != new && self.spelling(db, new)?.is_some() {
                 return Ok(false);
             }
             if self.spelling(db, old)?.is_some() {
@@ -55,6 +57,9 @@ impl Store {
 
     /// `name` as its person writes it, if they have an account, a game or a round.
     pub(super) fn spelling(&self, db: &dyn Sql, name: &Name) -> Result<Option<Name>> {
+        if let Some(account) = self.account_named(db, name)? {
+            return Ok(Some(account.name));
+        }
         if let Some(row) = self.games_of(db, name, 1)?.pop() {
             return Ok(Some(row.listing.game.name));
         }

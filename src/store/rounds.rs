@@ -3,6 +3,7 @@
 use anyhow::{Context, Result};
 use chrono::{DateTime, Utc};
 
+use super::accounts::is_guest;
 use super::pruning::VISITORS_GAMES;
 use super::rows::ALL;
 use super::set_aside::{FromRow, Source};
@@ -47,7 +48,7 @@ impl Store {
         self.write(|db| {
             let Some(number) = keep(db, round, false)? else { return Ok(()) };
             for (seat, player) in round.players.iter().enumerate() {
-                if player.steering != Steering::Bot {
+                if player.steering != Steering::Bot && !is_guest(&player.name) {
                     give_seat(db, &player.name, number)?;
                 }
                 if let Some(result) =

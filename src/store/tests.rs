@@ -1,8 +1,10 @@
+mod accounts;
 mod bad_rows;
 mod imports;
 mod migration;
 mod no_best_falls;
 mod people;
+mod sharing;
 
 use std::fs;
 
