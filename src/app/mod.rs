@@ -168,6 +168,9 @@ impl App {
             Event::Distracted => self.stack.top_mut().lose_attention(),
             Event::Suspended => self.stack.top_mut().pause(),
             Event::Report(Report::Failed(message)) => context.notify(message),
+            Event::Report(Report::Unanswered) => {
+                context.notify("The database is away. Games go on, and are saved when it is back.");
+            }
             Event::Report(Report::Reply(mut reply)) => {
                 self.last_player.receive(&mut reply);
                 let last_player = self.last_player.take().flatten();

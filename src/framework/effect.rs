@@ -13,7 +13,7 @@ use crate::league::Standings;
 use crate::pilot::arena::{Answer, ArenaView, Steerer};
 use crate::pilot::{Forfeit, PilotChoice, Thought};
 use crate::replay::{Replay, Round};
-use crate::store::Store;
+use crate::store::{Roster, Store};
 
 /// Effects of one kind are carried out in the order that they were asked for.
 pub(crate) enum Effect {
@@ -99,12 +99,16 @@ pub(crate) struct Rankings {
     pub(crate) is_league_busy: bool,
     /// Whether scores are kept only until the program ends, or wait for a disk that failed.
     pub(crate) is_unsaved: bool,
+    /// Of the store that the tables were filled from. `None` until they have been.
+    pub(crate) roster: Option<Roster>,
 }
 
 pub(crate) enum Report {
     Reply(Reply),
     /// A message for the player.
     Failed(String),
+    /// The server's database is away, so a question gets no reply.
+    Unanswered,
 }
 
 /// Tells one request of a session from every other, so that a late reply is not taken for the

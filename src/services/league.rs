@@ -1,47 +1,54 @@
 //! Loading the league and playing its seasons.
 
-use std::path::Path;
+use std::time::Duration;
 
-use tokio::sync::watch;
+use anyhow::{Context, Result};
 
-use super::Reporter;
+use super::tables::Tables;
 use super::worker::Service;
-use crate::framework::{LeagueJob, Rankings};
+use crate::framework::LeagueJob;
+use crate::league::Standings;
 use crate::store::{Database, LeagueStore};
 
 pub(super) struct LeagueWorker {
-    file: LeagueStore,
+    store: LeagueStore,
     has_loaded: bool,
-    rankings: watch::Sender<Rankings>,
+    /// How often it looks for another program's seasons without being asked to.
+    poll: Option<Duration>,
+    tables: Tables,
 }
 
-impl Service for LeagueWorker {}
-
-impl LeagueWorker {
-    pub(super) fn new(folder: &Path, rankings: watch::Sender<Rankings>) -> LeagueWorker {
-        LeagueWorker {
-            file: LeagueStore::new(&Database::Folder(folder.to_owned())),
-            has_loaded: false,
-            rankings,
-        }
+impl Service for LeagueWorker {
+    fn retry_after(&self) -> Option<Duration> {
+        self.poll
     }
 
-    pub(super) fn run(&mut self, job: LeagueJob, reporter: &Reporter) {
+    fn retry(&mut self) {
+        if let Err(error) = self.run(LeagueJob::Refresh) {
+            tracing::error!("{error:#}");
+        }
+    }
+}
+
+impl LeagueWorker {
+    pub(super) fn new(database: &Database, poll: Option<Duration>, tables: Tables) -> LeagueWorker {
+        LeagueWorker { store: LeagueStore::new(database), has_loaded: false, poll, tables }
+    }
+
+    pub(super) fn run(&mut self, job: LeagueJob) -> Result<()> {
         let league = match job {
-            LeagueJob::Refresh if self.has_loaded && !self.file.has_changed() => return,
-            LeagueJob::Refresh => self.file.load(),
+            LeagueJob::Refresh if self.has_loaded && !self.store.has_changed() => return Ok(()),
+            LeagueJob::Refresh => self.store.load(),
             LeagueJob::EndSeason(now) => {
-                self.rankings.send_modify(|rankings| rankings.is_league_busy = true);
-                self.file.play_seasons(1, now, || ())
+                self.tables.amend(|rankings| rankings.is_league_busy = true);
+                self.store.play_seasons(1, now, || ())
             }
         };
         self.has_loaded = true;
-        self.rankings.send_modify(|rankings| {
-            rankings.is_league_busy = false;
-            match league {
-                Ok(league) => rankings.standings.set_league(league),
-                Err(error) => reporter.fail(&error.context("The league")),
-            }
-        });
+        let seat_rivals =
+            |standings: &mut Standings| league.map(|league| standings.set_league(league));
+        let seated = self.tables.rebuild(Standings::clone, seat_rivals, |_| ());
+        self.tables.amend(|rankings| rankings.is_league_busy = false);
+        seated.context("The league")
     }
 }

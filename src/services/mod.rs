@@ -6,28 +6,34 @@ mod keeper;
 mod league;
 mod pilots;
 mod scores;
+mod tables;
 #[cfg(test)]
 mod tests;
 mod worker;
 
 use std::path::PathBuf;
 use std::sync::mpsc::RecvTimeoutError;
+use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use tokio::sync::mpsc::UnboundedSender;
-use tokio::sync::watch;
+use tokio::sync::{oneshot, watch};
+use tokio::time::timeout;
 
 use crate::config::{ConfigPaths, settings_file};
-use crate::framework::{Effect, Rankings, Reply, Report};
-use crate::league::Standings;
-use crate::store::Locked;
+use crate::framework::{Effect, LeagueJob, Rankings, Reply, Report};
+use crate::store::{Database, Locked, Store};
 use contenders::ContenderThreads;
+use keeper::{Away, LocalKeeper, SharedKeeper};
 use league::LeagueWorker;
 use pilots::PilotThreads;
 use scores::StoreWorker;
+use tables::Tables;
 use worker::{Service, Worker};
 
+/// How often a server looks for a season that its owner has played.
+const LEAGUE_POLL: Duration = Duration::from_millis(500);
 /// How long the end of the program waits for a season. It is saved whole or not at all.
 const LEAGUE_PATIENCE: Duration = Duration::from_secs(2);
 /// How long it waits for another program to let go of the scores.
@@ -66,42 +72,83 @@ impl Reporter {
 /// Clones share the same threads and tables.
 #[derive(Clone)]
 pub(crate) struct Services {
-    rankings: watch::Sender<Rankings>,
+    tables: Tables,
     scores: Worker<StoreWorker>,
     league: Worker<LeagueWorker>,
     files: Worker<ConfigPaths>,
 }
 
 impl Services {
-    /// Nothing is read before the first effect asks for it.
+    /// For this machine's own terminal. Nothing is read before the first effect asks for it.
     pub(crate) fn start(folders: Folders) -> Services {
-        let standings = Standings::new(None, Vec::new());
-        let rankings =
-            watch::Sender::new(Rankings { standings, is_league_busy: true, is_unsaved: false });
+        let tables = Tables::new();
+        let scores = StoreWorker::new(LocalKeeper::new(&folders.data), tables.clone());
+        let league = LeagueWorker::new(&Database::Folder(folders.data), None, tables.clone());
+        Services::around(tables, scores, league, folders.config)
+    }
+
+    /// For a server. It returns when the tables are full, and from then on they follow the database.
+    pub(crate) fn serve(database: &Database, config: ConfigPaths) -> Result<Services> {
+        let tables = Tables::new();
+        let mut scores = StoreWorker::new(SharedKeeper::open(database)?, tables.clone());
+        let mut league = LeagueWorker::new(database, Some(LEAGUE_POLL), tables.clone());
+        league.run(LeagueJob::Refresh)?;
+        scores.publish()?;
+        Ok(Services::around(tables, scores, league, config))
+    }
+
+    fn around(
+        tables: Tables,
+        scores: StoreWorker,
+        league: LeagueWorker,
+        config: ConfigPaths,
+    ) -> Services {
         Services {
-            scores: Worker::start(StoreWorker::new(&folders.data, rankings.clone())),
-            league: Worker::start(LeagueWorker::new(&folders.data, rankings.clone())),
-            files: Worker::start(folders.config),
-            rankings,
+            tables,
+            scores: Worker::start(scores),
+            league: Worker::start(league),
+            files: Worker::start(config),
         }
     }
 
     pub(crate) fn connect(&self) -> Connection {
         Connection {
             services: self.clone(),
-            changes: self.rankings.subscribe(),
+            changes: self.rankings(),
             pilots: PilotThreads::default(),
             contenders: ContenderThreads::default(),
         }
     }
 
+    pub(crate) fn rankings(&self) -> watch::Receiver<Rankings> {
+        self.tables.rankings.subscribe()
+    }
+
+    /// A question from outside of any screen. It is asked even if nobody waits for the answer.
+    pub(crate) fn ask_store<T: Send + 'static, Q>(
+        &self,
+        question: Q,
+    ) -> impl Future<Output = Result<T>> + use<T, Q>
+    where
+        Q: FnOnce(&Store) -> Result<T> + Send + 'static,
+    {
+        let (answer, answered) = oneshot::channel();
+        self.scores.run(move |worker| _ = answer.send(worker.answer(question)));
+        async { timeout(SCORES_PATIENCE, answered).await.map_err(|_| Away)?.map_err(|_| Away)? }
+    }
+
     /// Waits until every game and setting is on the disk. Fails if a game could not be put there,
-    /// which for a database that stays locked takes [`SCORES_PATIENCE`].
+    /// which for a database that stays locked or away takes [`SCORES_PATIENCE`].
     pub(crate) fn finish(self) -> Result<()> {
         let saved = self.finish_scores(SCORES_PATIENCE);
         let _done = self.files.ask(|_| ()).recv();
         let _done_or_too_slow = self.league.ask(|_| ()).recv_timeout(LEAGUE_PATIENCE);
         saved.context("a score could not be saved")
+    }
+
+    /// Waits for the jobs that have been asked for so far, but not for longer than `patience`.
+    pub(crate) fn drain(&self, patience: Duration) {
+        let _done_or_too_slow = self.scores.ask(|_| ()).recv_timeout(patience);
     }
 
     fn finish_scores(&self, patience: Duration) -> Result<()> {
@@ -110,6 +157,9 @@ impl Services {
             let left = deadline.saturating_duration_since(Instant::now());
             match self.scores.ask(StoreWorker::finish).recv_timeout(left) {
                 Ok(Err(error)) if error.is::<Locked>() => {}
+                Ok(Err(error)) if error.is::<Away>() && left > 2 * LEAGUE_POLL => {
+                    thread::sleep(LEAGUE_POLL)
+                }
                 Ok(saved) => return saved,
                 Err(RecvTimeoutError::Timeout) => return Err(Locked.into()),
                 Err(panicked) => return Err(panicked.into()),
@@ -138,14 +188,18 @@ impl Connection {
     }
 
     fn start(&mut self, effect: Effect, reporter: Reporter) {
-        let Services { rankings, scores, league, files } = &self.services;
+        let Services { scores, league, files, .. } = &self.services;
         match effect {
             Effect::Store(job) => scores.run(move |worker| worker.run(job, &reporter)),
-            Effect::League(job) => league.run(move |worker| worker.run(job, &reporter)),
+            Effect::League(job) => league.run(move |worker| {
+                if let Err(error) = worker.run(job) {
+                    reporter.fail(&error);
+                }
+            }),
             Effect::Pilot(job) => self.pilots.run(job, reporter),
             Effect::Contender(job) => self.contenders.run(job, reporter),
             // A look-up takes microseconds, which is less than a trip to another thread.
-            Effect::Rank(query) => reporter.reply(query(&rankings.borrow())),
+            Effect::Rank(query) => reporter.reply(query(&self.changes.borrow())),
             Effect::Files(query) => files.run(move |paths| reporter.reply(query(paths))),
             Effect::SaveSetting(setting) => files.run(move |paths| {
                 if let Err(error) = settings_file::save(paths, &setting) {

@@ -1,62 +1,68 @@
 //! Recording games, answering questions about them, and keeping the tables in step with them.
 
-use std::path::Path;
 use std::time::Duration;
 
 use anyhow::Result;
-use tokio::sync::watch;
 
 use super::Reporter;
-use super::keeper::{Keeper, Unwritten};
+use super::keeper::{Away, Keeper, Unwritten};
+use super::tables::Tables;
 use super::worker::Service;
-use crate::framework::{Rankings, StoreJob};
-use crate::league::TableId;
+use crate::framework::{Report, StoreJob};
+use crate::league::{Standings, TableId};
 use crate::replay::{Replay, Steering};
-use crate::store::{Locked, Revision};
-
-/// The time between tries at a database that is locked.
-const RETRY_PAUSE: Duration = Duration::from_millis(500);
+use crate::store::{Revision, Store};
 
 pub(super) struct StoreWorker {
-    keeper: Keeper,
-    /// Of the store, when the tables were last filled from it.
+    keeper: Box<dyn Keeper>,
+    /// Of the store, when the tables were last brought up to it.
     revision: Option<Revision>,
-    /// Whether something has failed for a lock, and is still to be done.
-    has_met_lock: bool,
-    rankings: watch::Sender<Rankings>,
+    /// Whether a screen has gone without its answer, and should ask again.
+    owes_answers: bool,
+    tables: Tables,
 }
 
 impl Service for StoreWorker {
     fn retry_after(&self) -> Option<Duration> {
-        (self.has_met_lock || self.keeper.is_locked_out()).then_some(RETRY_PAUSE)
+        self.keeper.retry_after()
     }
 
     fn retry(&mut self) {
-        let written = self.keeper.catch_up();
-        // Screens load again, since the lock may have cost them their answers.
-        if written.is_ok() {
-            self.revision = None;
+        let results = [self.keeper.catch_up(), self.publish()];
+        if results.iter().all(Result::is_ok) && std::mem::take(&mut self.owes_answers) {
+            self.tables.amend(|_| ());
         }
-        let results = [written, self.publish()];
-        self.has_met_lock = results.iter().any(is_lock);
+        for error in results.into_iter().filter_map(Result::err) {
+            let _nobody_asked = self.keeper.report(error);
+        }
     }
 }
 
 impl StoreWorker {
-    pub(super) fn new(folder: &Path, rankings: watch::Sender<Rankings>) -> StoreWorker {
-        StoreWorker { keeper: Keeper::new(folder), revision: None, has_met_lock: false, rankings }
+    pub(super) fn new(keeper: impl Keeper + 'static, tables: Tables) -> StoreWorker {
+        StoreWorker { keeper: Box::new(keeper), revision: None, owes_answers: false, tables }
     }
 
     pub(super) fn run(&mut self, job: StoreJob, reporter: &Reporter) {
         let results = [self.try_run(job, reporter), self.publish()];
-        self.has_met_lock |= results.iter().any(is_lock);
         for notice in self.keeper.take_notices() {
             reporter.fail(&notice);
         }
+        let errors = results.into_iter().filter_map(Result::err);
+        let reports: Vec<Report> = errors.map(|error| self.keeper.report(error)).collect();
         // The second failure would only repeat the first.
-        if let Some(error) = results.into_iter().find_map(Result::err) {
-            reporter.fail(&error);
+        if let Some(report) = reports.into_iter().next() {
+            self.owes_answers = true;
+            reporter.send(report);
         }
+    }
+
+    /// For what is asked outside of any screen. An error is fit for a visitor to read.
+    pub(super) fn answer<T>(&mut self, question: impl FnOnce(&Store) -> Result<T>) -> Result<T> {
+        self.keeper.store().and_then(question).map_err(|error| match self.keeper.report(error) {
+            Report::Failed(message) => anyhow::anyhow!(message),
+            Report::Unanswered | Report::Reply(_) => Away.into(),
+        })
     }
 
     /// One more try at the games that are not written yet.
@@ -83,36 +89,39 @@ impl StoreWorker {
 
     /// A pilot's game is worth the disk only if it is a best.
     fn is_worth_keeping(&self, game: &Replay) -> bool {
-        let best =
-            self.rankings.borrow().standings.view(&TableId::of(&game.setup)).own_row(&game.name);
+        let rankings = self.tables.rankings.borrow();
+        let best = rankings.standings.view(&TableId::of(&game.setup)).own_row(&game.name);
         let is_best =
             game.is_ranked() && game.score > best.map(|row| row.score).unwrap_or_default();
         game.steering != Steering::Bot || is_best
     }
 
     /// Brings the tables up to date, which tells every session, unless nothing has changed.
-    fn publish(&mut self) -> Result<()> {
-        self.keeper.store()?;
-        let is_unsaved = self.keeper.is_unsaved();
+    pub(super) fn publish(&mut self) -> Result<()> {
         // First and by itself, because what keeps a game unsaved may keep the store from being read.
-        self.rankings.send_if_modified(|rankings| {
-            std::mem::replace(&mut rankings.is_unsaved, is_unsaved) != is_unsaved
-        });
-        let store = self.keeper.store()?;
-        let revision = Some(store.revision()?);
-        if revision != self.revision {
-            let mut bests = Vec::new();
-            store.each_ranked_game(0, |game| bests.push(game))?;
-            self.revision = revision;
-            self.rankings.send_modify(|rankings| {
-                rankings.standings = rankings.standings.rivals_alone();
-                bests.iter().for_each(|best| rankings.standings.add(best));
-            });
+        let opened = self.keeper.store().map(drop);
+        let is_unsaved = self.keeper.is_unsaved();
+        if is_unsaved != self.tables.rankings.borrow().is_unsaved {
+            self.tables.amend(|rankings| rankings.is_unsaved = is_unsaved);
         }
+        opened?;
+        let store = self.keeper.store()?;
+        let now = store.revision()?;
+        match self.revision.filter(|then| then.roster == now.roster) {
+            Some(then) if then == now => {}
+            Some(then) => {
+                let mut games = Vec::new();
+                store.each_ranked_game(then.last_game, |game| games.push(game))?;
+                self.tables
+                    .amend(|rankings| games.iter().for_each(|game| rankings.standings.add(game)));
+            }
+            None => self.tables.rebuild(
+                Standings::rivals_alone,
+                |standings| store.each_ranked_game(0, |game| standings.add(&game)),
+                |rankings| rankings.roster = Some(now.roster),
+            )?,
+        }
+        self.revision = Some(now);
         Ok(())
     }
-}
-
-fn is_lock(result: &Result<()>) -> bool {
-    result.as_ref().is_err_and(|error| error.is::<Locked>())
 }

@@ -3,7 +3,7 @@ use tempfile::TempDir;
 use tokio::sync::mpsc::unbounded_channel;
 
 use super::*;
-use crate::framework::StoreJob;
+use crate::framework::{Effect, StoreJob};
 use crate::game::{Board, Setup, Size};
 use crate::pilot::PilotKind;
 use crate::store::Store;
@@ -33,7 +33,7 @@ impl Arcade {
         self.services.connect().run(vec![Effect::Store(job)], &Reporter(reporter));
         let told = |report| match report {
             Report::Failed(message) => Some(message),
-            Report::Reply(_) => None,
+            Report::Reply(_) | Report::Unanswered => None,
         };
         std::iter::from_fn(|| reports.blocking_recv()).filter_map(told).collect()
     }
@@ -44,7 +44,7 @@ impl Arcade {
     }
 
     fn is_unsaved(&self) -> bool {
-        self.services.rankings.borrow().is_unsaved
+        self.services.rankings().borrow().is_unsaved
     }
 
     fn names_on_disk(&self) -> Vec<String> {
@@ -69,7 +69,7 @@ async fn after_a_lock_at_the_start_saving_resumes_by_itself() {
     assert!(told.len() == 1 && told[0].matches("locked").count() == 1, "{told:?}");
     assert!(arcade.is_unsaved());
     drop(lock);
-    let mut changes = arcade.services.rankings.subscribe();
+    let mut changes = arcade.services.rankings();
     let saved = changes.wait_for(|rankings| !rankings.is_unsaved);
     drop(tokio::time::timeout(Duration::from_secs(30), saved).await.unwrap());
     assert_eq!(arcade.names_on_disk(), ["ana"]);

@@ -3,13 +3,13 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 type Job<State> = Box<dyn FnOnce(&mut State) + Send>;
 
-/// What a worker owns. It may have something to try again when no job comes.
+/// What a worker owns. It may have something to do between jobs, however many of those come.
 pub(super) trait Service: Send + 'static {
-    /// How long to wait for a job before [`Service::retry`]. `None` waits for good.
+    /// The time until [`Service::retry`] is wanted, if it is.
     fn retry_after(&self) -> Option<Duration> {
         None
     }
@@ -30,7 +30,8 @@ impl<State: Service> Worker<State> {
     pub(super) fn start(mut state: State) -> Worker<State> {
         let (sender, jobs) = mpsc::channel::<Job<State>>();
         thread::spawn(move || {
-            while let Some(job) = next_job(&jobs, &state) {
+            let mut retry_at = None;
+            while let Some(job) = next_job(&jobs, &state, &mut retry_at) {
                 // A fault in one session's query must not take the service from the others.
                 let _shown_by_the_panic_hook = catch_unwind(AssertUnwindSafe(|| job(&mut state)));
             }
@@ -54,11 +55,19 @@ impl<State: Service> Worker<State> {
 }
 
 /// `None` when no more can come.
-fn next_job<State: Service>(jobs: &Receiver<Job<State>>, state: &State) -> Option<Job<State>> {
-    let Some(pause) = state.retry_after() else { return jobs.recv().ok() };
-    match jobs.recv_timeout(pause) {
-        Ok(job) => Some(job),
-        Err(RecvTimeoutError::Timeout) => Some(Box::new(State::retry)),
-        Err(RecvTimeoutError::Disconnected) => None,
+fn next_job<State: Service>(
+    jobs: &Receiver<Job<State>>,
+    state: &State,
+    retry_at: &mut Option<Instant>,
+) -> Option<Job<State>> {
+    *retry_at = state.retry_after().map(|pause| retry_at.unwrap_or(Instant::now() + pause));
+    let Some(due) = *retry_at else { return jobs.recv().ok() };
+    match due.checked_duration_since(Instant::now()).map(|left| jobs.recv_timeout(left)) {
+        Some(Ok(job)) => Some(job),
+        Some(Err(RecvTimeoutError::Disconnected)) => None,
+        Some(Err(RecvTimeoutError::Timeout)) | None => {
+            *retry_at = None;
+            Some(Box::new(State::retry))
+        }
     }
 }
