@@ -4,6 +4,7 @@ use ratatui::layout::Position;
 
 use crate::config::Key;
 use crate::framework::Report;
+use crate::ranking::Name;
 use crate::widgets::{Glide, Window};
 
 pub(crate) enum Event {
@@ -25,6 +26,8 @@ pub(crate) enum Event {
     Report(Report),
     /// Somebody has scored, in this session or another, or the league has changed.
     RankingsChanged,
+    /// The server's owner has given the visitor this name.
+    Renamed(Name),
     /// Ctrl-C, a signal, or the terminal is gone.
     Quit,
 }

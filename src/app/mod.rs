@@ -14,7 +14,7 @@ use ratatui::layout::Position;
 
 use crate::config::{Action, Key, LayoutGuess};
 use crate::framework::{
-    Context, Dispatch, Effect, Keyboard, LeagueJob, Loaded, Nav, Report, Screen, Start,
+    Context, Dispatch, Effect, Keyboard, LeagueJob, Loaded, Nav, Report, Screen, Show, Start,
 };
 use crate::live::{GamePlan, MatchPlan};
 use crate::pilot::PilotChoice;
@@ -126,7 +126,18 @@ impl App {
     /// Whether [`Event::Glided`] is wanted between ticks.
     pub(crate) fn glides(&self) -> bool {
         let is_slow = self.tick_period().is_some_and(|period| period >= Glide::SHORTEST_STEP);
-        is_slow && self.context.styles.has_effects && self.stack.top().glides()
+        let has_effects = self.context.styles.has_effects && !self.context.is_crowded;
+        is_slow && has_effects && self.stack.top().glides()
+    }
+
+    /// Whether a visitor wants [`Event::RankingsChanged`].
+    pub(crate) fn follows_rankings(&self) -> bool {
+        self.stack.backdrop().follows_rankings()
+    }
+
+    /// What others see who watch this visitor.
+    pub(crate) fn show(&self) -> Option<Show> {
+        self.stack.show()
     }
 
     pub(crate) fn has_quit(&self) -> bool {
@@ -168,8 +179,14 @@ impl App {
             Event::Distracted => self.stack.top_mut().lose_attention(),
             Event::Suspended => self.stack.top_mut().pause(),
             Event::Report(Report::Failed(message)) => context.notify(message),
+            // A game is not covered up for that.
+            Event::Report(Report::Unanswered) if self.stack.top().table().is_some() => {}
             Event::Report(Report::Unanswered) => {
                 context.notify("The database is away. Games go on, and are saved when it is back.");
+            }
+            Event::Renamed(name) => {
+                context.player.name = name;
+                self.stack.load(context);
             }
             Event::Report(Report::Reply(mut reply)) => {
                 self.last_player.receive(&mut reply);

@@ -3,7 +3,7 @@
 use std::any::Any;
 
 use crate::config::Action;
-use crate::framework::{Binding, Context, Dispatch, Keys, Nav, Reply, Screen};
+use crate::framework::{Binding, Context, Dispatch, Keys, Nav, Reply, Screen, Show};
 use crate::screens::{Help, Leaderboard, Title};
 use crate::widgets::Hint;
 
@@ -28,6 +28,11 @@ impl Stack {
     /// The screen that fills the window, under any overlay.
     pub(super) fn backdrop(&self) -> &dyn Screen {
         &*self.0[self.first_visible()]
+    }
+
+    /// The game that is open, even under other screens.
+    pub(super) fn show(&self) -> Option<Show> {
+        self.0.iter().rev().find_map(|screen| screen.show())
     }
 
     /// The backdrop, and then the overlays.

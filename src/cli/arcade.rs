@@ -3,14 +3,14 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use chrono::NaiveDate;
 use clap::Args;
 
 use super::args::{Places, mode_parser};
 use crate::app::Opening;
 use crate::config::{BoardChoice, Settings, settings_file, themes};
-use crate::framework::Start;
+use crate::framework::{Role, Start};
 use crate::game::{BoardRule, Edges, Mode, SeedRule, Speed};
 use crate::live::{BoardPlan, GamePlan};
 use crate::local;
@@ -53,7 +53,7 @@ impl GameArgs {
     pub(super) fn plan(
         &self,
         usual_board: BoardChoice,
-        settings: &Settings,
+        start: &Start,
         places: &Places,
     ) -> Result<GamePlan> {
         let mode = self.mode;
@@ -73,7 +73,11 @@ impl GameArgs {
                 mode.title()
             ),
         }
-        let edges = Edges::wrapping(self.wrap || settings.edges == Edges::Wrap && !self.no_wrap);
+        if let Some(BoardChoice::Fixed(size)) = self.board {
+            start.role.check_board(size).map_err(|limit| anyhow!("--board: {limit}"))?;
+        }
+        let edges =
+            Edges::wrapping(self.wrap || start.settings.edges == Edges::Wrap && !self.no_wrap);
         let board = match &self.level {
             Some(level) => BoardPlan::Exact(places.maze(level, edges)?),
             None => BoardPlan::open(self.board.unwrap_or(usual_board), edges),
@@ -105,6 +109,7 @@ pub(super) fn prepare(places: &Places) -> Result<Start> {
         login.iter().find_map(|name| Settings::person_name(&clip(name, Name::MAX_COLUMNS)).ok());
     Ok(Start {
         login: login.context("there is no name to play under")?,
+        role: Role::Owner,
         bot: None,
         capabilities: local::capabilities()?,
         entropy: os::entropy()?,

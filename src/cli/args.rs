@@ -15,7 +15,7 @@ use crate::pilot::PilotKind;
 const SETTINGS_FILE: &str = "settings.toml";
 
 /// Where the user's files are.
-#[derive(Debug, Args)]
+#[derive(Clone, Debug, Args)]
 #[command(next_help_heading = "Files")]
 pub(super) struct Places {
     /// The folder for scores, replays and the league
@@ -24,9 +24,12 @@ pub(super) struct Places {
     /// The settings file; your own levels and themes go in folders beside it
     #[arg(long, global = true, env = "ZMICA_CONFIG", value_name = "FILE")]
     config: Option<PathBuf>,
-    /// The screen's theme: default, light, colourblind, nokia, neon, amber, mono, ascii or your own
+    /// The screen's theme: default, light, colourblind, nokia, neon, amber, plain, mono, ascii or your own
     #[arg(long, global = true, value_name = "NAME|FILE")]
     pub(super) theme: Option<PathBuf>,
+    /// A visitor names mazes, and never files.
+    #[arg(skip)]
+    pub(super) is_for_a_visitor: bool,
 }
 
 impl Places {
@@ -48,6 +51,12 @@ impl Places {
 
     /// The board that `--level` means.
     pub(super) fn maze(&self, name_or_file: &Path, edges: Edges) -> Result<Board> {
+        if self.is_for_a_visitor {
+            let name = name_or_file.to_string_lossy();
+            let file = levels::find(&name, &self.config()?.levels());
+            let level = file.context("there is no maze of that name here")?.level;
+            return Ok(Board::maze(level, edges)?);
+        }
         let file = levels::resolve(name_or_file, &self.config()?.levels())?;
         if let Some(warning) = file.warning {
             super::complain(&anyhow!("warning: {warning}"));

@@ -99,7 +99,7 @@ fn dispatch(Cli { command, places }: Cli) -> Result<ExitCode> {
     os::survive_file_size_limit()?;
     match command {
         None => arcade::run(arcade::prepare(&places)?, Opening::Title, &places),
-        Some(Command::Play(args)) => play::run(args, &places),
+        Some(Command::Play(args)) => play::run(&args, &places),
         Some(Command::Watch(args)) => watch::run(&args, &places),
         Some(Command::Arena(args)) => arena::run(&args, &places),
         Some(Command::Rank(args)) => rank::run(&args, &places),

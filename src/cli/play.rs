@@ -9,6 +9,7 @@ use super::arcade::{self, GameArgs};
 use super::args::{Places, pilot_parser};
 use crate::app::Opening;
 use crate::config::Settings;
+use crate::framework::Start;
 use crate::game::SpeedRule;
 use crate::pilot::PilotKind;
 use crate::ranking::Name;
@@ -30,15 +31,20 @@ pub(super) struct PlayArgs {
     pilot: Option<PilotKind>,
 }
 
-pub(super) fn run(args: PlayArgs, places: &Places) -> Result<ExitCode> {
+pub(super) fn run(args: &PlayArgs, places: &Places) -> Result<ExitCode> {
     let mut start = arcade::prepare(places)?;
-    let plan = args.game.plan(start.settings.board, &start.settings, places)?;
+    let opening = opening(args, &mut start, places)?;
+    arcade::run(start, opening, places)
+}
+
+pub(super) fn opening(args: &PlayArgs, start: &mut Start, places: &Places) -> Result<Opening> {
+    let plan = args.game.plan(start.settings.board, start, places)?;
     ensure!(
         plan.mode.speed() == SpeedRule::Chosen || plan.speed.is_none(),
         "{} is played at a fixed speed, so that scores compare",
         plan.mode.title()
     );
     start.settings.pilot = args.pilot.unwrap_or(start.settings.pilot);
-    start.settings.name = args.name.or(start.settings.name);
-    arcade::run(start, Opening::Play(plan), places)
+    start.settings.name = args.name.clone().or(start.settings.name.take());
+    Ok(Opening::Play(plan))
 }

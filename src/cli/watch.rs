@@ -10,8 +10,8 @@ use super::args::{Places, pilot_parser};
 use super::bot_args::BotArgs;
 use crate::app::Opening;
 use crate::config::BoardChoice;
-use crate::pilot::PilotChoice;
-use crate::pilot::PilotKind;
+use crate::framework::Start;
+use crate::pilot::{PilotChoice, PilotKind};
 
 #[derive(Debug, Args)]
 #[command(after_help = "\
@@ -38,6 +38,11 @@ pub(super) struct WatchArgs {
 
 pub(super) fn run(args: &WatchArgs, places: &Places) -> Result<ExitCode> {
     let mut start = arcade::prepare(places)?;
+    let opening = opening(args, &mut start, places)?;
+    arcade::run(start, opening, places)
+}
+
+pub(super) fn opening(args: &WatchArgs, start: &mut Start, places: &Places) -> Result<Opening> {
     let usual_pilot = if args.screensaver { PilotKind::CHAMPION } else { start.settings.pilot };
     start.settings.pilot = args.pilot.unwrap_or(usual_pilot);
     let bots = args.bots.commands()?;
@@ -53,8 +58,8 @@ pub(super) fn run(args: &WatchArgs, places: &Places) -> Result<ExitCode> {
         pilots.push(PilotChoice::BuiltIn(usual_pilot));
     }
     pilots.extend(args.vs.map(PilotChoice::BuiltIn));
-    let plan = |usual_board| args.game.plan(usual_board, &start.settings, places);
-    let opening = match (pilots.as_slice(), args.screensaver) {
+    let plan = |usual_board| args.game.plan(usual_board, start, places);
+    Ok(match (pilots.as_slice(), args.screensaver) {
         ([_], false) => Opening::Watch(plan(start.settings.board)?),
         ([_], true) => Opening::Screensaver(plan(BoardChoice::Fit)?),
         ([left, right], false) => {
@@ -63,6 +68,5 @@ pub(super) fn run(args: &WatchArgs, places: &Places) -> Result<ExitCode> {
         _ => {
             bail!("too many pilots: give one of --pilot and --bot, and for a race a second or --vs")
         }
-    };
-    arcade::run(start, opening, places)
+    })
 }

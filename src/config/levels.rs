@@ -37,11 +37,16 @@ pub(crate) fn read(path: &Path) -> Result<LevelFile> {
 /// The level that `--level` means: a file, or a level by its file's name or its own.
 pub(crate) fn resolve(name_or_file: &Path, folder: &Path) -> Result<LevelFile> {
     let name = name_or_file.to_string_lossy();
+    LEVELS.resolve(name_or_file, folder).or_else(|| find(&name, folder).map(Ok)).with_context(
+        || format!("`{name}` is neither a file nor a level; `zmica levels` lists the levels"),
+    )?
+}
+
+/// A sound level by its file's name or its own. `name` is never taken for a path.
+pub(crate) fn find(name: &str, folder: &Path) -> Option<LevelFile> {
     let by_title = || {
         let mut files = list(folder).into_iter().filter_map(|listed| listed.item.ok());
-        files.rfind(|file| file.level.name().to_lowercase() == name.trim().to_lowercase()).map(Ok)
+        files.rfind(|file| file.level.name().to_lowercase() == name.trim().to_lowercase())
     };
-    LEVELS.resolve(name_or_file, folder).or_else(by_title).with_context(|| {
-        format!("`{name}` is neither a file nor a level; `zmica levels` lists the levels")
-    })?
+    LEVELS.find(name, folder).and_then(Result::ok).or_else(by_title)
 }

@@ -20,7 +20,7 @@ const NEW_FILE: &str = "# Zmica's settings. The settings screen edits this file 
 
 /// The defaults if there is no file.
 pub(crate) fn load(paths: &ConfigPaths) -> Result<Settings> {
-    parse(&read(&paths.settings)?.text, &paths.themes())
+    parse(&read(&paths.settings)?.text, Some(&paths.themes()))
         .with_context(|| paths.settings.display().to_string())
 }
 
@@ -28,12 +28,21 @@ pub(crate) fn load(paths: &ConfigPaths) -> Result<Settings> {
 pub(crate) fn save(paths: &ConfigPaths, setting: &Setting) -> Result<()> {
     let cannot = || format!("cannot save to {}", paths.settings.display());
     let old = read(&paths.settings)?;
-    let text = changed(&old.text, setting, &paths.themes()).with_context(cannot)?;
+    let text = changed(&old.text, setting, Some(&paths.themes())).with_context(cannot)?;
     if let Some(folder) = paths.settings.parent() {
         os::create_private_folder(folder).with_context(cannot)?;
     }
     let text = text.replace('\n', old.line_ending);
     os::replace_file(&paths.settings, |file| file.write_all(text.as_bytes()))
+}
+
+/// A visitor's settings, from the text in their account. Their theme may since have been removed.
+pub(crate) fn visitors(text: &str) -> Result<Settings> {
+    parse(text, None)
+}
+
+pub(crate) fn visitors_changed(text: &str, setting: &Setting) -> Result<String> {
+    changed(text, setting, None)
 }
 
 fn read(path: &Path) -> Result<TextFile> {
@@ -43,7 +52,8 @@ fn read(path: &Path) -> Result<TextFile> {
     }
 }
 
-pub(super) fn parse(text: &str, themes_folder: &Path) -> Result<Settings> {
+/// With `themes_folder`, the theme has to be one that is there or built in.
+pub(super) fn parse(text: &str, themes_folder: Option<&Path>) -> Result<Settings> {
     let document = toml::parse(text)?;
     let mut settings = Settings::default();
     for entry in toml::entries(&document, VERSION)? {
@@ -67,8 +77,11 @@ pub(super) fn parse(text: &str, themes_folder: &Path) -> Result<Settings> {
             "effects" => settings.effects = truth()?,
             "ghost" => settings.ghost = truth()?,
             "theme" => {
-                if themes::find(settings.theme.insert(word()?), themes_folder).is_none() {
-                    bail!(entry.mistake(themes::expectation(themes_folder)));
+                let theme = settings.theme.insert(word()?);
+                if let Some(folder) =
+                    themes_folder.filter(|folder| themes::find(theme, folder).is_none())
+                {
+                    bail!(entry.mistake(themes::expectation(folder)));
                 }
             }
             "keys" => settings.keys = parse_keys(&entry.table()?)?,
@@ -95,7 +108,11 @@ fn parse_keys(entries: &[Entry<'_>]) -> Result<KeyTable> {
     Ok(table)
 }
 
-pub(super) fn changed(text: &str, setting: &Setting, themes_folder: &Path) -> Result<String> {
+pub(super) fn changed(
+    text: &str,
+    setting: &Setting,
+    themes_folder: Option<&Path>,
+) -> Result<String> {
     // The file may have been edited since it was loaded, and must stay one that loads.
     parse(text, themes_folder)?.apply(setting.clone())?;
     let mut document: DocumentMut = text.parse()?;

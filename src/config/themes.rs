@@ -33,7 +33,7 @@ pub(crate) fn find(name: &str, folder: &Path) -> Option<Result<Theme>> {
     THEMES.find(name, folder)
 }
 
-pub(super) fn expectation(folder: &Path) -> String {
+pub(crate) fn expectation(folder: &Path) -> String {
     let names: Vec<String> = list(folder).into_iter().map(|listed| listed.id).collect();
     format!("expected one of the themes {}", names.join(", "))
 }

@@ -2,10 +2,11 @@
 
 use chrono::{DateTime, Utc};
 
-use super::{Effect, Nav, Screen, Ticket};
-use crate::config::{Action, Capabilities, Setting, Settings, Theme};
+use super::{Effect, Nav, Role, Screen, Ticket};
+use crate::config::{Action, BoardChoice, Capabilities, Setting, Settings, Theme};
 use crate::pilot::{BotCommand, PilotChoice, PilotKind};
 use crate::ranking::Name;
+use crate::store::Whose;
 use crate::widgets::{Glide, Styles, Window, key_label};
 
 /// What a host hands to a new session.
@@ -16,18 +17,20 @@ pub(crate) struct Start {
     pub(crate) capabilities: Capabilities,
     /// The name to use if nobody has chosen one or played before.
     pub(crate) login: Name,
+    pub(crate) role: Role,
     pub(crate) bot: Option<BotCommand>,
     pub(crate) entropy: Entropy,
 }
 
 /// Where the seeds and IDs of games come from. Replays show those, so the next number must not
 /// follow from the earlier ones.
-pub(crate) type Entropy = Box<dyn FnMut() -> u64 + Send>;
+type Entropy = Box<dyn FnMut() -> u64 + Send>;
 
 /// Who is playing.
 #[derive(Debug)]
 pub(crate) struct Player {
     pub(crate) name: Name,
+    pub(crate) role: Role,
     /// False while the name is only the login name.
     pub(crate) has_chosen_name: bool,
     /// The pilot that Tab calls.
@@ -37,6 +40,14 @@ pub(crate) struct Player {
 }
 
 impl Player {
+    /// Whose games the lists show. People who share a machine see each other's.
+    pub(crate) fn whose(&self) -> Whose {
+        match self.role {
+            Role::Owner => Whose::Everyone,
+            Role::Member(_) | Role::Guest => Whose::Only(self.name.clone()),
+        }
+    }
+
     /// The pilot after `pilot`, going round the built-in ones and the player's own.
     pub(crate) fn pilot_after(&self, pilot: &PilotChoice) -> PilotChoice {
         let built_in = PilotKind::ALL.iter().copied().map(PilotChoice::BuiltIn);
@@ -56,6 +67,8 @@ pub(crate) struct Context {
     /// How much of the time from the last tick to the next has passed, if snakes are to glide.
     pub(crate) glide: Option<Glide>,
     pub(crate) capabilities: Capabilities,
+    /// Whether the server is so full that it does without gliding and the title's demo.
+    pub(crate) is_crowded: bool,
     /// As its file has it. `styles` has what the terminal shows of it.
     theme: Theme,
     entropy: Entropy,
@@ -73,9 +86,10 @@ pub(crate) struct Requests {
 
 impl Context {
     pub(crate) fn new(start: Start, window: Window, now: DateTime<Utc>) -> Context {
-        let Start { settings, theme, capabilities, login, bot, entropy } = start;
+        let Start { settings, theme, capabilities, login, role, bot, entropy } = start;
         let player = Player {
             name: settings.name.clone().unwrap_or(login),
+            role,
             has_chosen_name: settings.name.is_some(),
             pilot: bot.clone().map_or(PilotChoice::BuiltIn(settings.pilot), PilotChoice::Bot),
             bot,
@@ -86,6 +100,7 @@ impl Context {
                 settings.effects,
             ),
             glide: None,
+            is_crowded: false,
             settings,
             capabilities,
             theme,
@@ -128,6 +143,11 @@ impl Context {
 
     /// Applies a setting and saves it, or says why not.
     pub(crate) fn change(&mut self, setting: Setting) {
+        if let Setting::Board(BoardChoice::Fixed(size)) = setting
+            && let Err(limit) = self.player.role.check_board(size)
+        {
+            return self.notify(format!("Not changed: {limit}."));
+        }
         match self.settings.apply(setting.clone()) {
             Ok(()) => self.ask(Effect::SaveSetting(setting)),
             Err(clash) => self.notify(format!("{clash}.")),

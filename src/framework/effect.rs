@@ -7,6 +7,7 @@ use std::time::Duration;
 use anyhow::Result;
 use chrono::{DateTime, Utc};
 
+use super::LobbyJob;
 use crate::config::{ConfigPaths, Setting};
 use crate::game::Game;
 use crate::league::Standings;
@@ -26,6 +27,10 @@ pub(crate) enum Effect {
     /// Read the user's levels or themes.
     Files(Query<ConfigPaths>),
     SaveSetting(Setting),
+    Lobby(LobbyJob),
+    /// A round trip to the player's terminal. The reply, which is `()`, comes after every key that
+    /// they had pressed when it arrived there.
+    Echo(Ticket),
 }
 
 /// A question to `Source`, written where its answer is used and run where the source lives.

@@ -4,7 +4,7 @@ use std::any::Any;
 
 use anyhow::Result;
 
-use super::{Context, Effect, Query, Rankings, Reply, StoreJob, Ticket};
+use super::{Context, Crowd, Effect, LobbyJob, Query, Rankings, Reply, StoreJob, Ticket};
 use crate::config::ConfigPaths;
 use crate::store::Store;
 
@@ -19,6 +19,14 @@ pub(crate) struct Loaded<T> {
 impl<T> Default for Loaded<T> {
     fn default() -> Loaded<T> {
         Loaded { value: None, awaited: None }
+    }
+}
+
+impl Loaded<Crowd> {
+    /// Asks who else is online, and for the names of up to `most` of them.
+    pub(crate) fn ask_lobby(&mut self, context: &mut Context, most: usize) {
+        let ticket = *self.awaited.insert(context.new_ticket());
+        context.ask(Effect::Lobby(LobbyJob::List { ticket, most }));
     }
 }
 

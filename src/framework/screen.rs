@@ -6,7 +6,7 @@ use std::time::Duration;
 use ratatui::Frame;
 use ratatui::layout::{Position, Rect};
 
-use super::{Context, Dispatch, Reply};
+use super::{Context, Dispatch, Reply, Show};
 use crate::config::{Action, Key};
 use crate::league::TableId;
 use crate::widgets::Window;
@@ -54,6 +54,17 @@ pub(crate) trait Screen: Dispatch + Any + Send {
     /// Asks for the data that the screen shows. It is called when the screen comes to the top, and
     /// while it is there whenever a score or the window's size has changed.
     fn load(&mut self, _context: &mut Context) {}
+
+    /// Whether a visitor's screen, too, is loaded again when somebody scores. On a server that is
+    /// many times a second.
+    fn follows_rankings(&self) -> bool {
+        false
+    }
+
+    /// What others see who watch this visitor.
+    fn show(&self) -> Option<Show> {
+        None
+    }
 
     /// Every screen is offered every reply, and takes those that it has asked for.
     fn receive(&mut self, _reply: &mut Reply, _context: &mut Context) {}

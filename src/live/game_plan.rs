@@ -76,7 +76,7 @@ impl GamePlan {
             SeedRule::Daily => Setup::seed_of(day),
             SeedRule::Random => self.seed.unwrap_or_else(|| context.random()),
         };
-        let setup = Setup::new(self.mode, self.board.made(fitting), seed);
+        let setup = Setup::new(self.mode, self.board.made(context.player.role.fit(fitting)), seed);
         Run::new(
             setup,
             self.seed.is_none() && day == today,
@@ -87,7 +87,8 @@ impl GamePlan {
 
     /// The table that its games go into.
     pub(crate) fn table(&self, context: &Context) -> TableId {
-        TableId::new(self.mode, &self.board.made(GameLayout::filling(context.window)))
+        let fitting = context.player.role.fit(GameLayout::filling(context.window));
+        TableId::new(self.mode, &self.board.made(fitting))
     }
 
     /// Moves on to the next seed, as `zmica sim` does, if one was chosen.

@@ -57,6 +57,12 @@ impl LiveMatch {
         self.count_down();
     }
 
+    /// Starts a round that has not begun afresh, with the seats as they are now.
+    pub(super) fn deal_again(&mut self, context: &mut Context) {
+        self.round = start_round(self.round.record.setup.clone(), &self.plan, context);
+        self.count_down();
+    }
+
     /// Records a round that is not over as far as it has come.
     pub(crate) fn abandon_round(&mut self, context: &mut Context) {
         if !self.round.position().is_over() {

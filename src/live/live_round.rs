@@ -9,6 +9,7 @@ use crate::framework::{Context, Effect, Reply, SeatNote, StoreJob};
 use crate::game::arena::{Arena, ArenaSetup, Position};
 use crate::game::{Cell, Direction, Size, Speed};
 use crate::pilot::arena::{ArenaPilot, ArenaView, PlayerView, Seat, Steerer};
+use crate::ranking::Name;
 use crate::replay::{Recording, Round, Steering};
 
 #[derive(Debug)]
@@ -134,6 +135,13 @@ impl LiveRound {
         if let Some(rival) = &mut hand.rival {
             rival.ask(view, context);
         }
+    }
+
+    /// Makes a pilot's snake a person's. The pilot steers on until it is told not to.
+    pub(super) fn give_to_person(&mut self, seat: usize, name: Name) {
+        self.hands[seat].is_person = true;
+        self.record.players[seat].name = name;
+        self.record.players[seat].steering = Steering::Assisted;
     }
 
     /// The way of a snake's next move, as far as it is known.

@@ -1,14 +1,16 @@
 //! A game in progress with its record: the turns, who made them, and so how it is ranked.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use chrono::{DateTime, Utc};
 
-use crate::framework::{Context, Effect, StoreJob};
+use crate::framework::{Context, Effect, Nav, Reply, Role, Show, SoloView, StoreJob, Ticket};
 use crate::game::{Direction, Game, Setup, Speed};
 use crate::league::TableId;
 use crate::ranking::Name;
-use crate::replay::{Ending, GameId, MAX_STEPS, Replay, Steering, Timeline};
+use crate::replay::{Ending, GameId, Replay, Steering, Timeline};
+use crate::store::Store;
 
 /// With more, a fast game could be played a step at a time.
 const RANKED_PAUSES: u8 = 10;
@@ -37,6 +39,17 @@ impl SteeredBy {
     const HELPED: SteeredBy = SteeredBy::Assisted("assisted");
 }
 
+/// Whether a game is among the saved ones. It stays there until it moves, so that a crash cannot
+/// lose it, and is then taken out, so that only one window goes on with it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Shelf {
+    Off,
+    On,
+    BeingTaken(Ticket),
+    /// Another window got there first.
+    Lost,
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Run {
     pub(crate) game: Game,
@@ -53,6 +66,8 @@ pub(crate) struct Run {
     /// When the person last took a step.
     stepped_at: Option<DateTime<Utc>>,
     ranked_apples: Option<u32>,
+    pub(crate) role: Role,
+    shelf: Shelf,
 }
 
 impl Run {
@@ -74,10 +89,12 @@ impl Run {
             pauses: 0,
             stepped_at: None,
             ranked_apples: None,
+            role: context.player.role,
+            shelf: Shelf::Off,
         }
     }
 
-    pub(crate) fn continued(SavedGame { replay, game }: SavedGame) -> Run {
+    pub(crate) fn continued(SavedGame { replay, game }: SavedGame, role: Role) -> Run {
         Run {
             game,
             table: TableId::of(&replay.setup),
@@ -94,6 +111,8 @@ impl Run {
             pauses: replay.pauses,
             stepped_at: Some(replay.played_at),
             ranked_apples: None,
+            role,
+            shelf: Shelf::On,
         }
     }
 
@@ -133,6 +152,7 @@ impl Run {
     /// Why the game is not ranked, in a word or two.
     pub(crate) fn unranked_because(&self) -> Option<&'static str> {
         match self.steered_by {
+            _ if self.role == Role::Guest => Some("guest"),
             SteeredBy::Assisted(reason) => Some(reason),
             SteeredBy::Pilots => Some("two pilots"),
             _ if self.has_fair_start => None,
@@ -159,15 +179,16 @@ impl Run {
         };
         self.duration += self.step_time();
         self.game.step(direction);
-        self.turns.take_if(|turns| turns.len() == MAX_STEPS);
+        self.turns.take_if(|turns| turns.len() >= self.role.most_steps());
         if let Some(turns) = &mut self.turns {
             turns.push(direction);
         }
     }
 
-    pub(crate) fn step_by_person(&mut self, direction: Direction, now: DateTime<Utc>) {
+    pub(crate) fn step_by_person(&mut self, direction: Direction, context: &mut Context) {
+        self.take_from_shelf(context);
         self.step(direction, None);
-        self.stepped_at = Some(now);
+        self.stepped_at = Some(context.now);
     }
 
     /// Whether a whole step's time has passed since the person's last step.
@@ -201,32 +222,73 @@ impl Run {
     /// Ranks what the person has scored alone, before a pilot takes over.
     pub(crate) fn hand_over(&mut self, context: &mut Context) {
         self.rank_so_far(SteeredBy::HELPED, context);
+        self.take_from_shelf(context);
     }
 
     fn rank_so_far(&mut self, from_now_on: SteeredBy, context: &mut Context) {
         if self.steered_by == SteeredBy::Person {
             self.record(context);
-            self.ranked_apples = self.has_fair_start.then_some(self.game.apples());
+            self.ranked_apples = self.unranked_because().is_none().then_some(self.game.apples());
             self.steered_by = from_now_on;
         }
     }
 
-    /// Records the game as far as it has come.
+    /// Records the game as far as it has come. One on the shelf was recorded when it was put there.
     pub(crate) fn record(&self, context: &mut Context) {
-        if let Some(replay) = self.replay(context) {
+        if let Some(replay) = self.replay(context).filter(|_| self.is_ours()) {
             context.ask(Effect::Store(StoreJob::Record(Box::new(replay))));
         }
     }
 
     /// Records a game that is left before its end, and saves it if a person may want it back.
-    pub(crate) fn shelve(&self, context: &mut Context) {
-        match self
-            .replay(context)
-            .filter(|replay| self.involves_a_person() && replay.turns.is_some())
-        {
-            Some(replay) => context.ask(Effect::Store(StoreJob::Save(Box::new(replay)))),
+    pub(crate) fn shelve(&mut self, context: &mut Context) {
+        match self.replay(context).filter(|_| self.can_be_shelved()) {
+            Some(replay) => {
+                context.ask(Effect::Store(StoreJob::Save(Box::new(replay))));
+                self.shelf = Shelf::On;
+            }
             None => self.record(context),
         }
+    }
+
+    pub(crate) fn can_be_shelved(&self) -> bool {
+        self.is_ours()
+            && self.involves_a_person()
+            && self.turns.is_some()
+            && self.role != Role::Guest
+    }
+
+    fn is_ours(&self) -> bool {
+        matches!(self.shelf, Shelf::Off | Shelf::BeingTaken(_))
+    }
+
+    pub(crate) fn take_from_shelf(&mut self, context: &mut Context) {
+        if self.shelf == Shelf::On {
+            let (ticket, id, steps) = (context.new_ticket(), self.id, self.game.steps());
+            let take = move |store: &Store| Ok(Reply::new(ticket, store.take_saved(id, steps)?));
+            context.ask(Effect::Store(StoreJob::Query(Box::new(take))));
+            self.shelf = Shelf::BeingTaken(ticket);
+        }
+    }
+
+    /// Closes the game's screen if another window has continued it.
+    pub(crate) fn receive(&mut self, reply: &mut Reply, context: &mut Context) {
+        let Shelf::BeingTaken(ticket) = self.shelf else { return };
+        match reply.take(ticket) {
+            Some(true) => self.shelf = Shelf::Off,
+            Some(false) => {
+                self.shelf = Shelf::Lost;
+                context.notify("Another window has continued that game.");
+                context.go(Nav::Back);
+            }
+            None => {}
+        }
+    }
+
+    /// What others see of it.
+    pub(crate) fn show(&self, facing: Direction, pilot: Option<Name>, is_paused: bool) -> Show {
+        let (game, title) = (self.game.clone(), self.table.title());
+        Show::Solo(Arc::new(SoloView { game, title, facing, pilot, is_paused }))
     }
 
     pub(crate) fn replay(&self, context: &Context) -> Option<Replay> {

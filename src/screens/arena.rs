@@ -1,5 +1,6 @@
 //! A match in the arena at one keyboard, for up to two people.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use ratatui::Frame;
@@ -9,7 +10,7 @@ use super::match_picture::MatchPicture;
 use super::{ARENA_RULES, STEERING, Viewer};
 use crate::config::Action;
 use crate::framework::{
-    Binding, Context, Dispatch, Keyboard, Keys, MatchPhase, Nav, Reply, Screen,
+    Binding, Context, Dispatch, Keyboard, Keys, MatchPhase, Nav, Reply, Screen, Show,
 };
 use crate::game::arena::ArenaError;
 use crate::game::{Direction, Speed};
@@ -144,6 +145,10 @@ impl Keys for ArenaMatch {
 impl Screen for ArenaMatch {
     fn receive(&mut self, reply: &mut Reply, context: &mut Context) {
         self.live.round.receive(reply, context);
+    }
+
+    fn show(&self) -> Option<Show> {
+        Some(Show::Match(Arc::new(self.live.view())))
     }
 
     fn keyboard(&self) -> Keyboard {

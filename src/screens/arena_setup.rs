@@ -188,7 +188,9 @@ impl Keys for ArenaSetupScreen {
 
 impl Screen for ArenaSetupScreen {
     fn load(&mut self, context: &mut Context) {
-        self.people.ask_store(context, |store| store.people());
+        if !context.player.role.is_visitor() {
+            self.people.ask_store(context, |store| store.people());
+        }
     }
 
     fn receive(&mut self, reply: &mut Reply, _: &mut Context) {

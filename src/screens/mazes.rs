@@ -30,7 +30,15 @@ pub(super) struct Mazes {
 impl Mazes {
     pub(super) fn new(context: &mut Context) -> Mazes {
         let mut levels = Loaded::default();
-        levels.ask_files(context, |paths| levels::list(&paths.levels()));
+        let is_visitor = context.player.role.is_visitor();
+        levels.ask_files(context, move |paths| {
+            let mut listed = levels::list(&paths.levels());
+            // What is wrong with a file is for its owner to read.
+            listed.retain(|level| {
+                !is_visitor || level.item.as_ref().is_ok_and(|file| file.warning.is_none())
+            });
+            listed
+        });
         Mazes {
             levels,
             selection: Selection::default(),

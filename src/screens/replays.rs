@@ -11,7 +11,6 @@ use crate::config::Action;
 use crate::framework::{Binding, Context, Keys, Loaded, Reply, Screen};
 use crate::replay::{Steering, Timeline};
 use crate::store::Listing;
-use crate::store::Whose;
 use crate::text::thousands;
 use crate::widgets::{Page, Placeholder, ScrollTable, Selection, Window, right};
 
@@ -54,7 +53,8 @@ impl Keys for Replays {
 
 impl Screen for Replays {
     fn load(&mut self, context: &mut Context) {
-        self.games.ask_store(context, |store| store.recent(&Whose::Everyone));
+        let whose = context.player.whose();
+        self.games.ask_store(context, move |store| store.recent(&whose));
     }
 
     fn receive(&mut self, reply: &mut Reply, context: &mut Context) {

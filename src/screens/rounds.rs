@@ -10,7 +10,6 @@ use crate::config::Action;
 use crate::framework::{Binding, Context, Keys, Loaded, Reply, Screen};
 use crate::ranking::Name;
 use crate::replay::{Round, Timeline};
-use crate::store::Whose;
 use crate::text::minutes;
 use crate::widgets::{Page, Placeholder, ScrollTable, Selection, Window, right};
 
@@ -52,8 +51,9 @@ impl Keys for Rounds {
 impl Screen for Rounds {
     fn load(&mut self, context: &mut Context) {
         let listed = |round: Round| Listed { outcome: round.outcome(&round.play_out()), round };
+        let whose = context.player.whose();
         self.rounds.ask_store(context, move |store| {
-            Ok(store.rounds(&Whose::Everyone)?.into_iter().map(listed).collect())
+            Ok(store.rounds(&whose)?.into_iter().map(listed).collect())
         });
     }
 

@@ -14,7 +14,6 @@ use crate::league::TableId;
 use crate::ranking::Name;
 use crate::replay::{Ending, RoundResult};
 use crate::store::PersonStats;
-use crate::store::Whose;
 use crate::text::{counted, thousands};
 use crate::widgets::{
     Fact, LeftAndRight, Page, Placeholder, ScrollTable, Selection, Styles, Window, charts, right,
@@ -75,7 +74,8 @@ impl Keys for Statistics {
 
 impl Screen for Statistics {
     fn load(&mut self, context: &mut Context) {
-        self.people.ask_store(context, |store| store.statistics(&Whose::Everyone));
+        let whose = context.player.whose();
+        self.people.ask_store(context, move |store| store.statistics(&whose));
     }
 
     fn receive(&mut self, reply: &mut Reply, _: &mut Context) {

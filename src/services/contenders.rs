@@ -7,6 +7,7 @@ use std::thread;
 use std::time::Instant;
 
 use super::Reporter;
+use super::thinking::Thinking;
 use crate::framework::{ContenderJob, Heard, Reply, Ticket};
 use crate::pilot::KillSwitch;
 use crate::pilot::arena::{ArenaView, Contender, Steerer};
@@ -38,21 +39,21 @@ enum Order {
 }
 
 impl ContenderThreads {
-    pub(super) fn run(&mut self, job: ContenderJob, reporter: Reporter) {
+    pub(super) fn run(&mut self, job: ContenderJob, thinking: &Thinking, reporter: Reporter) {
         match job {
             ContenderJob::Hire { ticket, steerer, seat, view, employer } => {
                 let (orders, to_do) = mpsc::channel();
                 let (hand_over, kill_switch) = mpsc::channel();
                 let kill_switch = matches!(steerer, Steerer::Line(_)).then_some(kill_switch);
-                self.0.insert(ticket, Hired { orders, employer, kill_switch });
-                thread::spawn(move || match steerer.start() {
+                self.0.insert(ticket, Hired { orders, employer: employer.clone(), kill_switch });
+                thinking.spawn(move |thinking| match steerer.start() {
                     Ok(Some(mut contender)) => {
                         if let Some(kill_switch) = contender.kill_switch() {
                             let _already_dismissed = hand_over.send(kill_switch);
                         }
                         contender.begin(&view, seat);
                         tell(reporter, ticket, Heard::Ready);
-                        work(&mut *contender, seat, ticket, &to_do);
+                        work(&mut *contender, seat, ticket, &to_do, thinking, &employer);
                     }
                     Ok(None) => {}
                     Err(forfeit) => tell(reporter, ticket, Heard::FailedToStart(forfeit)),
@@ -78,12 +79,22 @@ fn tell(reporter: Reporter, ticket: Ticket, heard: Heard) {
     reporter.reply(Ok(Reply::new(ticket, heard)));
 }
 
-fn work(contender: &mut dyn Contender, seat: usize, ticket: Ticket, orders: &Receiver<Order>) {
+fn work(
+    contender: &mut dyn Contender,
+    seat: usize,
+    ticket: Ticket,
+    orders: &Receiver<Order>,
+    thinking: &Thinking,
+    employer: &Weak<()>,
+) {
     for order in orders {
         match orders.try_iter().last().unwrap_or(order) {
             Order::Answer(view, reporter) => {
                 let began = Instant::now();
-                let answer = contender.answer(&view, seat);
+                let Some(answer) = thinking.in_turn(employer, || contender.answer(&view, seat))
+                else {
+                    return;
+                };
                 tell(
                     reporter,
                     ticket,

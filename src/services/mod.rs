@@ -1,15 +1,24 @@
 //! What carries effects out, off the loop. A process has one set of [`Services`], and each session
 //! has a [`Connection`] to it.
 
+mod allowance;
+mod connection;
 mod contenders;
 mod keeper;
 mod league;
+mod lobby;
 mod pilots;
 mod scores;
+mod shared_match;
 mod tables;
 #[cfg(test)]
 mod tests;
+mod thinking;
+mod visitor;
 mod worker;
+
+pub(crate) use allowance::Allowance;
+pub(crate) use connection::Connection;
 
 use std::path::PathBuf;
 use std::sync::mpsc::RecvTimeoutError;
@@ -21,15 +30,15 @@ use tokio::sync::mpsc::UnboundedSender;
 use tokio::sync::{oneshot, watch};
 use tokio::time::timeout;
 
-use crate::config::{ConfigPaths, settings_file};
-use crate::framework::{Effect, LeagueJob, Rankings, Reply, Report};
+use crate::config::ConfigPaths;
+use crate::framework::{LeagueJob, Rankings, Reply, Report};
 use crate::store::{Database, Locked, Store};
-use contenders::ContenderThreads;
 use keeper::{Away, LocalKeeper, SharedKeeper};
 use league::LeagueWorker;
-use pilots::PilotThreads;
+use lobby::Lobby;
 use scores::StoreWorker;
 use tables::Tables;
+use thinking::Thinking;
 use worker::{Service, Worker};
 
 /// How often a server looks for a season that its owner has played.
@@ -76,6 +85,9 @@ pub(crate) struct Services {
     scores: Worker<StoreWorker>,
     league: Worker<LeagueWorker>,
     files: Worker<ConfigPaths>,
+    lobby: Lobby,
+    /// For the pilots of all visitors together.
+    thinking: Thinking,
 }
 
 impl Services {
@@ -103,20 +115,14 @@ impl Services {
         league: LeagueWorker,
         config: ConfigPaths,
     ) -> Services {
+        let cores = thread::available_parallelism().map_or(1, usize::from);
         Services {
             tables,
             scores: Worker::start(scores),
             league: Worker::start(league),
             files: Worker::start(config),
-        }
-    }
-
-    pub(crate) fn connect(&self) -> Connection {
-        Connection {
-            services: self.clone(),
-            changes: self.rankings(),
-            pilots: PilotThreads::default(),
-            contenders: ContenderThreads::default(),
+            lobby: Lobby::default(),
+            thinking: Thinking::default().within(cores as f64 / 2.0),
         }
     }
 
@@ -165,52 +171,5 @@ impl Services {
                 Err(panicked) => return Err(panicked.into()),
             }
         }
-    }
-}
-
-/// One session's use of the services. Dropping it dismisses that session's pilots, and no others.
-pub(crate) struct Connection {
-    services: Services,
-    /// Marked whenever any session has changed a table.
-    pub(crate) changes: watch::Receiver<Rankings>,
-    pilots: PilotThreads,
-    contenders: ContenderThreads,
-}
-
-impl Connection {
-    /// Starts the effects of one event, and returns at once.
-    pub(crate) fn run(&mut self, effects: Vec<Effect>, reporter: &Reporter) {
-        for effect in effects {
-            self.start(effect, reporter.clone());
-        }
-        self.pilots.dismiss_unemployed();
-        self.contenders.dismiss_unemployed();
-    }
-
-    fn start(&mut self, effect: Effect, reporter: Reporter) {
-        let Services { scores, league, files, .. } = &self.services;
-        match effect {
-            Effect::Store(job) => scores.run(move |worker| worker.run(job, &reporter)),
-            Effect::League(job) => league.run(move |worker| {
-                if let Err(error) = worker.run(job) {
-                    reporter.fail(&error);
-                }
-            }),
-            Effect::Pilot(job) => self.pilots.run(job, reporter),
-            Effect::Contender(job) => self.contenders.run(job, reporter),
-            // A look-up takes microseconds, which is less than a trip to another thread.
-            Effect::Rank(query) => reporter.reply(query(&self.changes.borrow())),
-            Effect::Files(query) => files.run(move |paths| reporter.reply(query(paths))),
-            Effect::SaveSetting(setting) => files.run(move |paths| {
-                if let Err(error) = settings_file::save(paths, &setting) {
-                    reporter.fail(&error);
-                }
-            }),
-        }
-    }
-
-    #[cfg(test)]
-    pub(crate) fn pilots_hired(&self) -> usize {
-        self.pilots.len()
     }
 }

@@ -7,6 +7,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use super::Reporter;
+use super::thinking::Thinking;
 use crate::framework::{PilotJob, Reply, Thoughts, Ticket};
 use crate::game::Game;
 use crate::pilot::{KillSwitch, PilotChoice, Thought, View, Watchable};
@@ -33,14 +34,16 @@ struct Order {
 }
 
 impl PilotThreads {
-    pub(super) fn run(&mut self, job: PilotJob, reporter: Reporter) {
+    pub(super) fn run(&mut self, job: PilotJob, thinking: &Thinking, reporter: Reporter) {
         match job {
             PilotJob::Hire { ticket, pilot, game, employer } => {
                 let (orders, to_do) = mpsc::channel();
                 let (hand_over, kill_switch) = mpsc::channel();
                 let kill_switch = matches!(pilot, PilotChoice::Bot(_)).then_some(kill_switch);
                 let watched = employer.clone();
-                thread::spawn(move || work(ticket, &pilot, *game, &to_do, &watched, hand_over));
+                thinking.spawn(move |thinking| {
+                    work(ticket, &pilot, *game, &to_do, &watched, hand_over, thinking);
+                });
                 self.0.insert(ticket, Hired { orders, employer, kill_switch });
             }
             PilotJob::Think { ticket, steps } => {
@@ -78,6 +81,7 @@ fn work(
     orders: &Receiver<Order>,
     employer: &Weak<()>,
     hand_over: Sender<KillSwitch>,
+    thinking: &Thinking,
 ) {
     let mut pilot = choice.start();
     if let Some(kill_switch) = pilot.as_ref().ok().and_then(|pilot| pilot.kill_switch()) {
@@ -87,9 +91,10 @@ fn work(
     for Order { mut steps, reporter } in orders {
         while steps > 0 {
             let thoughts = match &mut pilot {
-                Ok(pilot) => think(&mut **pilot, &mut game, steps),
-                Err(forfeit) => vec![Err(forfeit.clone())],
+                Ok(pilot) => thinking.in_turn(employer, || think(&mut **pilot, &mut game, steps)),
+                Err(forfeit) => Some(vec![Err(forfeit.clone())]),
             };
+            let Some(thoughts) = thoughts else { return };
             steps -= thoughts.len();
             let is_last = game.outcome().is_some() || thoughts.last().is_none_or(Result::is_err);
             reporter.reply(Ok(Reply::new(ticket, thoughts)));

@@ -13,18 +13,21 @@ mod typed;
 pub(crate) use decoder::Decoder;
 pub(crate) use typed::Typed;
 
+use std::time::{Duration, Instant};
+
 use chrono::Utc;
 use ratatui::Terminal;
 use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
 
 use crate::app::{App, Event};
-use crate::framework::Report;
+use crate::framework::{Effect, Report, Ticket};
 use crate::services::{Connection, Reporter, Services};
 use backend::FrameBytes;
 use ticker::Ticker;
 
 /// The events that are handled between two frames at most, so that a flood cannot freeze the screen.
 const BATCH: usize = 4096;
+const LONGEST_BATCH: Duration = Duration::from_millis(4);
 
 /// A terminal that a session runs on: this process's own, or one at the far end of a connection.
 pub(crate) trait Host {
@@ -38,6 +41,9 @@ pub(crate) trait Host {
 
     /// Starts to send a frame, and does not wait for it.
     fn show(&mut self, frame: Vec<u8>);
+
+    /// Starts an [`Effect::Echo`]. Only a visitor's screens ask for one.
+    fn echo(&mut self, _ticket: Ticket) {}
 }
 
 pub(crate) enum Input {
@@ -50,13 +56,15 @@ pub(crate) enum Input {
 pub(crate) async fn run(app: App, host: &mut impl Host, services: &Services) {
     let Ok(terminal) = Terminal::new(FrameBytes::new(app.context.window));
     let (reporter, reports) = unbounded_channel();
+    let connection = services.connect_as(app.context.player.role, &app.context.player.name);
     let mut session = Session {
         app,
         host,
         terminal,
         is_frame_stale: true,
         ticker: Ticker::default(),
-        connection: services.connect(),
+        connection,
+        worked: Duration::ZERO,
         reporter: Reporter(reporter),
         reports,
     };
@@ -64,6 +72,7 @@ pub(crate) async fn run(app: App, host: &mut impl Host, services: &Services) {
     session.update(Event::Started);
     while !session.app.has_quit() {
         session.draw();
+        session.rest().await;
         session.handle_batch().await;
     }
 }
@@ -75,17 +84,27 @@ struct Session<'a, H> {
     is_frame_stale: bool,
     ticker: Ticker,
     connection: Connection,
+    /// The time spent on events and frames since the last rest.
+    worked: Duration,
     reporter: Reporter,
     reports: UnboundedReceiver<Report>,
 }
 
 impl<H: Host> Session<'_, H> {
+    /// A visitor who takes more than their share waits for it, so that nobody else has to.
+    async fn rest(&mut self) {
+        let rest = self.connection.rest_after(std::mem::take(&mut self.worked));
+        if !rest.is_zero() {
+            tokio::time::sleep(rest).await;
+        }
+    }
+
     /// Waits for one input, and then handles whatever else has come already.
     async fn handle_batch(&mut self) {
         let input = self.next_input().await;
         self.handle(input);
         for _ in 1..BATCH {
-            if self.app.has_quit() {
+            if self.app.has_quit() || self.worked > LONGEST_BATCH {
                 return;
             }
             tokio::select! {
@@ -104,7 +123,7 @@ impl<H: Host> Session<'_, H> {
             Some(report) = self.reports.recv() => Input::Event(Event::Report(report)),
             input = self.host.next() => input,
             event = self.ticker.next(self.app.glides()) => Input::Event(event),
-            Ok(()) = self.connection.changes.changed() => Input::Event(Event::RankingsChanged),
+            event = self.connection.next_event(self.app.follows_rankings()) => Input::Event(event),
         }
     }
 
@@ -115,25 +134,42 @@ impl<H: Host> Session<'_, H> {
             let Ok(terminal) = Terminal::new(FrameBytes::new(window));
             self.terminal = terminal;
         }
+        if let Event::Renamed(name) = &event {
+            self.connection.rename(name);
+        }
         self.update(event);
     }
 
     fn update(&mut self, event: Event) {
+        let began = Instant::now();
+        self.app.context.is_crowded = self.connection.is_crowded();
+        let is_a_step = !matches!(event, Event::Glided(_));
         let effects = self.app.update(event, Utc::now());
+        for effect in &effects {
+            if let Effect::Echo(ticket) = effect {
+                self.host.echo(*ticket);
+            }
+        }
         self.connection.run(effects, &self.reporter);
+        if is_a_step {
+            self.connection.publish(|| self.app.show());
+        }
         self.ticker.set_period(self.app.tick_period());
         self.is_frame_stale = true;
+        self.worked += began.elapsed();
     }
 
     fn draw(&mut self) {
         if !self.is_frame_stale || !self.host.is_ready() {
             return;
         }
+        let began = Instant::now();
         let Ok(_) = self.terminal.draw(|frame| self.app.draw(frame));
         self.is_frame_stale = false;
         let frame = self.terminal.backend_mut().take_bytes();
         if !frame.is_empty() {
             self.host.show(frame);
         }
+        self.worked += began.elapsed();
     }
 }

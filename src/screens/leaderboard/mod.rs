@@ -58,6 +58,8 @@ pub(crate) struct Leaderboard {
     is_looking_for_me: bool,
     opening: Loaded<Timeline>,
     ghost: Loaded<Replay>,
+    /// A server keeps its tables up to date by itself, and only its owner ends a season.
+    is_on_a_server: bool,
 }
 
 impl Leaderboard {
@@ -81,6 +83,7 @@ impl Leaderboard {
             is_looking_for_me: false,
             opening: Loaded::default(),
             ghost: Loaded::default(),
+            is_on_a_server: context.player.role.is_visitor(),
         };
         leaderboard.tick(context);
         leaderboard
@@ -301,6 +304,7 @@ impl Keys for Leaderboard {
             Binding::new(&[Action::Season], "season", |board: &mut Leaderboard, _, _| {
                 board.prompt = Prompt::EndSeason;
             })
+            .when(!self.is_on_a_server)
             .when(self.excerpt.get().is_some_and(|excerpt| !excerpt.is_league_busy)),
             Binding::scrolling("scroll", Leaderboard::scroll),
         ]
@@ -357,7 +361,11 @@ impl Screen for Leaderboard {
     }
 
     fn tick_period(&self, _: &Context) -> Option<Duration> {
-        Some(REFRESH_PERIOD)
+        (!self.is_on_a_server).then_some(REFRESH_PERIOD)
+    }
+
+    fn follows_rankings(&self) -> bool {
+        true
     }
 
     fn tick(&mut self, context: &mut Context) {

@@ -6,7 +6,7 @@ use ratatui::text::{Line, Span, Text};
 
 use super::{Placing, Play};
 use crate::config::Action;
-use crate::framework::Context;
+use crate::framework::{Context, Role};
 use crate::game::Outcome;
 use crate::league::{Division, Row};
 use crate::live::verdict;
@@ -63,9 +63,26 @@ impl Play {
         let people =
             [Hint::new(&[Action::Player], "switch player"), Hint::new(&[Action::Rename], "rename")];
         self.buttons.clear();
-        for (hints, row) in [(&ONWARDS[..], onwards), (&people[..], who)] {
+        let people = if player.role.is_visitor() { &[] } else { &people[..] };
+        frame.render_widget(self.fate_on_the_server(styles).centered(), who);
+        for (hints, row) in [(&ONWARDS[..], onwards), (people, who)] {
             let buttons = Footer { hints, pinned: &[], keys: &context.settings.keys, styles };
             frame.render_stateful_widget(buttons, row, &mut self.buttons);
+        }
+    }
+
+    fn fate_on_the_server(&self, styles: &Styles) -> Line<'static> {
+        let is_away = self.placing.get().is_some_and(|placing| placing.is_unsaved);
+        match self.run.role {
+            Role::Owner => Line::default(),
+            Role::Guest => Line::styled("Come with an SSH key to be ranked.", styles.dim),
+            Role::Member(_) if self.is_saved.get() == Some(&true) => {
+                Line::styled("Saved.", styles.dim)
+            }
+            Role::Member(_) if is_away => {
+                Line::styled("Waiting for the database to come back.", styles.danger)
+            }
+            Role::Member(_) => Line::styled("Saving...", styles.dim),
         }
     }
 
@@ -91,7 +108,7 @@ impl Play {
         } else if !placing.is_unsaved {
             lines.push(Line::styled("Ranking it...", styles.dim));
         }
-        if placing.is_unsaved {
+        if placing.is_unsaved && self.run.role == Role::Owner {
             lines.push(Line::styled("Scores are not being saved.", styles.danger));
         } else if let Some(days @ 2..) = self.streak.get() {
             lines.push(Line::styled(format!("You have played {days} days in a row."), styles.dim));

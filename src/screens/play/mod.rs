@@ -4,6 +4,7 @@ mod game_over;
 mod goal;
 mod panel;
 mod placing;
+mod reprieve;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -16,7 +17,9 @@ use super::name_prompt::NamePrompt;
 use super::players::Players;
 use super::{STEERING, Viewer, Watch};
 use crate::config::{Action, Setting};
-use crate::framework::{Binding, Context, Effect, Keys, Loaded, Nav, Reply, Screen, StoreJob};
+use crate::framework::{
+    Binding, Context, Effect, Keys, Loaded, Reply, Role, Screen, Show, StoreJob,
+};
 use crate::game::{Direction, Game, Mode, SeedRule, SpeedRule, Step};
 use crate::league::{Row, TableId};
 use crate::live::{GamePlan, Pace, Run, SavedGame, TurnQueue, verdict};
@@ -26,6 +29,10 @@ use crate::widgets::{
     BoardView, ClickTargets, EndAnimation, GameLayout, Popup, Scene, Styles, Window,
 };
 use placing::{Placing, Question};
+use reprieve::Reprieve;
+
+/// A visitor's game is saved when it has been paused for so long, since their link may be gone.
+const SAVE_AFTER: Duration = Duration::from_millis(500);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Phase {
@@ -49,10 +56,9 @@ pub(crate) struct Play {
     buttons: ClickTargets<Action>,
     best_of_day: Loaded<Option<Replay>>,
     ghost: Option<Timeline>,
-    /// A continued game stays among the saved ones until it moves, so that a crash cannot lose it.
-    is_still_saved: bool,
-    /// Of a continued game: whether another window took it from the saved games first.
-    was_taken: Loaded<bool>,
+    /// Of a visitor's game that is over: whether the database has it.
+    is_saved: Loaded<bool>,
+    reprieve: Option<Reprieve>,
 }
 
 impl Play {
@@ -72,18 +78,10 @@ impl Play {
 
     pub(super) fn continued(saved: SavedGame, context: &mut Context) -> Play {
         let plan = GamePlan::like(&saved.replay.setup);
-        let mut play = Play::taking_over(Run::continued(saved), plan, context);
+        let mut play = Play::taking_over(Run::continued(saved, context.player.role), plan, context);
         play.phase = Phase::Paused;
-        play.is_still_saved = true;
         play.run.check_fairness(context);
         play
-    }
-
-    fn take_from_saved(&mut self, context: &mut Context) {
-        if std::mem::take(&mut self.is_still_saved) {
-            let (id, steps) = (self.run.id(), self.run.game.steps());
-            self.was_taken.ask_store(context, move |store| Ok(!store.take_saved(id, steps)?));
-        }
     }
 
     pub(super) fn taking_over(run: Run, plan: GamePlan, context: &mut Context) -> Play {
@@ -105,8 +103,8 @@ impl Play {
             buttons: ClickTargets::default(),
             best_of_day,
             ghost,
-            is_still_saved: false,
-            was_taken: Loaded::default(),
+            is_saved: Loaded::default(),
+            reprieve: None,
         }
     }
 
@@ -123,7 +121,11 @@ impl Play {
         let Some(turn) = action.direction() else { return };
         let game = &self.run.game;
         if self.phase == Phase::Running {
-            return self.turns.push(turn, game.snake().heading());
+            self.turns.push(turn, game.snake().heading());
+            if self.reprieve.is_some() && self.turns.peek().is_some() {
+                self.step_on(context);
+            }
+            return;
         }
         let is_doomed = !Direction::ALL.into_iter().any(|way| game.survives(way));
         if !game.survives(turn) && !is_doomed {
@@ -137,9 +139,29 @@ impl Play {
         }
     }
 
+    fn step_on(&mut self, context: &mut Context) {
+        let direction = self.turns.pop().unwrap_or(self.run.game.snake().heading());
+        self.step(direction, context);
+    }
+
+    /// A visitor's snake does not crash while the key that saves it may be on its way.
+    fn step_in_time(&mut self, context: &mut Context) {
+        let game = &self.run.game;
+        let is_heading_for_a_crash =
+            self.turns.peek().is_none() && !game.survives(game.snake().heading());
+        match self.reprieve {
+            Some(reprieve) if reprieve.has_run_out(context.now) => self.pause(),
+            Some(_) => {}
+            None if is_heading_for_a_crash && context.player.role.is_visitor() => {
+                self.reprieve = Some(Reprieve::ask(context));
+            }
+            None => self.step_on(context),
+        }
+    }
+
     fn step(&mut self, direction: Direction, context: &mut Context) {
-        self.take_from_saved(context);
-        self.run.step_by_person(direction, context.now);
+        self.reprieve = None;
+        self.run.step_by_person(direction, context);
         self.pace_ghost();
         if self.run.game.last_step() != Step::Plain {
             self.load(context);
@@ -192,18 +214,16 @@ impl Play {
     }
 
     fn hand_over(&mut self, _: Action, context: &mut Context) {
-        self.take_from_saved(context);
         self.run.hand_over(context);
         let watch = Watch::taking_over(self.run.clone(), self.plan.clone(), context);
         context.turn_into(watch);
     }
 
     fn restart(&mut self, _: Action, context: &mut Context) {
-        // A saved game that has not moved was recorded when it was left.
-        if !self.is_over() && !self.is_still_saved {
+        if !self.is_over() {
             self.run.record(context);
         }
-        self.take_from_saved(context);
+        self.run.take_from_shelf(context);
         let play = Play::new(self.plan.clone(), context);
         context.turn_into(play);
     }
@@ -238,7 +258,7 @@ impl Play {
         let keys = [
             (Action::Pause, "go on"),
             (Action::Restart, "restart"),
-            (Action::Title, "save and leave"),
+            (Action::Title, if self.run.role == Role::Guest { "leave" } else { "save and leave" }),
         ];
         let mut text = Text::from_iter(keys.map(line));
         let warning = match (self.run.unranked_because(), self.run.pauses_left()) {
@@ -255,7 +275,7 @@ impl Play {
 
 impl Keys for Play {
     fn bindings(&self) -> Vec<Binding<Play>> {
-        let mode = self.plan.mode;
+        let (mode, is_owner) = (self.plan.mode, self.run.role == Role::Owner);
         if let Phase::Over(ending) = self.phase {
             // Keys that are still held from the game must not start the next.
             let enter: &[Action] = if ending.is_over() { &[Action::Confirm] } else { &[] };
@@ -267,10 +287,12 @@ impl Keys for Play {
                 Binding::new(&[Action::Player], "switch player", |play: &mut Play, _, context| {
                     context.open(Players::new(Some(play.plan.clone())));
                 })
+                .when(is_owner)
                 .in_help_only(),
                 Binding::new(&[Action::Rename], "rename", |_, _, context| {
                     context.open(NamePrompt::renaming(context));
                 })
+                .when(is_owner)
                 .in_help_only(),
             ];
         }
@@ -298,6 +320,21 @@ impl Screen for Play {
             let (name, today) = (context.player.name.clone(), context.now.date_naive());
             self.streak.ask_store(context, move |store| store.streak(&name, today));
         }
+        if self.follows_rankings() {
+            let (id, steps) = (self.run.id(), self.run.game.steps());
+            self.is_saved.ask_store(context, move |store| store.has_game(id, steps));
+        }
+    }
+
+    fn follows_rankings(&self) -> bool {
+        self.is_over()
+            && matches!(self.run.role, Role::Member(_))
+            && self.is_saved.get() != Some(&true)
+    }
+
+    fn show(&self) -> Option<Show> {
+        let facing = self.turns.peek().unwrap_or(self.run.game.snake().heading());
+        Some(self.run.show(facing, None, self.phase == Phase::Paused))
     }
 
     fn receive(&mut self, reply: &mut Reply, context: &mut Context) {
@@ -309,10 +346,14 @@ impl Screen for Play {
             self.ghost = other.map(Timeline::new);
             self.pace_ghost();
         }
-        if self.was_taken.receive(reply) && self.was_taken.get() == Some(&true) {
-            context.notify("Another window has continued that game.");
-            context.go(Nav::Back);
+        // By now the game is in the tables, and a visitor's card no longer follows them.
+        if self.is_saved.receive(reply) && !self.follows_rankings() {
+            self.load(context);
         }
+        if self.reprieve.is_some_and(|reprieve| reprieve.is_ended_by(reply)) {
+            self.step_on(context);
+        }
+        self.run.receive(reply, context);
     }
 
     fn click(&mut self, position: Position, _: &mut Context) -> Option<Action> {
@@ -323,23 +364,24 @@ impl Screen for Play {
         match self.phase {
             Phase::Running => Some(self.run.step_time()),
             Phase::Over(ending) if !ending.is_over() => Some(EndAnimation::PERIOD),
+            Phase::Paused if self.run.role.is_visitor() && self.run.can_be_shelved() => {
+                Some(SAVE_AFTER)
+            }
             _ => None,
         }
     }
 
     fn tick(&mut self, context: &mut Context) {
         match &mut self.phase {
-            Phase::Running => {
-                let direction = self.turns.pop().unwrap_or(self.run.game.snake().heading());
-                self.step(direction, context);
-            }
+            Phase::Running => self.step_in_time(context),
             Phase::Over(ending) => ending.advance(1),
-            Phase::Ready | Phase::Paused => {}
+            Phase::Paused => self.run.shelve(context),
+            Phase::Ready => {}
         }
     }
 
     fn glides(&self) -> bool {
-        self.phase == Phase::Running
+        self.phase == Phase::Running && self.reprieve.is_none()
     }
 
     fn pause(&mut self) {
@@ -355,11 +397,12 @@ impl Screen for Play {
         if self.phase == Phase::Running {
             self.phase = Phase::Paused;
             self.turns.clear();
+            self.reprieve = None;
         }
     }
 
     fn leave(&mut self, context: &mut Context) {
-        if !self.is_over() && !self.is_still_saved && self.was_taken.get() != Some(&true) {
+        if !self.is_over() {
             self.run.shelve(context);
         }
     }

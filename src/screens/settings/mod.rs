@@ -88,6 +88,9 @@ impl SettingsScreen {
     fn begin_editing(&mut self, _: Action, context: &mut Context) {
         self.editing = match self.field() {
             Field::Keys(_) => Editing::Key,
+            Field::Name if context.player.role.is_visitor() => {
+                return context.notify("Only the server's owner can change a name.");
+            }
             Field::Name => return context.open(NamePrompt::renaming(context)),
             _ => Editing::Text(TextField::new(&context.settings.board.to_string())),
         };
@@ -183,6 +186,7 @@ impl Screen for SettingsScreen {
             self.themes.retain(|theme| !theme.id.eq_ignore_ascii_case(&listed.id));
             match listed.item {
                 Ok(theme) => self.themes.push(theme),
+                Err(_) if context.player.role.is_visitor() => {}
                 Err(problem) => context.notify(problem),
             }
         }

@@ -8,7 +8,7 @@ use crate::framework::Context;
 use crate::game::{Game, Size, Speed};
 use crate::league::TableId;
 use crate::live::{GamePlan, Run, verdict};
-use crate::replay::{Replay, Timeline};
+use crate::replay::{Ending, Replay, Timeline};
 use crate::text::thousands;
 use crate::widgets::{BoardView, Fact, Panel, Scale, Scene, Styles};
 
@@ -55,6 +55,10 @@ impl Viewable for Replay {
 }
 
 fn take_over(timeline: &mut Timeline, context: &mut Context) {
+    // Playing on would show where the apples come in a game that may still be continued.
+    if timeline.replay().ending == Ending::Unfinished && context.player.role.is_visitor() {
+        return context.notify("Only a game that is over can be taken over here.");
+    }
     // From the end of a game that is over, the last step is taken back.
     if timeline.game().outcome().is_some() {
         timeline.seek(timeline.position().saturating_sub(1));

@@ -10,7 +10,7 @@ use ratatui::text::Span;
 
 use super::Play;
 use crate::config::Action;
-use crate::framework::{Binding, Context, Keys, Reply, Screen};
+use crate::framework::{Binding, Context, Keys, Reply, Screen, Show};
 use crate::game::{Outcome, Score, Speed};
 use crate::league::TableId;
 use crate::live::{GamePlan, Pace, PilotGame, Run};
@@ -166,8 +166,14 @@ impl Screen for Watch {
         self.is_paused |= !context.window.holds(self.needs(context));
     }
 
-    fn receive(&mut self, reply: &mut Reply, _: &mut Context) {
+    fn receive(&mut self, reply: &mut Reply, context: &mut Context) {
         self.game.receive(reply);
+        self.game.run.receive(reply, context);
+    }
+
+    fn show(&self) -> Option<Show> {
+        let (facing, pilot) = (self.run().game.snake().heading(), self.game.pilot().name());
+        Some(self.run().show(facing, Some(pilot), self.is_paused))
     }
 
     fn tick_period(&self, _: &Context) -> Option<Duration> {
@@ -195,7 +201,7 @@ impl Screen for Watch {
 
     fn leave(&mut self, context: &mut Context) {
         if !self.game.has_ended() {
-            self.run().shelve(context);
+            self.game.run.shelve(context);
         }
     }
 

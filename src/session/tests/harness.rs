@@ -13,14 +13,14 @@ use tokio::sync::mpsc::unbounded_channel;
 
 use crate::app::{App, Event, Mouse, Opening};
 use crate::config::{Capabilities, ColourDepth, ConfigPaths, Key, Settings, themes};
-use crate::framework::{Effect, Entropy, PilotJob, Reply, Report, Start, Thoughts};
+use crate::framework::{Effect, PilotJob, Reply, Report, Role, Start, Thoughts, Ticket};
 use crate::game::{Board, Dice, Game, Mode, Size};
 use crate::league::{League, TableId};
 use crate::live::GamePlan;
 use crate::pilot::{Forfeit, PilotKind, View};
 use crate::screens::{Phase, Play, Watch};
 use crate::services::{Connection, Folders, Reporter, Services};
-use crate::store::{Database, LeagueStore, Store};
+use crate::store::{Database, KeyFingerprint, LeagueStore, Store};
 use crate::widgets::Window;
 
 pub(super) struct Harness {
@@ -33,6 +33,8 @@ pub(super) struct Harness {
     /// Reports that the services have sent and the app has not been given.
     reports: VecDeque<Report>,
     is_holding_reports: bool,
+    /// The latest round trip that the app has asked for.
+    pub(super) echo: Option<Ticket>,
 }
 
 /// Every screen that the title leads to, for [`Harness::open`].
@@ -68,12 +70,13 @@ pub(super) fn start(login: &str, theme: &str) -> Start {
         theme: themes::find(theme, "no folder".as_ref()).unwrap().unwrap(),
         capabilities: Capabilities { colours: ColourDepth::Indexed, has_unicode: true },
         login: login.parse().unwrap(),
+        role: Role::Owner,
         bot: None,
         entropy: seeded_entropy(1),
     }
 }
 
-pub(super) fn seeded_entropy(seed: u64) -> Entropy {
+pub(super) fn seeded_entropy(seed: u64) -> Box<dyn FnMut() -> u64 + Send> {
     let mut dice = Dice::new(seed);
     Box::new(move || dice.next_u64())
 }
@@ -98,7 +101,25 @@ impl Harness {
             now,
             reports: VecDeque::new(),
             is_holding_reports: false,
+            echo: None,
         };
+        harness.send(Event::Started);
+        harness
+    }
+
+    /// On the title, as someone who has come over SSH with a key.
+    pub(super) fn visiting() -> Harness {
+        let mut harness = Harness::new(Opening::Title);
+        let name = harness.app.context.player.name.clone();
+        let account = harness.store().sign_up(&KeyFingerprint("key".into()), &name, harness.now);
+        let role = Role::Member(account.unwrap().unwrap().id);
+        let (data, settings) = (harness.folder.path(), harness.folder.path().join("settings.toml"));
+        let services =
+            Services::serve(&Database::Folder(data.to_owned()), ConfigPaths { settings });
+        harness.connection = services.unwrap().connect_as(role, &name);
+        let mut start = Start { role, ..start("ana", "default") };
+        start.settings.name = Some(name);
+        harness.app = App::new(start, Opening::Title, Window::USUAL, harness.now);
         harness.send(Event::Started);
         harness
     }
@@ -122,6 +143,11 @@ impl Harness {
     /// Returns when the services have done all that `event` led to.
     fn update(&mut self, event: Event) {
         let mut effects = self.app.update(event, self.now);
+        for effect in &effects {
+            if let Effect::Echo(ticket) = effect {
+                self.echo = Some(*ticket);
+            }
+        }
         if self.is_failing {
             let is_hiring =
                 |effect: &mut Effect| matches!(effect, Effect::Pilot(PilotJob::Hire { .. }));

@@ -1,0 +1,136 @@
+//! What a visitor's screens may ask for, and how much of it. The screens offer nothing else, and
+//! this makes sure of it.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use tokio::sync::watch;
+
+use super::{Allowance, Reporter};
+use crate::framework::{
+    ContenderJob, Effect, LobbyJob, PilotJob, Rankings, Report, Role, StoreJob,
+};
+use crate::game::Size;
+use crate::league::{Standings, TableId};
+use crate::pilot::PilotChoice;
+use crate::pilot::arena::Steerer;
+use crate::ranking::Name;
+use crate::replay::{Replay, Steering};
+
+/// Of one core, for handling keys and drawing. A game at 80x24 takes a hundredth of it.
+const SHARE: f64 = 0.1;
+const BURST_SECONDS: f64 = 1.0;
+/// What is done on other threads is charged as so much time on the loop.
+const WRITE: Duration = Duration::from_millis(50);
+const SMALL_JOB: Duration = Duration::from_millis(3);
+/// More that wait for the database get no answer.
+const MOST_QUESTIONS: usize = 32;
+/// An open board of an unusual size has a table made for it only up to so many tables in all, and
+/// for a player who is in fewer than so many.
+const MOST_TABLES: usize = 300;
+const MOST_TABLES_OF_A_PLAYER: usize = 40;
+
+pub(super) struct Visitor {
+    pub(super) role: Role,
+    pub(super) name: Name,
+    /// Each question to the database holds a clone until it has been answered.
+    seconds: Arc<Allowance>,
+}
+
+impl Visitor {
+    pub(super) fn new(role: Role, name: Name) -> Visitor {
+        Visitor { role, name, seconds: Arc::new(Allowance::new(SHARE, BURST_SECONDS)) }
+    }
+
+    pub(super) fn spend(&self, time: Duration) -> Duration {
+        self.seconds.spend(time.as_secs_f64())
+    }
+
+    /// What may be done of `effect`.
+    pub(super) fn admit(
+        &self,
+        effect: Effect,
+        rankings: &watch::Receiver<Rankings>,
+        reporter: &Reporter,
+    ) -> Option<Effect> {
+        let cost = match &effect {
+            Effect::Store(StoreJob::Refresh) | Effect::League(_) => return None,
+            Effect::Store(StoreJob::Record(_) | StoreJob::Save(_) | StoreJob::RecordRound(_)) => {
+                (self.role != Role::Guest).then_some(WRITE)?
+            }
+            Effect::Files(_) => SMALL_JOB,
+            Effect::SaveSetting(_) => WRITE / 5,
+            Effect::Pilot(PilotJob::Hire { pilot, .. }) => {
+                matches!(pilot, PilotChoice::BuiltIn(_)).then_some(SMALL_JOB)?
+            }
+            Effect::Contender(ContenderJob::Hire { steerer, .. }) => {
+                matches!(steerer, Steerer::Pilot(_)).then_some(SMALL_JOB)?
+            }
+            Effect::Lobby(LobbyJob::Sit { .. }) => WRITE,
+            Effect::Pilot(PilotJob::Think { .. })
+            | Effect::Contender(ContenderJob::Ask { .. } | ContenderJob::End { .. })
+            | Effect::Store(StoreJob::Query(_))
+            | Effect::Rank(_)
+            | Effect::Lobby(_)
+            | Effect::Echo(_) => Duration::ZERO,
+        };
+        self.spend(cost);
+        match effect {
+            Effect::Store(job) => {
+                self.limited(job, &rankings.borrow().standings, reporter).map(Effect::Store)
+            }
+            other => Some(other),
+        }
+    }
+
+    fn limited(
+        &self,
+        mut job: StoreJob,
+        standings: &Standings,
+        reporter: &Reporter,
+    ) -> Option<StoreJob> {
+        match &mut job {
+            StoreJob::Query(_) if Arc::strong_count(&self.seconds) > MOST_QUESTIONS => {
+                reporter.send(Report::Unanswered);
+                return None;
+            }
+            StoreJob::Record(game) | StoreJob::Save(game)
+                if game.is_ranked() && !has_table(game, standings) =>
+            {
+                game.ranked = false;
+                let words = "Not ranked: there is no room for a table of this size of board.";
+                reporter.send(Report::Failed(words.to_owned()));
+            }
+            // A second person at the visitor's keyboard has shown no key.
+            StoreJob::RecordRound(round) => {
+                for player in round.players.iter_mut().filter(|player| player.name != self.name) {
+                    if player.steering == Steering::Person {
+                        player.steering = Steering::Assisted;
+                    }
+                }
+            }
+            _ => {}
+        }
+        let StoreJob::Query(query) = job else { return Some(job) };
+        let seconds = Arc::clone(&self.seconds);
+        Some(StoreJob::Query(Box::new(move |store| {
+            let began = Instant::now();
+            let reply = query(store);
+            // A database that hangs is not the visitor's doing.
+            seconds.spend(began.elapsed().min(WRITE).as_secs_f64());
+            reply
+        })))
+    }
+}
+
+/// Whether the game's table is there, or may be made.
+fn has_table(game: &Replay, standings: &Standings) -> bool {
+    let (table, board) = (TableId::of(&game.setup), game.setup.board());
+    let is_usual = table.has_rivals() || board.level().is_some() || board.size() == Size::DEFAULT;
+    let own_tables =
+        || standings.tables().filter(|table| standings.view(table).own_row(&game.name).is_some());
+    is_usual
+        || standings.view(&table).len() > 0
+        || standings.tables().count() < MOST_TABLES
+            && own_tables().count() < MOST_TABLES_OF_A_PLAYER
+}
