@@ -20,7 +20,10 @@ use crate::live::{GamePlan, MatchPlan};
 use crate::pilot::PilotChoice;
 use crate::ranking::Name;
 use crate::replay::{Replay, Round, Timeline};
-use crate::screens::{ArenaMatch, ArenaSetupScreen, Play, Race, Screensaver, Viewer, Watch};
+use crate::screens::{
+    ArenaMatch, ArenaSetupScreen, Invitation, Play, Race, Screensaver, SharedArena, Viewer, Watch,
+    Welcome,
+};
 use crate::widgets::{ClickTargets, Glide, Hint, TextField, Window};
 use stack::Stack;
 
@@ -38,6 +41,8 @@ pub(crate) enum Opening {
     Round(Box<Round>),
     ArenaSetup,
     Arena(MatchPlan),
+    SharedArena,
+    Welcome(Invitation),
 }
 
 impl Opening {
@@ -58,6 +63,8 @@ impl Opening {
                     return None;
                 }
             },
+            Opening::SharedArena => Box::new(SharedArena::new(context)),
+            Opening::Welcome(invitation) => Box::new(Welcome::new(invitation)),
             Opening::Round(round) => Box::new(Viewer::new(Timeline::new(*round))),
         })
     }

@@ -5,9 +5,11 @@ mod arena;
 mod arena_setup;
 mod help;
 mod leaderboard;
+mod link_key;
 mod match_picture;
 mod mazes;
 mod name_prompt;
+mod online;
 mod play;
 mod players;
 mod race;
@@ -15,10 +17,13 @@ mod replays;
 mod rounds;
 mod screensaver;
 mod settings;
+mod shared_arena;
+mod spectator;
 mod statistics;
 mod title;
 mod viewer;
 mod watch;
+mod welcome;
 
 pub(crate) use arena::ArenaMatch;
 pub(crate) use arena_setup::ArenaSetupScreen;
@@ -29,9 +34,11 @@ pub(crate) use play::Phase;
 pub(crate) use play::Play;
 pub(crate) use race::Race;
 pub(crate) use screensaver::Screensaver;
+pub(crate) use shared_arena::SharedArena;
 pub(crate) use title::Title;
 pub(crate) use viewer::Viewer;
 pub(crate) use watch::Watch;
+pub(crate) use welcome::{Invitation, Welcome};
 
 use crate::config::Action;
 

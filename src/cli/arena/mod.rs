@@ -15,11 +15,12 @@ use super::args::Places;
 use super::batch::{self, MAX_GAMES, MAX_THREADS};
 use crate::app::Opening;
 use crate::config::Settings;
+use crate::framework::Role;
 use crate::game::arena::{ArenaError, ArenaSetup, FoodRule};
 use crate::game::{Edges, Size, Speed};
 use crate::live::MatchPlan;
 use crate::os;
-use crate::pilot::arena::Steerer;
+use crate::pilot::arena::{ArenaPilot, Steerer};
 use crate::ranking::Name;
 use crate::sim::arena::Batch;
 
@@ -126,6 +127,24 @@ impl ArenaArgs {
             plan.people()
         );
         Ok(Opening::Arena(plan))
+    }
+
+    /// With no seats given, a visitor meets the others.
+    pub(super) fn visitors_opening(&self, role: Role) -> Result<Opening> {
+        if self.player.is_empty() {
+            return Ok(Opening::SharedArena);
+        }
+        let allowed = || ArenaPilot::ALL.iter().map(|pilot| pilot.name).chain([seats::PERSON]);
+        ensure!(
+            self.player.iter().all(|seat| allowed().any(|name| name.eq_ignore_ascii_case(seat))),
+            "--player: on this server a seat is one of {}",
+            allowed().collect::<Vec<_>>().join(", ")
+        );
+        self.board
+            .map(|size| role.check_board(size))
+            .transpose()
+            .map_err(|limit| anyhow!("--board: {limit}"))?;
+        self.opening()
     }
 }
 

@@ -12,7 +12,7 @@ use crate::pilot::{BotCommand, PilotKind};
 use crate::ranking::Name;
 use crate::text::{clip, printable};
 
-const PERSON: &str = "me";
+pub(super) const PERSON: &str = "me";
 /// A second `me`, as the set-up screen calls them.
 const GUEST: &str = "guest";
 

@@ -1,13 +1,17 @@
 //! What the title offers: a few choices, two of which open a list of more.
 
 use super::super::mazes::Mazes;
+use unicode_width::UnicodeWidthStr;
+
+use super::super::link_key::LinkKey;
+use super::super::online::Online;
 use super::super::replays::Replays;
 use super::super::rounds::Rounds;
 use super::super::settings::SettingsScreen;
 use super::super::statistics::Statistics;
-use super::super::{ArenaSetupScreen, Leaderboard, Race, Watch};
+use super::super::{ArenaSetupScreen, Leaderboard, Race, SharedArena, Watch};
 use super::progress::Progress;
-use crate::framework::{Context, Nav};
+use crate::framework::{Context, Crowd, Nav, Role};
 use crate::game::Mode;
 use crate::league::TableId;
 use crate::live::{BoardPlan, GamePlan, SavedGame};
@@ -58,14 +62,15 @@ impl Menu {
         self,
         saved: Option<&SavedGame>,
         progress: &Progress,
+        crowd: &Crowd,
         context: &Context,
     ) -> Vec<Entry> {
         match self {
             Menu::Main => {
-                saved.map(continuing).into_iter().chain(main(progress, context)).collect()
+                saved.map(continuing).into_iter().chain(main(progress, crowd, context)).collect()
             }
             Menu::Games => games(progress, context),
-            Menu::Records => records(),
+            Menu::Records => records(context),
         }
     }
 }
@@ -80,10 +85,10 @@ fn continuing(SavedGame { replay, .. }: &SavedGame) -> Entry {
     .detail(replay.setup.mode().title())
 }
 
-fn main(progress: &Progress, context: &Context) -> Vec<Entry> {
+fn main(progress: &Progress, crowd: &Crowd, context: &Context) -> Vec<Entry> {
     let (usual, daily) = (Mode::default(), Mode::DAILY);
     let board = format!("{} {}", usual.title(), context.settings.board);
-    vec![
+    let games = [
         Entry::new("Play", usual.pitch(), Choice::Play(usual))
             .detail(progress.in_mode(usual).unwrap_or(board)),
         Entry::new(
@@ -92,11 +97,12 @@ fn main(progress: &Progress, context: &Context) -> Vec<Entry> {
             Choice::Play(daily),
         )
         .detail(progress.today()),
-        Entry::screen(
-            "Arena",
-            "Up to eight snakes on one board: you, a friend and pilots.",
-            |context| Nav::Open(Box::new(ArenaSetupScreen::new(context))),
-        ),
+    ];
+    let together = match context.player.role {
+        Role::Owner => vec![own_arena("Arena")],
+        Role::Member(_) | Role::Guest => vec![shared_arena(), online(crowd)],
+    };
+    let rest = [
         Entry::new(
             "More games",
             "Breakout, mazes, and pilots to watch.",
@@ -112,7 +118,39 @@ fn main(progress: &Progress, context: &Context) -> Vec<Entry> {
         Entry::screen("Settings", "Name, board, speed, theme and keys.", |context| {
             Nav::Open(Box::new(SettingsScreen::new(context)))
         }),
-    ]
+    ];
+    games.into_iter().chain(together).chain(rest).collect()
+}
+
+fn own_arena(label: &'static str) -> Entry {
+    Entry::screen(label, "Up to eight snakes on one board: you, a friend and pilots.", |context| {
+        Nav::Open(Box::new(ArenaSetupScreen::new(context)))
+    })
+}
+
+fn shared_arena() -> Entry {
+    Entry::screen(
+        "Arena",
+        "Meet the others on one board. Pilots fill the empty seats.",
+        |context| Nav::Start(Box::new(SharedArena::new(context))),
+    )
+}
+
+/// Its line names as many of the others as fit.
+fn online(crowd: &Crowd) -> Entry {
+    let names: Vec<&str> = crowd.first.iter().map(|presence| presence.name.as_str()).collect();
+    let within = |columns: usize| {
+        let phrase = |named: usize| match (named, crowd.count - named) {
+            (0, 0) => "only you".to_owned(),
+            (0, more) => counted(more, "other"),
+            (_, 0) => names[..named].join(", "),
+            (_, more) => format!("{} +{more}", names[..named].join(", ")),
+        };
+        let fitting = (1..=names.len()).rev().map(phrase).find(|words| words.width() <= columns);
+        fitting.unwrap_or_else(|| phrase(0))
+    };
+    let pitch = format!("See who is here, and watch their games: {}.", within(28));
+    Entry::screen("Online", &pitch, |_| Nav::Open(Box::new(Online::default()))).detail(within(18))
 }
 
 fn games(progress: &Progress, context: &Context) -> Vec<Entry> {
@@ -137,7 +175,8 @@ fn games(progress: &Progress, context: &Context) -> Vec<Entry> {
         .detail(context.player.pilot.title()),
         Entry::screen("Race two pilots", "Side by side, on the same seed.", race),
     ];
-    others.map(mode).chain(screens).collect()
+    let arena = context.player.role.is_visitor().then(|| own_arena("Your own arena"));
+    others.map(mode).chain(arena).chain(screens).collect()
 }
 
 fn race(context: &mut Context) -> Nav {
@@ -150,8 +189,8 @@ fn race(context: &mut Context) -> Nav {
     Nav::Start(Box::new(Race::new(plan, [challenger, champion], context)))
 }
 
-fn records() -> Vec<Entry> {
-    vec![
+fn records(context: &Context) -> Vec<Entry> {
+    let mut entries = vec![
         Entry::screen(
             "Leaderboard",
             "Where you stand among people, and among the simulated rivals.",
@@ -166,5 +205,13 @@ fn records() -> Vec<Entry> {
         Entry::screen("Statistics", "Your games, your bests, and how you die.", |context| {
             Nav::Open(Box::new(Statistics::new(context)))
         }),
-    ]
+    ];
+    if let Role::Member(_) = context.player.role {
+        entries.push(Entry::screen(
+            "Link another key",
+            "Be yourself on another computer too.",
+            |context| Nav::Open(Box::new(LinkKey::new(context))),
+        ));
+    }
+    entries
 }

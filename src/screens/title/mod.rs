@@ -5,6 +5,7 @@ mod progress;
 
 use std::time::Duration;
 
+use chrono::{DateTime, TimeDelta, Utc};
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Flex, Layout, Margin, Position, Rect};
 use ratatui::text::{Line, Span, Text};
@@ -14,7 +15,7 @@ use super::name_prompt::NamePrompt;
 use super::players::Players;
 use super::{Play, Watch};
 use crate::config::Action;
-use crate::framework::{Binding, Context, Keys, Loaded, Nav, Reply, Screen};
+use crate::framework::{Binding, Context, Crowd, Keys, Loaded, Nav, Reply, Screen};
 use crate::game::{Edges, Mode, Size};
 use crate::live::{BoardPlan, Demo, GamePlan, SavedGame};
 use crate::pilot::{PilotChoice, PilotKind};
@@ -23,8 +24,13 @@ use menu::{Choice, Entry, Menu};
 use progress::Progress;
 
 const STEP_TIME: Duration = Duration::from_millis(70);
+/// How often a visitor's title looks at who is online, beside its demo and without it.
+const CROWD_PERIOD: TimeDelta = TimeDelta::seconds(1);
+const QUIET_PERIOD: Duration = Duration::from_secs(10);
+/// As many as its two lines could name.
+const NAMED_ONLINE: usize = 12;
 const MENU_COLUMNS: u16 = 40;
-/// The most entries that a menu has. The room is always the same, so that nothing jumps.
+/// The most entries that a menu has, and a visitor's has one more. The room is always the same, so that nothing jumps.
 const MENU_ROWS: u16 = 7;
 /// From this height on there is a blank row between the parts.
 const ROOMY_ROWS: u16 = 18;
@@ -37,6 +43,9 @@ pub(crate) struct Title {
     saved: Loaded<Option<SavedGame>>,
     progress: Loaded<Progress>,
     streak: Loaded<u32>,
+    crowd: Loaded<Crowd>,
+    crowd_asked_at: DateTime<Utc>,
+    is_visitor: bool,
     /// Where the player's name was drawn.
     player_line: Rect,
     /// It starts when the title first shows.
@@ -48,10 +57,26 @@ impl Title {
     fn update_entries(&mut self, context: &Context) {
         let (selected, count) = (self.selected().map(|entry| entry.label), self.entries.len());
         let saved = self.saved.get().and_then(Option::as_ref);
-        self.entries =
-            self.menu.entries(saved, self.progress.get().unwrap_or(&Progress::default()), context);
+        let (no_progress, nobody) = (Progress::default(), Crowd::default());
+        let (progress, crowd) =
+            (self.progress.get().unwrap_or(&no_progress), self.crowd.get().unwrap_or(&nobody));
+        self.entries = self.menu.entries(saved, progress, crowd, context);
         let index = self.entries.iter().position(|entry| Some(entry.label) == selected);
         self.selection.select(index.filter(|_| self.entries.len() <= count).unwrap_or(0));
+    }
+
+    fn load_progress(&mut self, context: &mut Context) {
+        let (name, today) = (context.player.name.clone(), context.now.date_naive());
+        let tables = Mode::ALL.map(|mode| GamePlan::new(mode, &context.settings).table(context));
+        self.progress
+            .ask_rankings(context, move |rankings| Progress::of(&name, &tables, today, rankings));
+    }
+
+    fn load_crowd(&mut self, context: &mut Context) {
+        if self.is_visitor {
+            self.crowd_asked_at = context.now;
+            self.crowd.ask_lobby(context, NAMED_ONLINE);
+        }
     }
 
     fn selected(&self) -> Option<&Entry> {
@@ -94,6 +119,8 @@ impl Title {
         // Whoever comes back from a game finds the main menu, where Continue is.
         if matches!(nav, Nav::Start(_)) {
             self.open_menu(Menu::Main, context);
+            // On a server its thread is better not kept waiting.
+            self.demo.take_if(|_| self.is_visitor);
         }
         context.go(nav);
     }
@@ -121,8 +148,10 @@ impl Title {
     fn draw_menu(&mut self, frame: &mut Frame<'_>, area: Rect, context: &Context) {
         let styles = &context.styles;
         let logo = big_text::logo(styles);
-        let [heading, who, entries, pitch] = Layout::vertical([logo.len() as u16, 1, MENU_ROWS, 2])
-            .spacing(u16::from(area.height >= ROOMY_ROWS))
+        let visitors_row = u16::from(self.is_visitor);
+        let heights = [logo.len() as u16, 1, MENU_ROWS + visitors_row, 2];
+        let [heading, who, entries, pitch] = Layout::vertical(heights)
+            .spacing(u16::from(area.height >= ROOMY_ROWS + visitors_row))
             .flex(Flex::Center)
             .areas(area);
         let [heading, who, pitch] = [heading, who, pitch].map(|part| part.inner(Margin::new(2, 0)));
@@ -160,11 +189,13 @@ impl Keys for Title {
                 .when(matches!(choice, Some(Choice::Play(_)))),
             Binding::new(&[Action::Player], "player", |_, _, context| {
                 context.open(Players::new(None))
-            }),
+            })
+            .when(!self.is_visitor),
             Binding::scrolling("move", Title::scroll).in_help_only(),
             Binding::new(&[Action::Rename], "rename", |_, _, context| {
                 context.open(NamePrompt::renaming(context))
             })
+            .when(!self.is_visitor)
             .in_help_only(),
         ]
     }
@@ -173,17 +204,18 @@ impl Keys for Title {
 impl Screen for Title {
     fn load(&mut self, context: &mut Context) {
         let (name, today) = (context.player.name.clone(), context.now.date_naive());
-        let [saver, regular] = [name.clone(), name.clone()];
+        let saver = name.clone();
         self.saved.ask_store(context, move |store| {
             Ok(store.saved_by(&saver)?.map(|replay| SavedGame { game: replay.play_out(), replay }))
         });
-        self.streak.ask_store(context, move |store| store.streak(&regular, today));
-        let tables = Mode::ALL.map(|mode| GamePlan::new(mode, &context.settings).table(context));
-        self.progress
-            .ask_rankings(context, move |rankings| Progress::of(&name, &tables, today, rankings));
+        self.streak.ask_store(context, move |store| store.streak(&name, today));
+        self.is_visitor = context.player.role.is_visitor();
+        self.load_progress(context);
+        self.load_crowd(context);
         let fitting = context.window.minus(MENU_COLUMNS + 4, 5).cells().even_within(Size::DEFAULT);
         match &mut self.demo {
             Some(demo) => demo.refit(fitting, context),
+            None if context.is_crowded => {}
             None => {
                 let plan = GamePlan::on(Mode::default(), BoardPlan::Fit(Edges::Solid));
                 let champion = PilotChoice::BuiltIn(PilotKind::CHAMPION);
@@ -194,10 +226,13 @@ impl Screen for Title {
     }
 
     fn receive(&mut self, reply: &mut Reply, context: &mut Context) {
-        if self.saved.receive(reply) || self.progress.receive(reply) {
+        if self.saved.receive(reply) || self.progress.receive(reply) || self.crowd.receive(reply) {
             self.update_entries(context);
         }
-        self.streak.receive(reply);
+        // A visitor's title does not follow the tables, but by now they have the game just left.
+        if self.streak.receive(reply) && self.is_visitor {
+            self.load_progress(context);
+        }
         if let Some(demo) = &mut self.demo {
             demo.game.receive(reply);
         }
@@ -212,17 +247,22 @@ impl Screen for Title {
     }
 
     fn tick_period(&self, _: &Context) -> Option<Duration> {
-        Some(self.demo.as_ref()?.tick_period(STEP_TIME))
+        let demo = self.demo.as_ref().map(|demo| demo.tick_period(STEP_TIME));
+        demo.or(self.is_visitor.then_some(QUIET_PERIOD))
     }
 
     fn tick(&mut self, context: &mut Context) {
+        if context.now - self.crowd_asked_at >= CROWD_PERIOD {
+            self.load_crowd(context);
+        }
+        self.demo.take_if(|_| context.is_crowded);
         if let Some(demo) = &mut self.demo {
             demo.tick(context);
         }
     }
 
     fn glides(&self) -> bool {
-        true
+        self.demo.is_some()
     }
 
     fn about(&self) -> Vec<String> {

@@ -14,3 +14,4 @@ mod random;
 mod screens;
 mod sharing;
 mod steering;
+mod visitors;

@@ -1,0 +1,112 @@
+//! Where a new key gets a name, if the one that it came with is not free. Leaving it ends its
+//! session, and the server then starts the visitor's own.
+
+use std::fmt;
+use std::sync::Arc;
+
+use anyhow::Result;
+use ratatui::Frame;
+use ratatui::layout::{Constraint, Flex, Layout, Rect};
+use ratatui::text::{Line, Text};
+
+use crate::config::{Action, Key};
+use crate::framework::{Binding, Context, Keyboard, Keys, Loaded, Nav, Reply, Screen};
+use crate::store::Store;
+use crate::text::printable;
+use crate::widgets::{Popup, TextField, big_text};
+
+const COLUMNS: u16 = 44;
+const BOX_ROWS: u16 = 9;
+
+/// Gives the visitor's key the name or the account that a text stands for, or says why not.
+type Claim = dyn Fn(&Store, &str) -> Result<Result<(), String>> + Send + Sync;
+
+#[derive(Clone)]
+pub(crate) struct Invitation {
+    /// Why the name that they came with will not do.
+    pub(crate) reason: String,
+    pub(crate) claim: Arc<Claim>,
+}
+
+impl fmt::Debug for Invitation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Invitation").finish_non_exhaustive()
+    }
+}
+
+pub(crate) struct Welcome {
+    invitation: Invitation,
+    field: TextField,
+    claimed: Loaded<Result<(), String>>,
+}
+
+impl Welcome {
+    pub(crate) fn new(invitation: Invitation) -> Welcome {
+        Welcome { invitation, field: TextField::default(), claimed: Loaded::default() }
+    }
+
+    fn confirm(&mut self, _: Action, context: &mut Context) {
+        let (claim, text) = (Arc::clone(&self.invitation.claim), self.field.text().to_owned());
+        self.claimed.ask_store(context, move |store| claim(store, &text));
+    }
+}
+
+impl Keys for Welcome {
+    fn bindings(&self) -> Vec<Binding<Welcome>> {
+        vec![
+            Binding::new(&[Action::Confirm], "done", Welcome::confirm),
+            Binding::new(&[Action::Back], "play as a guest", |_, _, context| context.go(Nav::Quit)),
+        ]
+    }
+}
+
+impl Screen for Welcome {
+    fn receive(&mut self, reply: &mut Reply, context: &mut Context) {
+        self.claimed.receive(reply);
+        match self.claimed.take() {
+            Some(Ok(())) => context.go(Nav::Quit),
+            Some(Err(reason)) => {
+                self.invitation.reason = reason;
+                self.field = TextField::default();
+            }
+            None => {}
+        }
+    }
+
+    fn keyboard(&self) -> Keyboard {
+        Keyboard::Text
+    }
+
+    fn type_key(&mut self, key: Key, _: &mut Context) {
+        self.field.type_key(key);
+    }
+
+    fn about(&self) -> Vec<String> {
+        Vec::new()
+    }
+
+    fn draw(&mut self, frame: &mut Frame<'_>, area: Rect, context: &Context) {
+        let styles = &context.styles;
+        let logo = Text::from(big_text::logo(styles));
+        let [heading, rest] = Layout::vertical([logo.height() as u16, BOX_ROWS])
+            .spacing(1)
+            .flex(Flex::Center)
+            .areas(area);
+        let heading = heading.centered_horizontally(Constraint::Length(logo.width() as u16));
+        frame.render_widget(logo, heading);
+        let mut typed = Line::styled("Name ", styles.dim);
+        typed.extend(self.field.line(30, styles));
+        let text = Text::from(vec![
+            Line::styled(format!("Sorry: {}.", printable(&self.invitation.reason)), styles.danger),
+            Line::default(),
+            typed,
+            Line::default(),
+            Line::styled(
+                "Is it yours? Type a code from Records, Link another key, or from the owner.",
+                styles.dim,
+            ),
+        ]);
+        let popup = Popup::new("Choose a name", styles.accent, styles).text(text);
+        frame.render_widget(&popup, popup.place_in(rest, COLUMNS));
+    }
+}
