@@ -14,6 +14,7 @@ mod manual;
 mod parse;
 mod pipe;
 mod play;
+mod players;
 mod rank;
 mod replay;
 mod season;
@@ -63,6 +64,8 @@ enum Command {
     Season(season::SeasonArgs),
     /// Show the league, or make a new one
     League(league::LeagueArgs),
+    /// List, rename, link or ban the people who play over SSH
+    Players(players::PlayersArgs),
     /// Watch, export, verify or import a replay file
     Replay(replay::ReplayArgs),
     /// List the mazes, or check level files
@@ -105,6 +108,7 @@ fn dispatch(Cli { command, places }: Cli) -> Result<ExitCode> {
         Some(Command::Rank(args)) => rank::run(&args, &places),
         Some(Command::Season(args)) => season::run(&args, &places),
         Some(Command::League(args)) => league::run(&args, &places),
+        Some(Command::Players(args)) => players::run(&args, &places),
         Some(Command::Replay(args)) => replay::run(&args, &places),
         Some(Command::Levels(args)) => levels::run(&args, &places),
         Some(Command::Sim(args)) => sim::run(&args, &places),
