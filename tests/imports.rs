@@ -4,13 +4,14 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// Libraries that only some modules may use.
-const CONFINED: [(&str, &[&str]); 9] = [
+const CONFINED: [(&str, &[&str]); 10] = [
     ("clap", &["cli"]),
     ("indicatif", &["cli"]),
     ("crossterm", &["local", "os"]),
     ("tokio", &["local", "session", "services", "os"]),
     ("ratatui", &["session", "app", "screens", "live", "framework", "widgets"]),
     ("rusqlite", &["store"]),
+    ("postgres", &["store"]),
     ("toml_edit", &["config"]),
     ("ureq", &["pilot"]),
     ("rustix", &["os"]),

@@ -11,6 +11,7 @@ use crate::config::{ConfigPaths, levels};
 use crate::game::{Board, BoardRule, Edges, Mode, Size};
 use crate::league::TableId;
 use crate::pilot::PilotKind;
+use crate::store::Database;
 
 const SETTINGS_FILE: &str = "settings.toml";
 
@@ -68,6 +69,23 @@ impl Places {
 fn platform(flag: &str) -> Result<impl BaseStrategy> {
     etcetera::base_strategy::choose_native_strategy()
         .with_context(|| format!("there is no home directory, so give {flag}"))
+}
+
+/// The flag that puts the league in PostgreSQL. It has no `Debug`, since it may hold a password.
+#[derive(Clone, Args)]
+pub(super) struct DatabaseArgs {
+    /// A PostgreSQL database that holds the league, in place of the data folder
+    #[arg(long, global = true, env = "ZMICA_DATABASE", hide_env_values = true, value_name = "URL")]
+    database: Option<String>,
+}
+
+impl DatabaseArgs {
+    pub(super) fn database(&self, places: &Places) -> Result<Database> {
+        match &self.database {
+            Some(url) => Database::at(url).context("--database"),
+            None => places.data_dir().map(Database::Folder),
+        }
+    }
 }
 
 /// The flags that choose a Classic board, for commands without a window.

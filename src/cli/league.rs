@@ -3,14 +3,14 @@
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use clap::builder::RangedU64ValueParser;
 use clap::{Args, Subcommand};
 
-use super::args::Places;
+use super::args::{DatabaseArgs, Places};
 use crate::league::League;
 use crate::store::{Database, LeagueStore};
-use crate::text::thousands;
+use crate::text::{counted, thousands};
 
 #[derive(Args)]
 #[command(after_help = "Examples:\n  zmica league --json\n  zmica league new --players 1000000")]
@@ -20,6 +20,8 @@ pub(super) struct LeagueArgs {
     /// Print a JSON object
     #[arg(long, global = true)]
     json: bool,
+    #[command(flatten)]
+    database: DatabaseArgs,
 }
 
 #[derive(Subcommand)]
@@ -37,6 +39,14 @@ enum Action {
         #[arg(long, short)]
         yes: bool,
     },
+    /// Copy the data folder's league, with every player, game and rival, to an empty PostgreSQL
+    #[cfg(feature = "server")]
+    #[command(after_help = "Example:\n  zmica league copy --to postgres://zmica@localhost/zmica")]
+    Copy {
+        /// The PostgreSQL database
+        #[arg(long, value_name = "URL")]
+        to: String,
+    },
 }
 
 fn players() -> RangedU64ValueParser<usize> {
@@ -45,9 +55,11 @@ fn players() -> RangedU64ValueParser<usize> {
 }
 
 pub(super) fn run(args: &LeagueArgs, places: &Places) -> Result<ExitCode> {
-    let mut rivals = LeagueStore::new(&Database::Folder(places.data_dir()?));
+    let mut rivals = LeagueStore::new(&args.database.database(places)?);
     let league = match args.action {
         None => rivals.load()?,
+        #[cfg(feature = "server")]
+        Some(Action::Copy { ref to }) => return copy(to, args, places),
         Some(Action::New { players, seed, yes }) => {
             ensure!(
                 yes || !rivals.exists()? || confirmed()?,
@@ -65,6 +77,27 @@ pub(super) fn run(args: &LeagueArgs, places: &Places) -> Result<ExitCode> {
             "{} simulated rivals, season {}, seed {seed}",
             thousands(players),
             thousands(season)
+        ),
+    };
+    writeln!(io::stdout(), "{line}")?;
+    Ok(ExitCode::SUCCESS)
+}
+
+#[cfg(feature = "server")]
+fn copy(url: &str, args: &LeagueArgs, places: &Places) -> Result<ExitCode> {
+    let (source, target) =
+        (Database::Folder(places.data_dir()?), Database::at(url).context("--to")?);
+    let league = LeagueStore::new(&source).load()?;
+    let copied = source.open()?.copy_into(&target.open()?, &league)?;
+    let (games, accounts, players) = (copied.games, copied.accounts, league.players());
+    let line = match args.json {
+        true => serde_json::json!({ "games": games, "accounts": accounts, "players": players })
+            .to_string(),
+        false => format!(
+            "Copied {}, {} and {}. The data folder is as it was.",
+            counted(games, "game"),
+            counted(accounts, "account"),
+            counted(players, "simulated rival")
         ),
     };
     writeln!(io::stdout(), "{line}")?;

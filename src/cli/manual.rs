@@ -18,12 +18,16 @@ struct Variable {
     meaning: &'static str,
 }
 
-const ENVIRONMENT: [Variable; 6] = [
+const ENVIRONMENT: [Variable; 7] = [
     Variable {
         names: "ZMICA_DATA_DIR",
         meaning: "The folder for scores, replays and the league, unless --data-dir is given.",
     },
     Variable { names: "ZMICA_CONFIG", meaning: "The settings file, unless --config is given." },
+    Variable {
+        names: "ZMICA_DATABASE",
+        meaning: "A PostgreSQL URL for serve, players, rank, season and league, unless --database is given.",
+    },
     Variable {
         names: "XDG_DATA_HOME, XDG_CONFIG_HOME",
         meaning: "On Linux, where the zmica folders for those two are otherwise kept.",

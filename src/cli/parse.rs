@@ -12,8 +12,10 @@ use crate::text::{is_printable, printable_lines};
 
 /// This process's arguments. Ends the process after help or a mistake, as clap does.
 pub(super) fn arguments() -> Cli {
-    let is_safe_to_quote =
-        env::args_os().all(|argument| argument.to_string_lossy().chars().all(is_printable));
+    let arguments: Vec<String> =
+        env::args_os().map(|argument| argument.to_string_lossy().into_owned()).collect();
+    let urls = || arguments.iter().filter_map(|argument| Some(argument.split_once("://")?.1));
+    let is_safe_to_quote = arguments.concat().chars().all(is_printable) && urls().next().is_none();
     let mut command = ignoring_empty_variables(Cli::command());
     if !is_safe_to_quote {
         // Without styles, every control code in a message is one that it quotes.
@@ -23,7 +25,9 @@ pub(super) fn arguments() -> Cli {
         Ok(cli) => cli,
         Err(error) if is_safe_to_quote || !error.use_stderr() => error.exit(),
         Err(error) => {
-            let message = printable_lines(&error.render().ansi().to_string());
+            // A URL in the wrong place may hold a password.
+            let hide = |message: String, url: &str| message.replace(&format!("://{url}"), "://...");
+            let message = printable_lines(&urls().fold(error.render().ansi().to_string(), hide));
             let _nowhere_to_say_so = writeln!(io::stderr(), "{message}");
             process::exit(error.exit_code())
         }

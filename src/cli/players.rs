@@ -6,10 +6,9 @@ use std::process::ExitCode;
 use anyhow::{Context, Result};
 use clap::{Args, Subcommand};
 
-use super::args::Places;
+use super::args::{DatabaseArgs, Places};
 use super::clock;
 use crate::ranking::Name;
-use crate::store::Database;
 use crate::store::{Account, LinkCode, Store, check_visitors_name};
 use crate::text::pad;
 
@@ -24,6 +23,8 @@ Examples:
 pub(super) struct PlayersArgs {
     #[command(subcommand)]
     action: Action,
+    #[command(flatten)]
+    database: DatabaseArgs,
 }
 
 #[derive(Subcommand)]
@@ -65,7 +66,7 @@ enum Action {
 
 pub(super) fn run(args: &PlayersArgs, places: &Places) -> Result<ExitCode> {
     let out = &mut BufWriter::new(io::stdout().lock());
-    super::ask_store(&Database::Folder(places.data_dir()?), |store| act(&args.action, store, out))?;
+    super::ask_store(&args.database.database(places)?, |store| act(&args.action, store, out))?;
     out.flush()?;
     Ok(ExitCode::SUCCESS)
 }

@@ -7,12 +7,11 @@ use anyhow::{Context, Result, ensure};
 use chrono::NaiveDate;
 use clap::Args;
 
-use super::args::{Places, TableArgs};
+use super::args::{DatabaseArgs, Places, TableArgs};
 use super::clock;
 use super::lookup::{Lookup, Scope, write_json};
 use crate::game::{Mode, SpeedRule};
 use crate::league::{Entrants, Standings, TableId};
-use crate::store::Database;
 use crate::store::LeagueStore;
 use crate::text::{counted, pad, percent, thousands};
 
@@ -44,6 +43,8 @@ pub(super) struct RankArgs {
     /// Print one JSON object a line
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    database: DatabaseArgs,
 }
 
 fn day(text: &str) -> Result<NaiveDate> {
@@ -82,7 +83,7 @@ impl RankArgs {
 
 pub(super) fn run(args: &RankArgs, places: &Places) -> Result<ExitCode> {
     let table = args.table(places)?;
-    let (lookup, database) = (args.lookup(&table), Database::Folder(places.data_dir()?));
+    let (lookup, database) = (args.lookup(&table), args.database.database(places)?);
     let wants_every_table = matches!(lookup.scope, Scope::Everywhere) && !args.people;
     let (standings, has_failed) = super::ask_store(&database, |store| {
         let mut rivals = LeagueStore::new(&database);

@@ -7,11 +7,10 @@ use anyhow::Result;
 use clap::{Args, value_parser};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use super::args::Places;
+use super::args::{DatabaseArgs, Places};
 use super::clock;
 use super::lookup::{FROM_INPUT, Lookup, Scope};
 use crate::league::{Entrants, League, Standings};
-use crate::store::Database;
 use crate::store::LeagueStore;
 use crate::text::thousands;
 
@@ -33,10 +32,12 @@ pub(super) struct SeasonArgs {
     /// Print one JSON object for each standing
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    database: DatabaseArgs,
 }
 
 pub(super) fn run(args: &SeasonArgs, places: &Places) -> Result<ExitCode> {
-    let database = Database::Folder(places.data_dir()?);
+    let database = args.database.database(places)?;
     let mut standings = Standings::new(None, Vec::new());
     // A store that cannot be read says so before a season is played that nobody would be shown.
     if !args.names.is_empty() {

@@ -41,6 +41,8 @@ impl LeagueStore {
     pub(crate) fn new(database: &Database) -> LeagueStore {
         let shelf: Box<dyn Shelf> = match database {
             Database::Folder(folder) => Box::new(LeagueFile::new(folder)),
+            #[cfg(feature = "server")]
+            Database::Postgres(url) => Box::new(super::postgres::PostgresShelf::new(url)),
         };
         LeagueStore { shelf, known: None }
     }

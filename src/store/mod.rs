@@ -1,5 +1,5 @@
 //! What is kept: people and their games, and apart from them the rivals, so that harm to one never
-//! reaches the other. It is in SQLite and a file. `docs/storage.md` describes both.
+//! reaches the other. It is in SQLite and a file, or in PostgreSQL. `docs/storage.md` describes both.
 
 mod accounts;
 mod database;
@@ -14,6 +14,8 @@ mod link_codes;
 mod look_alikes;
 mod migrations;
 mod people;
+#[cfg(feature = "server")]
+mod postgres;
 mod pruning;
 mod recording;
 mod rounds;

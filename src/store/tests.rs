@@ -20,8 +20,13 @@ use crate::ranking::Name;
 use crate::replay::{Ending, Replay, Steering};
 use crate::testing::played;
 
+/// In memory, or in the PostgreSQL that `ZMICA_TEST_DATABASE` names.
 fn empty_store() -> Store {
-    Store::in_memory().unwrap()
+    match Database::for_test("unused".as_ref()) {
+        Database::Folder(_) => Store::in_memory().unwrap(),
+        #[cfg(feature = "server")]
+        postgres => postgres.open().unwrap(),
+    }
 }
 
 fn name(text: &str) -> Name {

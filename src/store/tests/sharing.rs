@@ -74,3 +74,40 @@ fn racing_programs_give_a_name_to_one_and_a_follower_misses_no_game() {
         assert_eq!(seen.len(), 45);
     });
 }
+
+#[cfg(feature = "server")]
+#[test]
+#[ignore = "needs ZMICA_TEST_DATABASE"]
+fn a_copy_holds_every_row_and_only_goes_to_an_empty_database() {
+    let (source, league) = (Store::in_memory().unwrap(), League::new(50, 1));
+    let ana = source.sign_up(&KeyFingerprint("key".into()), &name("ana"), now()).unwrap().unwrap();
+    source.issue_code(ana.id, now()).unwrap();
+    source.save(&game("ana", 1, 2)).unwrap();
+    source.record(&Replay { turns: None, ..game("bob", 2, 3) }).unwrap();
+    source.record(&game("cid", 3, 3)).unwrap();
+    source.record_round(&played_round("ana", 1)).unwrap();
+    alter(&source, "UPDATE games SET name = CAST(x'ff00' AS TEXT) WHERE number = 3");
+
+    let database = Database::for_test("unused".as_ref());
+    let target = database.open().unwrap();
+    source.copy_into(&target, &league).unwrap();
+    let tables = "SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT LIKE 'sqlite%'";
+    for table in source.read(|db| db.rows(tables, &[])).unwrap() {
+        let table = table.text(0).unwrap();
+        assert_eq!(count(&target, table), count(&source, table), "{table}");
+    }
+    assert_eq!(
+        target.statistics(&Whose::Everyone).unwrap(),
+        source.statistics(&Whose::Everyone).unwrap()
+    );
+    assert_eq!(LeagueStore::new(&database).load().unwrap().names.crowd(), league.names.crowd());
+    target.record(&game("dan", 4, 9)).unwrap();
+    assert_eq!(bests(&target), ranking(&[("ana", 2), ("bob", 3), ("dan", 9)]));
+    let refusal = source.copy_into(&target, &league).unwrap_err();
+    assert!(format!("{refusal:#}").contains("already holds a league"));
+
+    alter(&target, "UPDATE zmica SET version = 2");
+    for error in [target.record(&game("eve", 5, 1)).unwrap_err(), database.open().unwrap_err()] {
+        assert!(format!("{error:#}").contains("a newer Zmica"));
+    }
+}
