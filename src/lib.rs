@@ -5,10 +5,15 @@
 //! - [`pilot`] has the trait to implement for an autopilot of your own.
 //! - [`sim`] plays many games to compare pilots.
 
+// Without the server, much that is there for visitors has no caller.
+#![cfg_attr(not(feature = "server"), allow(dead_code, unused_imports))]
+
 // One group for each row of `docs/architecture.md`. A module imports only from groups below it.
 mod cli;
 
 mod local;
+#[cfg(feature = "server")]
+mod server;
 
 mod session;
 

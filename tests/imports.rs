@@ -4,12 +4,13 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// Libraries that only some modules may use.
-const CONFINED: [(&str, &[&str]); 10] = [
+const CONFINED: [(&str, &[&str]); 11] = [
     ("clap", &["cli"]),
     ("indicatif", &["cli"]),
     ("crossterm", &["local", "os"]),
-    ("tokio", &["local", "session", "services", "os"]),
+    ("tokio", &["local", "server", "session", "services", "os"]),
     ("ratatui", &["session", "app", "screens", "live", "framework", "widgets"]),
+    ("russh", &["server"]),
     ("rusqlite", &["store"]),
     ("postgres", &["store"]),
     ("toml_edit", &["config"]),

@@ -16,8 +16,12 @@ mod pipe;
 mod play;
 mod players;
 mod rank;
+#[cfg(feature = "server")]
+mod remote;
 mod replay;
 mod season;
+#[cfg(feature = "server")]
+mod serve;
 mod sim;
 mod watch;
 
@@ -64,6 +68,9 @@ enum Command {
     Season(season::SeasonArgs),
     /// Show the league, or make a new one
     League(league::LeagueArgs),
+    /// Let people play here over SSH, in one league
+    #[cfg(feature = "server")]
+    Serve(serve::ServeArgs),
     /// List, rename, link or ban the people who play over SSH
     Players(players::PlayersArgs),
     /// Watch, export, verify or import a replay file
@@ -108,6 +115,8 @@ fn dispatch(Cli { command, places }: Cli) -> Result<ExitCode> {
         Some(Command::Rank(args)) => rank::run(&args, &places),
         Some(Command::Season(args)) => season::run(&args, &places),
         Some(Command::League(args)) => league::run(&args, &places),
+        #[cfg(feature = "server")]
+        Some(Command::Serve(args)) => serve::run(&args, &places),
         Some(Command::Players(args)) => players::run(&args, &places),
         Some(Command::Replay(args)) => replay::run(&args, &places),
         Some(Command::Levels(args)) => levels::run(&args, &places),

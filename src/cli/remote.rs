@@ -1,0 +1,191 @@
+//! The commands that a visitor may give over SSH. They are read by the same parser as this machine's
+//! own, and then every command and flag that is not in the list here is refused.
+
+use std::sync::Arc;
+
+use anyhow::{Context, Result, bail, ensure};
+use clap::parser::ValueSource;
+use clap::{Arg, ArgMatches, Args, Command, FromArgMatches};
+
+use super::arena::ArenaArgs;
+use super::args::Places;
+use super::export::{Export, ExportArgs};
+use super::lookup::FROM_INPUT;
+use super::play::{self, PlayArgs};
+use super::rank::{self, RankArgs};
+use super::replay::STANDARD_STREAM;
+use super::watch::{self, WatchArgs};
+use crate::app::Opening;
+use crate::config::themes;
+use crate::framework::Start;
+use crate::server::{Interpreter, Printed, Wish};
+use crate::store::{LinkCode, Whose};
+use crate::text::{printable_lines, thousands};
+
+const MOST_ROWS: usize = 1000;
+const MOST_NAMES: usize = 100;
+
+const GAME_FLAGS: [&str; 9] =
+    ["mode", "board", "level", "wrap", "no_wrap", "speed", "seed", "date", "theme"];
+const TABLE_FLAGS: [&str; 4] = ["mode", "board", "level", "wrap"];
+
+const HELP: &str = "\
+With no command you are in the arcade. The commands, each of which has --help:
+
+  play, watch      start a game, or watch a pilot (needs ssh -t)
+  arena            meet the others in the arena (needs ssh -t)
+  rank             show where players stand, or the top of a table
+  replay export    print a game, as in: replay export --last -
+  link [CODE]      print a code for your next key, or give this key one";
+
+pub(super) fn interpreter(owners: &Places) -> Interpreter {
+    let mut places = owners.clone();
+    places.is_for_a_visitor = true;
+    Arc::new(move |line| {
+        match interpret(line, places.clone()).map_err(|error| error.downcast::<clap::Error>()) {
+            Ok(wish) => Ok(wish),
+            Err(Ok(usage)) => Ok(Wish::Print(printed(&usage))),
+            Err(Err(error)) => Err(error),
+        }
+    })
+}
+
+fn printed(usage: &clap::Error) -> Printed {
+    let text = printable_lines(&usage.render().to_string());
+    match usage.use_stderr() {
+        true => Printed { err: text + "\n", code: 2, ..Printed::default() },
+        false => Printed::line(text),
+    }
+}
+
+fn interpret(line: &str, places: Places) -> Result<Wish> {
+    let words = shell_words::split(line).context("the command")?;
+    let words: Vec<&str> = words.iter().map(String::as_str).collect();
+    match words.strip_prefix(&["zmica"]).unwrap_or(&words) {
+        [] => Ok(Wish::Arcade(Box::new(|_| Ok(Opening::Title)))),
+        ["help" | "--help" | "-h"] | ["link" | "replay", "--help" | "-h"] => {
+            Ok(Wish::Print(Printed::line(HELP)))
+        }
+        ["--version" | "-V"] => {
+            Ok(Wish::Print(Printed::line(concat!("zmica ", env!("CARGO_PKG_VERSION")))))
+        }
+        ["play", flags @ ..] => {
+            let (args, theme) = read::<PlayArgs>("play", &[&GAME_FLAGS, &["pilot"]], flags)?;
+            Ok(arcade(theme, places, move |start, places| play::opening(&args, start, places)))
+        }
+        ["watch", flags @ ..] => {
+            let (args, theme) =
+                read::<WatchArgs>("watch", &[&GAME_FLAGS, &["pilot", "vs", "screensaver"]], flags)?;
+            Ok(arcade(theme, places, move |start, places| watch::opening(&args, start, places)))
+        }
+        ["arena", flags @ ..] => {
+            let allowed = ["player", "board", "wrap", "seed", "speed", "theme"];
+            let (args, theme) = read::<ArenaArgs>("arena", &[&allowed], flags)?;
+            Ok(arcade(theme, places, move |start, _| args.visitors_opening(start.role)))
+        }
+        ["rank", flags @ ..] => {
+            let allowed = ["names", "people", "date", "top", "json"];
+            tables(read("rank", &[&TABLE_FLAGS, &allowed], flags)?.0, &places)
+        }
+        ["replay", "export", flags @ ..] => {
+            let allowed = ["last", "best", "round", "file"];
+            export(read("replay export", &[&TABLE_FLAGS, &allowed], flags)?.0, &places)
+        }
+        ["link"] => Ok(Wish::Link(None)),
+        ["link", code] => {
+            Ok(Wish::Link(Some(LinkCode::parse(code).context("a code looks like 7KQ4-M2XD-9FTB")?)))
+        }
+        _ => bail!("that is not a command on this server\n\n{HELP}"),
+    }
+}
+
+/// The flags of one command, and the theme's name. Any flag that is not `allowed` is an error.
+fn read<A: Args + FromArgMatches>(
+    name: &'static str,
+    allowed: &[&[&str]],
+    flags: &[&str],
+) -> Result<(A, Option<String>)> {
+    let is_allowed = |flag: &Arg| allowed.concat().contains(&flag.get_id().as_str());
+    let theme = Arg::new("theme").long("theme").value_name("NAME").help("The screen's theme");
+    let hidden_unless_allowed = |flag: Arg| {
+        let is_hidden = !is_allowed(&flag);
+        flag.env(None).hide(is_hidden)
+    };
+    let mut command = A::augment_args(Command::new(name).no_binary_name(true).arg(theme))
+        .mut_args(hidden_unless_allowed)
+        .about(None)
+        .long_about(None)
+        .after_help(None)
+        .term_width(80);
+    let matches: ArgMatches = command.try_get_matches_from_mut(flags)?;
+    for flag in command.get_arguments().filter(|flag| !is_allowed(flag) && flag.get_id() != "help")
+    {
+        let is_given =
+            matches.value_source(flag.get_id().as_str()) == Some(ValueSource::CommandLine);
+        ensure!(
+            !is_given,
+            "--{} is not allowed on this server",
+            flag.get_long().unwrap_or_default()
+        );
+    }
+    Ok((A::from_arg_matches(&matches)?, matches.get_one::<String>("theme").cloned()))
+}
+
+fn arcade(
+    theme: Option<String>,
+    places: Places,
+    opening: impl FnOnce(&mut Start, &Places) -> Result<Opening> + Send + 'static,
+) -> Wish {
+    Wish::Arcade(Box::new(move |start| {
+        if let Some(name) = theme {
+            let folder = places.config()?.themes();
+            let found = themes::find(&name, &folder).and_then(Result::ok);
+            start.theme =
+                found.with_context(|| format!("--theme: {}", themes::expectation(&folder)))?;
+        }
+        opening(start, &places)
+    }))
+}
+
+fn tables(args: RankArgs, places: &Places) -> Result<Wish> {
+    ensure!(args.top <= MOST_ROWS, "--top is at most {} on this server", thousands(MOST_ROWS));
+    let table = args.table(places)?;
+    let reads_input = args.names.iter().any(|name| name == FROM_INPUT);
+    let print = move |standings: &_, input: &str| {
+        let given = args.names.iter().map(String::as_str).filter(|name| *name != FROM_INPUT);
+        let lines = input.lines().filter(|line| !line.trim().is_empty());
+        let names: Vec<&str> = given.chain(lines).map(str::trim).collect();
+        ensure!(
+            names.len() <= MOST_NAMES,
+            "at most {MOST_NAMES} names are looked up at once on this server"
+        );
+        let (mut out, mut printed, lookup) = (Vec::new(), Printed::default(), args.lookup(&table));
+        if args.names.is_empty() {
+            rank::list(standings, &table, &args, &mut out)?;
+        }
+        for name in names {
+            if let Err(unknown) = lookup.show(standings, name, &mut out)? {
+                printed.complain(&unknown);
+            }
+        }
+        Ok(Printed { out: String::from_utf8(out)?, ..printed })
+    };
+    Ok(Wish::Tables { reads_input, print: Box::new(print) })
+}
+
+fn export(args: ExportArgs, places: &Places) -> Result<Wish> {
+    ensure!(
+        args.file.as_path() == STANDARD_STREAM,
+        "on this server the file has to be -, for standard output"
+    );
+    let table = args.table.table(places)?;
+    Ok(Wish::Records(Box::new(move |store, name| {
+        let Export { json, summary, could_be_continued } =
+            args.choose(&table, &Whose::Only(name.clone()), store)?;
+        ensure!(
+            !could_be_continued,
+            "that game is not over, and its file would show where its apples come"
+        );
+        Ok(Printed { out: json, err: format!("Exported {summary}\n"), code: 0 })
+    })))
+}

@@ -1,0 +1,116 @@
+//! What a client asks for on a new channel, and what it says of its terminal.
+
+use std::collections::HashMap;
+
+use anyhow::{Context, Result, ensure};
+use russh::{ChannelMsg, ChannelReadHalf};
+use termini::TermInfo;
+
+use crate::config::{Capabilities, ColourDepth};
+use crate::widgets::Window;
+
+/// A larger window shows the arcade in its top left corner.
+const LARGEST_WINDOW: Window = Window::new(250, 80);
+const MAX_COMMAND_BYTES: usize = 4096;
+const MAX_INPUT_BYTES: usize = 16 << 10;
+/// In the order in which they count.
+const LOCALE: [&str; 3] = ["LC_ALL", "LC_CTYPE", "LANG"];
+const COLOURS: [&str; 2] = ["COLORTERM", "NO_COLOR"];
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Request {
+    /// Empty for a shell.
+    command: Vec<u8>,
+    /// `None` without a terminal.
+    pub(super) window: Option<Window>,
+    term: String,
+    variables: HashMap<&'static str, String>,
+}
+
+impl Request {
+    /// `None` if the channel closes before it has asked for a shell or a command.
+    pub(super) async fn read(channel: &mut ChannelReadHalf) -> Option<Request> {
+        let mut request = Request::default();
+        loop {
+            match channel.wait().await? {
+                ChannelMsg::RequestPty { term, col_width, row_height, .. } => {
+                    request.term = term;
+                    request.window = Some(window(col_width, row_height));
+                }
+                ChannelMsg::WindowChange { col_width, row_height, .. } => {
+                    request.window = request.window.and(Some(window(col_width, row_height)));
+                }
+                ChannelMsg::SetEnv { variable_name, variable_value, .. }
+                    if !variable_value.is_empty() =>
+                {
+                    let known =
+                        LOCALE.into_iter().chain(COLOURS).find(|name| *name == variable_name);
+                    request.variables.extend(known.zip(Some(variable_value)));
+                }
+                ChannelMsg::RequestShell { .. } => return Some(request),
+                ChannelMsg::Exec { command, .. } => return Some(Request { command, ..request }),
+                ChannelMsg::Close => return None,
+                _ => {}
+            }
+        }
+    }
+
+    pub(super) fn command(&self) -> Result<&str> {
+        ensure!(
+            self.command.len() <= MAX_COMMAND_BYTES,
+            "a command has at most {MAX_COMMAND_BYTES} bytes"
+        );
+        str::from_utf8(&self.command).context("the command is not UTF-8")
+    }
+
+    pub(super) fn wants_no_colour(&self) -> bool {
+        self.variables.contains_key("NO_COLOR")
+    }
+
+    /// Many clients send no locale, and nearly all of those have UTF-8.
+    pub(super) fn capabilities(&self) -> Result<Capabilities> {
+        // terminfo would take any other name for a path.
+        let is_a_name = self.term.starts_with(|c: char| c.is_ascii_alphabetic())
+            && self.term.chars().all(|c| c.is_ascii_alphanumeric() || "-+._".contains(c));
+        let terminal = is_a_name.then(|| TermInfo::from_name(&self.term).ok()).flatten();
+        let claims_rgb = matches!(
+            self.variables.get("COLORTERM").map(String::as_str),
+            Some("truecolor" | "24bit")
+        );
+        let locale = LOCALE.iter().find_map(|name| self.variables.get(name));
+        let is_utf8 =
+            locale.is_none_or(|locale| locale.to_lowercase().replace('-', "").contains("utf8"));
+        Ok(Capabilities {
+            colours: ColourDepth::of(terminal, claims_rgb)?,
+            has_unicode: is_utf8 && self.term != "linux",
+        })
+    }
+}
+
+/// A client that does not know its size says 0.
+pub(super) fn window(columns: u32, rows: u32) -> Window {
+    let side = |asked: u32, usual: u16, most: u16| {
+        if asked == 0 { usual } else { asked.min(most.into()) as u16 }
+    };
+    Window::new(
+        side(columns, Window::USUAL.columns, LARGEST_WINDOW.columns),
+        side(rows, Window::USUAL.rows, LARGEST_WINDOW.rows),
+    )
+}
+
+/// All of a command's standard input.
+pub(super) async fn read_input(channel: &mut ChannelReadHalf) -> Result<String> {
+    let mut bytes = Vec::new();
+    loop {
+        match channel.wait().await {
+            Some(ChannelMsg::Data { data }) => bytes.extend_from_slice(&data),
+            Some(ChannelMsg::Eof | ChannelMsg::Close) | None => break,
+            Some(_) => {}
+        }
+        ensure!(
+            bytes.len() <= MAX_INPUT_BYTES,
+            "the input is larger than the limit of {MAX_INPUT_BYTES} bytes"
+        );
+    }
+    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+}
