@@ -9,6 +9,8 @@ mod link;
 mod request;
 mod stay;
 mod terminal;
+#[cfg(test)]
+mod tests;
 mod throttle;
 mod visit;
 mod wish;

@@ -25,3 +25,11 @@ mod sim;
 mod stored;
 #[cfg(unix)]
 mod terminals;
+
+#[cfg(all(unix, feature = "server"))]
+mod serving;
+#[cfg(all(unix, feature = "server"))]
+#[allow(dead_code, reason = "the load generator uses the rest")]
+mod ssh;
+#[cfg(all(unix, feature = "server"))]
+mod visiting;
