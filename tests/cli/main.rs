@@ -29,6 +29,8 @@ mod terminals;
 #[cfg(all(unix, feature = "server"))]
 mod guards;
 #[cfg(all(unix, feature = "server"))]
+mod outside;
+#[cfg(all(unix, feature = "server"))]
 mod serving;
 #[cfg(all(unix, feature = "server"))]
 #[allow(dead_code, reason = "the load generator uses the rest")]
