@@ -1,0 +1,166 @@
+//! Players over SSH, on a server that this program starts on loopback.
+
+use std::collections::HashMap;
+use std::io::{BufRead, BufReader};
+use std::net::SocketAddr;
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+use serde_json::Value;
+use tokio::task::JoinSet;
+use tokio::time::{sleep, sleep_until, timeout_at};
+
+use crate::player::{Player, Tally};
+use crate::ssh::Link;
+use crate::usage::Usage;
+use crate::{Load, Measured, delay};
+
+/// For the server to save the games of those who have paused.
+const SETTLING: Duration = Duration::from_secs(5);
+
+pub struct Server {
+    child: Child,
+    address: SocketAddr,
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        let _already_ended = self.child.kill().and_then(|()| self.child.wait());
+    }
+}
+
+fn name(number: u32) -> String {
+    format!("simulated{number}")
+}
+
+impl Server {
+    pub fn start(load: &Load, folder: &Path) -> Result<Server> {
+        let room = (load.players + load.paused + load.nuisances + 1).to_string();
+        let mut command: Command = load.command(folder);
+        command.args([
+            "serve",
+            "--listen",
+            "127.0.0.1:0",
+            "--max-sessions",
+            &room,
+            "--max-sign-ups",
+            &room,
+        ]);
+        let mut child = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?;
+        let first = BufReader::new(child.stdout.take().context("no output")?).lines().next();
+        let address =
+            first.context("the server did not start")??.replace("listening on ", "").parse()?;
+        Ok(Server { child, address })
+    }
+
+    fn usage(&self) -> Result<Usage> {
+        Usage::of(&[self.child.id()])
+    }
+
+    /// Also tells how many players are not ranked with the best score that they were shown.
+    pub async fn play(&self, load: &Load) -> Result<(Measured, usize)> {
+        let empty = self.usage()?;
+        let address = match load.round_trip {
+            0 => self.address,
+            millis => delay::relay(self.address, Duration::from_millis(millis)).await?,
+        };
+        let from = Instant::now() + load.arrival_time(load.players);
+        let (mut players, mut nuisances) = (JoinSet::new(), JoinSet::new());
+        for number in 0..load.nuisances {
+            nuisances.spawn(annoy(self.address, number));
+        }
+        for number in 0..load.players {
+            players.spawn(play(address, number, from, from + load.time()));
+            sleep(load.arrival_time(1) / 2).await;
+        }
+        sleep_until(from.into()).await;
+        let before = self.usage()?;
+        sleep(load.time() - Duration::from_millis(100)).await;
+        let after = self.usage()?;
+        let usage = Usage { mebibytes: (after - empty).mebibytes, ..after - before };
+        let tallies: Vec<(u32, Tally)> =
+            players.join_all().await.into_iter().collect::<Result<_>>()?;
+        let lost = self.lost_bests(&tallies).await?;
+        Ok((
+            Measured { tallies: tallies.into_iter().map(|(_, tally)| tally).collect(), usage },
+            lost,
+        ))
+    }
+
+    async fn lost_bests(&self, tallies: &[(u32, Tally)]) -> Result<usize> {
+        let (link, mut ranked) = (Link::open(self.address, "reader", None).await?, HashMap::new());
+        for some in tallies.chunks(100) {
+            let names: Vec<String> = some.iter().map(|(number, _)| name(*number)).collect();
+            for line in link.run("rank --json -", &names.join("\n")).await.out.lines() {
+                let row: Value = serde_json::from_str(line)?;
+                ranked.insert(
+                    row["name"].as_str().unwrap_or_default().to_owned(),
+                    row["score"].as_u64(),
+                );
+            }
+        }
+        let is_lost = |(number, tally): &&(u32, Tally)| {
+            tally.games > 0
+                && ranked.get(&name(*number)).copied().flatten() < Some(tally.best as u64)
+        };
+        Ok(tallies.iter().filter(is_lost).count())
+    }
+
+    /// What the server uses for sessions that have begun a game and paused it.
+    pub async fn pause(&self, load: &Load, idle: &mut JoinSet<Result<()>>) -> Result<Usage> {
+        let empty = self.usage()?;
+        for number in load.players..load.players + load.paused {
+            let mut screen =
+                Link::open(self.address, &name(number), Some(number)).await?.enter("play").await;
+            screen.type_in("s ").await.shows("Paused").await;
+            idle.spawn(async move {
+                while screen.read().await {}
+                Ok(())
+            });
+        }
+        sleep(SETTLING).await;
+        let before = self.usage()?;
+        sleep(load.time()).await;
+        let after = self.usage()?;
+        Ok(Usage { mebibytes: (after - empty).mebibytes, ..after - before })
+    }
+}
+
+async fn play(
+    server: SocketAddr,
+    number: u32,
+    from: Instant,
+    until: Instant,
+) -> Result<(u32, Tally)> {
+    let mut screen = Link::open(server, &name(number), Some(number)).await?.enter("play").await;
+    let mut player = Player::default();
+    let playing = async {
+        while screen.read().await {
+            let keys = player.see(screen.parser.screen(), std::mem::take(&mut screen.bytes), from);
+            screen.type_in(keys).await;
+        }
+    };
+    timeout_at(until.into(), playing).await.err().context("the server ended a session")?;
+    Ok((number, player.tally))
+}
+
+/// In turn: one who watches the champion at top speed, one who also floods keys, and one who stops
+/// reading. Each has the largest window.
+async fn annoy(server: SocketAddr, number: u32) -> Result<()> {
+    let link = Link::open(server, "nuisance", None).await?;
+    let mut screen =
+        link.enter_on("xterm-256color", [250, 80], &[], "watch --pilot champion --board fit").await;
+    screen.type_in(&"+".repeat(20)).await;
+    match number % 3 {
+        0 => while screen.read().await {},
+        1 => {
+            let (mut output, input) = screen.channel.split();
+            let flood = async { while input.data_bytes("\x0c+").await.is_ok() {} };
+            tokio::join!(flood, async { while output.wait().await.is_some() {} });
+        }
+        _ => std::future::pending().await,
+    }
+    Ok(())
+}
