@@ -134,6 +134,7 @@ fn main() -> Result<()> {
             load.paused
         );
     }
+    ensure!(remote.tallies.iter().any(|tally| tally.games > 0), "no game was played to its end");
     ensure!(lost == 0, "scores were lost");
     Ok(())
 }
