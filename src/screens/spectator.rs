@@ -43,7 +43,7 @@ impl Spectator {
         frame.render_widget(board, layout.board);
         let mut panel = Panel::new(view.title.clone(), styles);
         panel.gap();
-        panel.apples(game);
+        panel.headline("Apples", game.apples());
         panel.readings(game);
         panel.gap();
         panel.fact(Fact::new("Watching", &self.name).styled(styles.accent));
