@@ -13,7 +13,9 @@ impl App {
     pub(crate) fn draw(&mut self, frame: &mut Frame<'_>) {
         let window = frame.area();
         self.footer.clear();
-        frame.buffer_mut().set_style(window, self.context.styles.text);
+        for cell in &mut frame.buffer_mut().content {
+            cell.set_style(self.context.styles.text);
+        }
         match self.lacking_room() {
             Some(needs) => frame.render_widget(self.too_small(needs), window),
             None => self.draw_screens(frame, window),

@@ -6,13 +6,13 @@ use ratatui::widgets::Widget;
 use unicode_properties::{GeneralCategory, UnicodeGeneralCategory};
 
 /// Terminals agree on the width of a character and of the marks that sit on it, but not of a longer
-/// cluster, such as a Bengali syllable or a joined emoji. This leaves each cell only what is agreed.
+/// cluster, such as a Bengali syllable or a joined emoji. This leaves each cell only what is agreed,
+/// in the whole buffer.
 pub(crate) struct PlainLetters;
 
 impl Widget for PlainLetters {
-    fn render(self, area: Rect, buffer: &mut Buffer) {
-        for position in area.positions() {
-            let cell = &mut buffer[position];
+    fn render(self, _: Rect, buffer: &mut Buffer) {
+        for cell in &mut buffer.content {
             let mut characters = cell.symbol().chars();
             let Some(first) = characters.next().filter(|_| !characters.as_str().is_empty()) else {
                 continue;

@@ -2,7 +2,7 @@
 
 use ratatui::buffer::{Buffer, Cell};
 use ratatui::layout::Rect;
-use ratatui::style::{Color, Style};
+use ratatui::style::{Color, Modifier};
 use ratatui::widgets::Widget;
 
 /// `None` is the terminal's own background, and [`Color::Reset`] the colour of its text.
@@ -34,25 +34,35 @@ impl Canvas {
 
 impl Widget for Canvas {
     fn render(self, area: Rect, buffer: &mut Buffer) {
-        for position in area.positions() {
-            let (x, y) = (position.x - area.x, 2 * (position.y - area.y));
-            let [upper, lower] = [y, y + 1].map(|y| self.pixels[self.index(x, y)]);
-            paint(&mut buffer[position], upper, lower);
+        let width = usize::from(self.width).max(1);
+        // A row at a time: finding each cell by itself was a tenth of a server's work.
+        for (row, pixels) in area.rows().zip(self.pixels.chunks(2 * width)) {
+            let (upper, lower) = pixels.split_at(width);
+            let cells = buffer.index_of(row.x, row.y)..;
+            for ((cell, &upper), &lower) in buffer.content[cells].iter_mut().zip(upper).zip(lower) {
+                paint(cell, upper, lower);
+            }
         }
     }
 }
 
 /// One colour is a space on a background, because rows of `█` show seams in some terminals.
 fn paint(cell: &mut Cell, upper: Pixel, lower: Pixel) {
-    let style = |ink: Pixel, ground: Pixel| {
-        Style::new().fg(ink.unwrap_or_default()).bg(ground.unwrap_or_default())
-    };
-    match (upper, lower) {
+    cell.reset();
+    let (ink, ground) = match (upper, lower) {
         (Some(Color::Reset), Some(Color::Reset)) => {
-            cell.set_symbol(" ").set_style(style(None, None).reversed())
+            cell.modifier = Modifier::REVERSED;
+            (None, None)
         }
-        _ if upper == lower => cell.set_symbol(" ").set_style(style(None, upper)),
-        (Some(Color::Reset), _) | (_, None) => cell.set_symbol("▀").set_style(style(upper, lower)),
-        _ => cell.set_symbol("▄").set_style(style(lower, upper)),
+        _ if upper == lower => (None, upper),
+        (Some(Color::Reset), _) | (_, None) => {
+            cell.set_symbol("▀");
+            (upper, lower)
+        }
+        _ => {
+            cell.set_symbol("▄");
+            (lower, upper)
+        }
     };
+    (cell.fg, cell.bg) = (ink.unwrap_or_default(), ground.unwrap_or_default());
 }

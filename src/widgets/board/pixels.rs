@@ -33,9 +33,10 @@ pub(super) fn paint(picture: &Picture, side: u16, area: Rect, styles: &Styles) -
             glided: glided_in(picture, cell, tile, glided),
             styles,
         };
+        let is_bare = tile.kind == Kind::Floor;
         for y in 0..side {
             for x in 0..side {
-                let pixel = shape.ink_at(x, y).or(floor);
+                let pixel = if is_bare { floor } else { shape.ink_at(x, y).or(floor) };
                 canvas.set(cell.x as u16 * side + x, cell.y as u16 * side + y, pixel);
             }
         }
