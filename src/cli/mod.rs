@@ -33,6 +33,7 @@ use clap::{Parser, Subcommand};
 
 use crate::app::Opening;
 use crate::os;
+use crate::pilot::end_all_bots;
 use crate::store::{Database, Store};
 use crate::text::printable_lines;
 use args::Places;
@@ -95,7 +96,9 @@ enum Command {
 
 /// Runs the `zmica` command with this process's arguments.
 pub fn run() -> ExitCode {
-    match dispatch(parse::arguments()) {
+    let result = dispatch(parse::arguments());
+    end_all_bots();
+    match result {
         Ok(code) => code,
         Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {

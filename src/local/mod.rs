@@ -21,7 +21,6 @@ use tokio::time::timeout;
 use crate::app::{App, Event, Opening};
 use crate::framework::Start;
 use crate::os::{self, Signal};
-use crate::pilot::end_all_bots;
 use crate::services::{Folders, Services};
 use crate::session::{self, Host, Input, Typed};
 use crate::widgets::Window;
@@ -46,7 +45,6 @@ pub(crate) fn run(start: Start, opening: Opening, folders: Folders) -> Result<u8
     let app = App::new(start, opening, terminal.window, Utc::now());
     runtime.block_on(session::run(app, &mut terminal, &services));
 
-    end_all_bots();
     let LocalTerminal { modes, output, signals, exit_code, .. } = terminal;
     runtime.block_on(finish(services, || output.finish(modes), signals)).and(exit_code)
 }

@@ -1,6 +1,9 @@
 //! What differs between operating systems, and reading and replacing whole files.
 
 mod files;
+#[cfg_attr(unix, path = "unix_pipes.rs")]
+#[cfg_attr(windows, path = "windows_pipes.rs")]
+mod pipes;
 #[cfg_attr(unix, path = "unix.rs")]
 #[cfg_attr(windows, path = "windows.rs")]
 mod platform;
@@ -11,6 +14,7 @@ mod shell;
 pub(crate) use files::{
     TextFile, create_private_folder, file_number, is_read_only_folder, replace_file,
 };
+pub(crate) use pipes::Pipes;
 #[cfg(unix)]
 pub(crate) use platform::read_terminal;
 pub(crate) use platform::{
@@ -23,6 +27,10 @@ pub(crate) use {files::create_private_file, platform::raise_open_files_limit};
 
 use rand::rngs::{StdRng, SysRng};
 use rand::{Rng, SeedableRng, TryRng};
+
+/// The lines that [`Pipes`] keeps for a program whose input is full.
+const LINE_BACKLOG: usize = 16;
+const READ_BYTES: usize = 2048;
 
 /// A number that differs from run to run.
 pub(crate) fn random() -> anyhow::Result<u64> {

@@ -2,6 +2,7 @@
 
 use std::fs::{self, Permissions};
 use std::os::unix::fs::PermissionsExt;
+use std::process::Command;
 
 use serde_json::Value;
 
@@ -74,4 +75,25 @@ fn a_later_silence_is_a_forfeit_that_names_the_flag() {
     assert_eq!((&game["outcome"], &game["steps"]), (&"forfeit".into(), &1.into()));
     assert_contains(game["reason"].as_str().unwrap(), "timeout of 0.05 s");
     assert_contains(game["reason"].as_str().unwrap(), "--bot-timeout");
+}
+
+#[test]
+fn a_bot_has_time_to_save_and_its_next_run_finds_that() {
+    let home = Home::new();
+    let bot = "while read line; do echo U; done; count=$(cat count); sleep 0.2; echo x$count >count";
+    home.run(&format!("sim --bot {} --games 3 --threads 1", quoted(bot))).ok();
+    assert_eq!(fs::read_to_string(home.path("count")).unwrap(), "xxx\n");
+}
+
+#[test]
+fn bots_that_never_leave_have_their_second_and_are_then_ended() {
+    let home = Home::new();
+    let bot = "while read line; do echo U; done; sleep 0.1; echo $$ >>saved; exec sleep 600";
+    home.run(&format!("sim --bot {} --games 8", quoted(bot))).ok();
+    let saved = fs::read_to_string(home.path("saved")).unwrap();
+    assert_eq!(saved.lines().count(), 8);
+    for process in saved.lines() {
+        let probe = Command::new("sh").args(["-c", "kill -0 $0", process]).output().unwrap();
+        assert!(!probe.status.success(), "{process} is still running");
+    }
 }

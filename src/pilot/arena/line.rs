@@ -43,7 +43,7 @@ impl LineBot {
         if view.position.turn > 0 {
             self.discard_unasked_lines(deadline)?;
         }
-        self.running()?.ask(question(view, me));
+        self.running()?.tell(&question(view, me));
         self.owes_line = true;
         let line = self.listen(deadline)?;
         self.owes_line = false;
@@ -87,13 +87,16 @@ impl LineBot {
     }
 
     fn dismiss(&mut self, fault: &Fault) -> Miss {
-        let forfeit = self.program.as_ref().map_or_else(Forfeit::clone, |run| run.dismiss(fault));
+        let forfeit = match &mut self.program {
+            Ok(running) => running.blame(fault),
+            Err(earlier) => earlier.clone(),
+        };
         self.program = Err(forfeit.clone());
         Miss::Bad(forfeit.0)
     }
 
-    fn running(&self) -> Result<&Running, Miss> {
-        self.program.as_ref().map_err(|Forfeit(reason)| Miss::Bad(reason.clone()))
+    fn running(&mut self) -> Result<&mut Running, Miss> {
+        self.program.as_mut().map_err(|Forfeit(reason)| Miss::Bad(reason.clone()))
     }
 }
 

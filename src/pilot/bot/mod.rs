@@ -1,5 +1,6 @@
 //! A user's own program as a pilot. `docs/bots.md` describes what it is told and may answer.
 
+mod error_log;
 mod process;
 pub(super) mod protocol;
 mod running;
@@ -13,6 +14,7 @@ pub(super) use running::Running;
 use std::fmt;
 use std::io;
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
@@ -27,13 +29,15 @@ use protocol::Fault;
 const LOADING_TIME: Duration = Duration::from_secs(30);
 
 /// How to run a bot.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug)]
 pub(crate) struct BotCommand {
     /// The line as it is shown.
     name: String,
     line: Arc<ShellLine>,
     first_timeout: Duration,
     timeout: Duration,
+    /// See [`Running`].
+    overstays: Arc<AtomicBool>,
 }
 
 impl BotCommand {
@@ -49,6 +53,7 @@ impl BotCommand {
             line: Arc::new(line),
             first_timeout: timeout.max(LOADING_TIME),
             timeout,
+            overstays: Arc::default(),
         };
         command.line.check().map_err(|error| command.failure_to_start(&error))?;
         Ok(command)
@@ -64,7 +69,7 @@ impl BotCommand {
     }
 
     pub(super) fn run(&self) -> Result<Running, Forfeit> {
-        Running::start(self.line.command()).map_err(|error| self.failure_to_start(&error))
+        Running::start(self.line.command(), self.overstays.clone()).map_err(|error| self.failure_to_start(&error))
     }
 
     fn failure_to_start(&self, error: &io::Error) -> Forfeit {
@@ -72,13 +77,21 @@ impl BotCommand {
     }
 }
 
+impl PartialEq for BotCommand {
+    fn eq(&self, other: &BotCommand) -> bool {
+        self.name == other.name
+    }
+}
+
+impl Eq for BotCommand {}
+
 impl fmt::Display for BotCommand {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.name)
     }
 }
 
-/// One run of a bot's program. Dropping it ends the program and whatever that has started.
+/// One run of a bot's program. Dropping it lets the program leave, and ends whatever stays.
 #[derive(Debug)]
 pub(crate) struct Bot {
     running: Result<Running, Forfeit>,
@@ -89,15 +102,15 @@ pub(crate) struct Bot {
 
 impl Pilot for Bot {
     fn steer(&mut self, view: &View<'_>) -> Result<Direction, Forfeit> {
-        let running = self.running.as_ref().map_err(Forfeit::clone)?;
-        running.ask(protocol::question(view));
+        let running = self.running.as_mut().map_err(|forfeit| forfeit.clone())?;
+        running.tell(&protocol::question(view));
         let answer = match self.first_timeout.take() {
             Some(timeout) => running.listen(timeout).ok_or(Fault::NeverAnswered(timeout)),
             None => running.listen(self.timeout).ok_or(Fault::Silent(self.timeout)),
         };
         answer
             .flatten()
-            .map_err(|fault| running.dismiss(&fault))
+            .map_err(|fault| running.blame(&fault))
             .inspect_err(|forfeit| self.running = Err(forfeit.clone()))
     }
 }

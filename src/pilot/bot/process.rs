@@ -1,35 +1,33 @@
-//! A bot's process: starting it, keeping the end of its standard error, and making sure it ends.
+//! A bot's process: starting it, letting it leave, and making sure that it ends.
 
-use std::io::{self, PipeReader, PipeWriter, Read};
+use std::io::{self, PipeWriter};
 use std::process::{Command, ExitStatus};
-use std::sync::mpsc::{self, Receiver};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, Weak};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use crate::os::ProcessGroup;
-use crate::text::printable_lines;
+use crate::os::{Pipes, ProcessGroup};
 
-const LAST_BYTES: usize = 1000;
-const LAST_LINES: usize = 8;
-/// How long a program that is ending gets to deliver its exit status, or its last words.
-const GRACE: Duration = Duration::from_millis(500);
+/// How long a program has after the end of its input, to save what it has learnt and leave.
+const LEAVING_TIME: Duration = Duration::from_secs(1);
+/// The programs that may be leaving while nobody waits for them.
+const MOST_LINGERING: usize = 32;
 
 /// Every bot that may be running, or `None` once no more may start. A signal runs no `drop`.
 static STARTED: Mutex<Option<Vec<Weak<Process>>>> = Mutex::new(Some(Vec::new()));
 
-/// Ends every bot, and lets no other start. For a program that is about to exit.
+/// Sees every bot off, and lets no other start. For a program that is about to exit.
 pub(crate) fn end_all_bots() {
+    // Held to the end, so that a second caller does not exit before the bots have.
     let mut started = lock(&STARTED);
-    for process in started.take().iter().flatten().filter_map(Weak::upgrade) {
-        process.end();
+    let all: Vec<Arc<Process>> =
+        started.take().iter().flatten().filter_map(Weak::upgrade).collect();
+    for process in &all {
+        process.hang_up();
     }
-}
-
-/// Our ends of the program's standard input and output.
-pub(super) struct Pipes {
-    pub(super) input: PipeWriter,
-    pub(super) output: PipeReader,
+    for process in &all {
+        process.see_off();
+    }
 }
 
 /// A running program, with the processes that it has started.
@@ -37,28 +35,31 @@ pub(super) struct Pipes {
 pub(super) struct Process {
     /// `None` once it has been ended, after which its number may be another's.
     group: Mutex<Option<ProcessGroup>>,
-    /// Delivers the end of standard error when that closes.
-    stderr_end: Mutex<Receiver<Vec<u8>>>,
+    pipes: Mutex<Pipes>,
+    /// Set when its input ends.
+    leave_by: OnceLock<Instant>,
 }
 
 impl Process {
-    pub(super) fn start(mut command: Command) -> io::Result<(Arc<Process>, Pipes)> {
+    pub(super) fn start(mut command: Command, stderr: PipeWriter) -> io::Result<Arc<Process>> {
         let (stdin, input) = io::pipe()?;
         let (output, stdout) = io::pipe()?;
-        let (errors, stderr) = io::pipe()?;
-        let (deliver, stderr_end) = mpsc::channel();
-        thread::Builder::new().spawn(move || deliver.send(last_bytes(errors)))?;
-
+        let pipes = Mutex::new(Pipes::new(input, output)?);
         command.stdin(stdin).stdout(stdout).stderr(stderr);
 
         // Held from before the spawn, so that `end_all_bots` cannot miss this one.
         let mut started = lock(&STARTED);
         let started = started.as_mut().ok_or_else(|| io::Error::other("zmica is ending"))?;
         let group = Mutex::new(Some(ProcessGroup::spawn(&mut command)?));
-        let process = Arc::new(Process { group, stderr_end: Mutex::new(stderr_end) });
+        let process = Arc::new(Process { group, pipes, leave_by: OnceLock::new() });
         started.retain(|other| other.strong_count() > 0);
         started.push(Arc::downgrade(&process));
-        Ok((process, Pipes { input, output }))
+        Ok(process)
+    }
+
+    /// `None` once its input has been ended.
+    pub(super) fn pipes(&self) -> Option<MutexGuard<'_, Pipes>> {
+        self.leave_by.get().is_none().then(|| lock(&self.pipes))
     }
 
     /// How the program exited, if it has done so by itself.
@@ -66,40 +67,45 @@ impl Process {
         lock(&self.group).as_mut()?.leader.try_wait().ok()?
     }
 
-    /// As [`Process::status`], but gives a program that has closed its output time to exit.
-    pub(super) fn await_exit(&self) -> Option<ExitStatus> {
-        let deadline = Instant::now() + GRACE;
+    /// As [`Process::status`], but it waits for an exit until `deadline`.
+    pub(super) fn await_exit(&self, deadline: Instant) -> Option<ExitStatus> {
         while self.status().is_none() && lock(&self.group).is_some() && Instant::now() < deadline {
             thread::sleep(Duration::from_millis(1));
         }
         self.status()
     }
 
-    /// Kills the program and all that it has started, and reaps it.
-    pub(super) fn end(&self) {
+    /// Ends its input, and returns the time by which it must have left.
+    fn hang_up(&self) -> Instant {
+        let deadline = *self.leave_by.get_or_init(|| Instant::now() + LEAVING_TIME);
+        lock(&self.pipes).close_input();
+        deadline
+    }
+
+    /// Gives the program its time to leave, and then kills whatever is left of it. Tells whether it
+    /// left by itself.
+    pub(super) fn see_off(&self) -> bool {
+        let has_left = self.await_exit(self.hang_up()).is_some();
         let mut slot = lock(&self.group);
         if let Some(group) = slot.take() {
             group.end();
         }
+        has_left
     }
 
-    /// The last lines of standard error, safe to show. Call [`Process::end`] first.
-    pub(super) fn last_words(&self) -> String {
-        let bytes = lock(&self.stderr_end).recv_timeout(GRACE).unwrap_or_default();
-        let text = String::from_utf8_lossy(&bytes);
-        let lines: Vec<&str> = text.trim_end().lines().collect();
-        printable_lines(&lines[lines.len().saturating_sub(LAST_LINES)..].join("\n"))
+    /// As [`Process::see_off`], but on another thread unless too many are leaving already.
+    pub(super) fn see_off_meanwhile(self: &Arc<Process>) {
+        self.hang_up();
+        let is_leaving = |other: &Arc<Process>| other.leave_by.get().is_some();
+        let leaving =
+            lock(&STARTED).iter().flatten().filter_map(Weak::upgrade).filter(is_leaving).count();
+        let process = Arc::clone(self);
+        if leaving > MOST_LINGERING
+            || thread::Builder::new().spawn(move || process.see_off()).is_err()
+        {
+            self.see_off();
+        }
     }
-}
-
-/// Reads to the end, so that a talkative program never blocks, and keeps only the last of it.
-fn last_bytes(mut stream: impl Read) -> Vec<u8> {
-    let (mut kept, mut chunk) = (Vec::new(), [0; 8192]);
-    while let Ok(count @ 1..) = stream.read(&mut chunk) {
-        kept.extend_from_slice(&chunk[..count]);
-        kept.drain(..kept.len().saturating_sub(LAST_BYTES));
-    }
-    kept
 }
 
 /// Bots must be ended even after a panic on another thread.

@@ -1,6 +1,5 @@
 //! The line that a bot is sent at each move, and the line that it answers.
 
-use std::io::{BufRead, BufReader, Read};
 use std::time::Duration;
 
 use serde::Serialize;
@@ -92,23 +91,21 @@ pub(super) fn question(view: &View<'_>) -> Vec<u8> {
     json_line(&Question::new(board, snake.cells(), food, board.walls(), step))
 }
 
-pub(super) fn read_answer(output: &mut BufReader<impl Read>) -> Result<Direction, Fault> {
-    let mut line = Vec::new();
-    let mut limited = output.by_ref().take(MAX_ANSWER_BYTES as u64);
-    limited.read_until(b'\n', &mut line).map_err(|_| Fault::Gone)?;
-    let unasked = output.buffer().len();
-    if line.len() + unasked >= MAX_ANSWER_BYTES {
-        return Err(Fault::Flood);
+/// Takes the first line out of `heard`, if it has a whole one.
+pub(super) fn take_answer(heard: &mut Vec<u8>) -> Option<Result<Direction, Fault>> {
+    if heard.len() >= MAX_ANSWER_BYTES {
+        return Some(Err(Fault::Flood));
     }
-    if !line.ends_with(b"\n") {
-        return Err(Fault::Gone);
-    }
-    let line = String::from_utf8_lossy(&line);
+    let end = heard.iter().position(|&byte| byte == b'\n')?;
+    let answer = read_answer(&heard[..end]);
+    heard.drain(..=end);
+    Some(if answer.is_ok() && !heard.is_empty() { Err(Fault::Flood) } else { answer })
+}
+
+fn read_answer(line: &[u8]) -> Result<Direction, Fault> {
+    let line = String::from_utf8_lossy(line);
     // .NET and PowerShell may begin their output with a byte order mark.
     let answer = line.trim_start_matches('\u{feff}').trim();
-    match answer.parse().ok().and_then(Direction::from_letter) {
-        None => Err(Fault::Nonsense(clip(&printable(answer), QUOTED_COLUMNS))),
-        Some(_) if unasked > 0 => Err(Fault::Flood),
-        Some(direction) => Ok(direction),
-    }
+    let direction = answer.parse().ok().and_then(Direction::from_letter);
+    direction.ok_or_else(|| Fault::Nonsense(clip(&printable(answer), QUOTED_COLUMNS)))
 }

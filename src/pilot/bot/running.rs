@@ -1,114 +1,133 @@
-//! Talking to a bot's program, with a time limit. Pipes have no timeouts, but channels do.
+//! Talking to a bot's program, with a time limit.
 
-use std::io::{self, BufReader, PipeReader, PipeWriter, Write};
+use std::io;
 use std::process::Command;
-use std::sync::mpsc::{self, Receiver, SyncSender};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Weak};
-use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use super::process::{Pipes, Process};
+use super::error_log::ErrorLog;
+use super::process::Process;
 use super::protocol::{self, Fault};
 use crate::game::Direction;
 use crate::pilot::Forfeit;
 
-/// The timeout is waited out in parts, so that time spent suspended by Ctrl-Z costs only one.
-const TIMEOUT_PARTS: u32 = 10;
-/// The questions that are kept for a program whose input is full.
-const QUESTION_BACKLOG: usize = 16;
+/// A time limit is waited out in parts, so that time spent suspended by Ctrl-Z costs only one, and
+/// a [`KillSwitch`] is soon noticed.
+const LONGEST_WAIT: Duration = Duration::from_millis(50);
+/// How long a program that has closed its output gets to deliver its exit status.
+const EXIT_TIME: Duration = Duration::from_millis(500);
+const LAST_LINES: usize = 8;
 
 type Line = Result<Direction, Fault>;
 
-/// A program, with a thread that writes to it and one that reads. Dropping it ends the program.
+/// A program. Dropping it ends its input and waits for it to leave, so that its next run finds
+/// what it has saved.
 #[derive(Debug)]
 pub(crate) struct Running {
     process: Arc<Process>,
-    questions: SyncSender<Vec<u8>>,
-    lines: Receiver<Line>,
-    interrupt: SyncSender<Line>,
+    errors: ErrorLog,
+    /// Of its output, what is not a line yet or has not been asked for.
+    heard: Vec<u8>,
+    is_at_fault: bool,
+    /// Shared by all runs of one command. Once one has had to be killed, none is waited for.
+    overstays: Arc<AtomicBool>,
 }
 
 impl Running {
-    pub(super) fn start(command: Command) -> io::Result<Running> {
-        let (process, Pipes { input, output }) = Process::start(command)?;
-        let (questions, to_write) = mpsc::sync_channel(QUESTION_BACKLOG);
-        let (deliver, lines) = mpsc::sync_channel(1);
-        let running = Running { process, questions, lines, interrupt: deliver.clone() };
-        thread::Builder::new().spawn(move || write_questions(input, &to_write))?;
-        thread::Builder::new().spawn(move || read_lines(output, &deliver))?;
-        Ok(running)
+    pub(super) fn start(command: Command, overstays: Arc<AtomicBool>) -> io::Result<Running> {
+        let (errors, stderr) = ErrorLog::new()?;
+        let process = Process::start(command, stderr)?;
+        Ok(Running { process, errors, heard: Vec::new(), is_at_fault: false, overstays })
     }
 
     /// Never waits. A program that does not read its input is judged by what it writes.
-    pub(crate) fn ask(&self, question: Vec<u8>) {
-        let _not_listening = self.questions.try_send(question);
+    pub(crate) fn tell(&self, line: &[u8]) {
+        if let Some(mut pipes) = self.process.pipes() {
+            pipes.send(line);
+        }
     }
 
     /// The program's next line, or `None` if it is still silent after `timeout`.
-    pub(crate) fn listen(&self, timeout: Duration) -> Option<Line> {
-        let line =
-            (0..TIMEOUT_PARTS).find_map(|_| self.lines.recv_timeout(timeout / TIMEOUT_PARTS).ok());
-        // A program that has died may have left its output open in a child.
-        line.or_else(|| self.process.status().map(|_| Err(Fault::Gone)))
+    pub(crate) fn listen(&mut self, timeout: Duration) -> Option<Line> {
+        let mut left = timeout;
+        loop {
+            let (began, part) = (Instant::now(), left.min(LONGEST_WAIT));
+            if let Some(line) = self.line_within(part) {
+                return Some(line);
+            }
+            left -= began.elapsed().min(part);
+            if left.is_zero() {
+                // A program that has died may have left its output open in a child.
+                return self.process.status().map(|_| Err(Fault::Gone));
+            }
+        }
     }
 
     /// A line that is already there.
-    pub(crate) fn waiting_line(&self) -> Option<Line> {
-        self.lines.try_recv().ok()
+    pub(crate) fn waiting_line(&mut self) -> Option<Line> {
+        self.line_within(Duration::ZERO)
     }
 
-    /// Ends the program, and says what it did wrong and what it last wrote to standard error.
-    pub(crate) fn dismiss(&self, fault: &Fault) -> Forfeit {
-        let status = (*fault == Fault::Gone).then(|| self.process.await_exit()).flatten();
-        let mut reason = match status {
+    fn line_within(&mut self, patience: Duration) -> Option<Line> {
+        if let Some(line) = protocol::take_answer(&mut self.heard) {
+            return Some(line);
+        }
+        let Some(mut pipes) = self.process.pipes() else { return Some(Err(Fault::Stopped)) };
+        match pipes.receive(&mut self.heard, patience) {
+            true => protocol::take_answer(&mut self.heard),
+            false => Some(Err(Fault::Gone)),
+        }
+    }
+
+    /// What it has written to standard error since this was last asked.
+    pub(super) fn notes(&self) -> String {
+        self.errors.take()
+    }
+
+    /// Says what the program did wrong, and what it last wrote to standard error. Drop it next.
+    pub(crate) fn blame(&mut self, fault: &Fault) -> Forfeit {
+        self.is_at_fault = true;
+        let exit = || self.process.await_exit(Instant::now() + EXIT_TIME);
+        let mut reason = match (*fault == Fault::Gone).then(exit).flatten() {
             Some(status) if status.success() => "exited before the game was over".to_owned(),
             Some(status) => format!("crashed ({status})"),
             None => fault.to_string(),
         };
-        self.process.end();
-        let last_words = self.process.last_words();
-        if !last_words.is_empty() {
+        let notes = self.notes();
+        let lines: Vec<&str> = notes.lines().collect();
+        if !lines.is_empty() {
+            let last_words = lines[lines.len().saturating_sub(LAST_LINES)..].join("\n");
             reason += &format!("\nIts standard error ends:\n{last_words}");
         }
         Forfeit(reason)
     }
 
     pub(crate) fn kill_switch(&self) -> KillSwitch {
-        KillSwitch { process: Arc::downgrade(&self.process), interrupt: self.interrupt.clone() }
+        KillSwitch(Arc::downgrade(&self.process))
     }
 }
 
 impl Drop for Running {
     fn drop(&mut self) {
-        self.process.end();
+        if self.is_at_fault || self.overstays.load(Ordering::Relaxed) {
+            self.process.see_off_meanwhile();
+        } else if !self.process.see_off() {
+            self.overstays.store(true, Ordering::Relaxed);
+        }
     }
 }
 
 /// Ends a bot's program from another thread.
 #[derive(Clone, Debug)]
-pub(crate) struct KillSwitch {
-    process: Weak<Process>,
-    interrupt: SyncSender<Line>,
-}
+pub(crate) struct KillSwitch(Weak<Process>);
 
 impl KillSwitch {
-    /// Ends the program at once. A move that is being waited for is forfeited.
+    /// A move that is being waited for is forfeited at once. This returns when the program has
+    /// left, or has had its time to.
     pub(crate) fn pull(&self) {
-        let _nobody_is_waiting = self.interrupt.try_send(Err(Fault::Stopped));
-        if let Some(process) = self.process.upgrade() {
-            process.end();
+        if let Some(process) = self.0.upgrade() {
+            process.see_off();
         }
     }
-}
-
-fn write_questions(mut input: PipeWriter, questions: &Receiver<Vec<u8>>) {
-    for question in questions {
-        let _not_listening = input.write_all(&question);
-    }
-}
-
-/// It reads only as fast as lines are taken, so a flood stays in the pipe.
-fn read_lines(output: PipeReader, lines: &SyncSender<Line>) {
-    let mut output = BufReader::new(output);
-    while lines.send(protocol::read_answer(&mut output)).is_ok() {}
 }
