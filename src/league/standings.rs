@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use chrono::{DateTime, NaiveDate, Utc};
 
 use super::rivals::draw_id;
-use super::table_data::{Seat, TableData};
+use super::table_data::{Holder, Seat, TableData};
 use super::{Entrants, League, TableId, TableView};
 use crate::game::{Dice, Score, Speed};
 use crate::ranking::{Name, Names, PlayerId, ShortId};
@@ -25,8 +25,8 @@ pub(crate) struct Best {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Standings {
     rivals: Names,
-    /// Of people and pilots.
-    holders: Names,
+    people: Names,
+    bots: Names,
     tables: BTreeMap<TableId, TableData>,
     /// The season and when it began, once the league is here.
     season: Option<(u64, DateTime<Utc>)>,
@@ -57,7 +57,8 @@ impl Standings {
             let old = std::mem::replace(data, TableData::with_rivals(ranked));
             old.seated().for_each(|(seat, score)| _ = data.submit(seat, score));
         }
-        let ids: Vec<ShortId> = self.holders.named().iter().filter_map(as_rivals_id).collect();
+        let names = self.people.named().iter().chain(self.bots.named());
+        let ids: Vec<ShortId> = names.filter_map(as_rivals_id).collect();
         ids.into_iter().for_each(|id| self.take_from_rival(id));
     }
 
@@ -76,9 +77,9 @@ impl Standings {
     /// ahead.
     pub(crate) fn add(&mut self, game: &Best) {
         let &Best { is_bot, apples, speed, played_at, .. } = game;
-        let known = self.holders.find(game.name.as_str());
-        let holder = known.unwrap_or_else(|| self.holders.add(&game.name));
-        let seat = Seat { holder, is_bot, apples, speed, played_at };
+        let known = self.names(is_bot).find(game.name.as_str());
+        let id = known.unwrap_or_else(|| self.names(is_bot).add(&game.name));
+        let seat = Seat { holder: Holder { id, is_bot }, apples, speed, played_at };
         if let Some(id) = as_rivals_id(&game.name) {
             self.take_from_rival(id);
         }
@@ -87,11 +88,15 @@ impl Standings {
         }
         // A name is spelt as in its latest best.
         if known.is_some() {
-            self.holders.add(&game.name);
+            self.names(is_bot).add(&game.name);
         }
         if !is_bot && game.table.entrants == Entrants::Everyone {
             self.tables.entry(game.table.people_only()).or_default().submit(seat, game.score.0);
         }
+    }
+
+    fn names(&mut self, of_bots: bool) -> &mut Names {
+        if of_bots { &mut self.bots } else { &mut self.people }
     }
 
     /// Gives the rival who holds `id` a new one. It follows from the rival's number, so every
@@ -100,7 +105,7 @@ impl Standings {
         let Some(rival) = self.rivals.find_in_crowd(id) else { return };
         let mut dice = Dice::new(rival.0.into());
         let is_free = |id: &ShortId| {
-            [&self.rivals, &self.holders].iter().all(|names| names.find(&id.to_string()).is_none())
+            [&self.rivals, &self.people, &self.bots].iter().all(|names| names.find(&id.to_string()).is_none())
         };
         if let Some(new) = std::iter::repeat_with(|| draw_id(&mut dice)).find(is_free) {
             self.renamed.push((rival, self.rivals.rename(rival, new)));
@@ -111,7 +116,8 @@ impl Standings {
     pub(crate) fn view(&self, id: &TableId) -> TableView<'_> {
         TableView {
             rivals: &self.rivals,
-            holders: &self.holders,
+            people: &self.people,
+            bots: &self.bots,
             data: self.tables.get(id).unwrap_or(&self.nobody),
             season_began: self.season.map(|(_, since)| since),
         }

@@ -7,12 +7,18 @@ use super::RivalTable;
 use crate::game::Speed;
 use crate::ranking::{PlayerId, Table};
 
+/// A person and a bot may have one name, and are two players all the same.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Holder {
+    /// Among the names of people, or of bots.
+    pub(super) id: PlayerId,
+    pub(super) is_bot: bool,
+}
+
 /// A person or a pilot in one table, with the details of their best game.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Seat {
-    /// Among the names of all who are not simulated.
-    pub(super) holder: PlayerId,
-    pub(super) is_bot: bool,
+    pub(super) holder: Holder,
     pub(super) apples: u32,
     pub(super) speed: Speed,
     pub(super) played_at: DateTime<Utc>,
@@ -25,7 +31,7 @@ pub(super) struct TableData {
     pub(super) ranked: RivalTable,
     pub(super) rivals: usize,
     seats: Vec<Seat>,
-    players_by_holder: FxHashMap<PlayerId, PlayerId>,
+    players_by_holder: FxHashMap<Holder, PlayerId>,
     pub(super) bots: Vec<PlayerId>,
     /// The seats ranked among themselves. It is kept only in a table with rivals.
     pub(super) without_rivals: Table,
@@ -49,7 +55,7 @@ impl TableData {
         }
         if player == next {
             self.seats.push(seat);
-            self.bots.extend(seat.is_bot.then_some(player));
+            self.bots.extend(seat.holder.is_bot.then_some(player));
         } else {
             self.seats[player.index() - self.rivals] = seat;
         }
@@ -61,7 +67,7 @@ impl TableData {
         self.seats.get(player.index().checked_sub(self.rivals)?)
     }
 
-    pub(super) fn player_of(&self, holder: PlayerId) -> Option<PlayerId> {
+    pub(super) fn player_of(&self, holder: Holder) -> Option<PlayerId> {
         self.players_by_holder.get(&holder).copied()
     }
 

@@ -3,7 +3,7 @@
 use chrono::{DateTime, Utc};
 
 use super::Division;
-use super::table_data::TableData;
+use super::table_data::{Holder, TableData};
 use crate::game::{Score, Speed};
 use crate::ranking::{Entry, Name, Names, PlayerId, Rank, Table, top_percent};
 use crate::text::{ordinal, percent, thousands};
@@ -89,7 +89,8 @@ pub(crate) struct Standing {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct TableView<'a> {
     pub(super) rivals: &'a Names,
-    pub(super) holders: &'a Names,
+    pub(super) people: &'a Names,
+    pub(super) bots: &'a Names,
     pub(super) data: &'a TableData,
     pub(super) season_began: Option<DateTime<Utc>>,
 }
@@ -114,12 +115,12 @@ impl TableView<'_> {
             of: self.len(),
             is_among_rivals: self.data.rivals > 0,
             name: match best {
-                Some(best) => self.holders.spelling(best.holder),
+                Some(best) => self.names(best.holder.is_bot).spelling(best.holder.id),
                 None => self.rivals.spelling(entry.player),
             },
             kind: match best {
                 None => PlayerKind::Simulated,
-                Some(best) if best.is_bot => PlayerKind::Bot,
+                Some(best) if best.holder.is_bot => PlayerKind::Bot,
                 Some(_) => PlayerKind::Person,
             },
             score: Score(entry.score),
@@ -147,13 +148,26 @@ impl TableView<'_> {
         rival.index() < self.data.rivals
     }
 
-    fn find(&self, name: &str) -> Option<PlayerId> {
-        let seated = self.holders.find(name).and_then(|holder| self.data.player_of(holder));
-        seated.or_else(|| self.rivals.find(name).filter(|&rival| self.has_rival(rival)))
+    fn names(&self, of_bots: bool) -> &Names {
+        if of_bots { self.bots } else { self.people }
     }
 
+    fn find(&self, name: &str, kind: PlayerKind) -> Option<PlayerId> {
+        if kind == PlayerKind::Simulated {
+            return self.rivals.find(name).filter(|&rival| self.has_rival(rival));
+        }
+        let is_bot = kind == PlayerKind::Bot;
+        self.data.player_of(Holder { id: self.names(is_bot).find(name)?, is_bot })
+    }
+
+    /// Of whoever is called `name`: a person, or else a bot, or else a rival.
     pub(crate) fn standing(&self, name: &str) -> Option<Standing> {
-        let player = self.find(name)?;
+        let kinds = [PlayerKind::Person, PlayerKind::Bot, PlayerKind::Simulated];
+        kinds.into_iter().find_map(|kind| self.standing_of(name, kind))
+    }
+
+    pub(crate) fn standing_of(&self, name: &str, kind: PlayerKind) -> Option<Standing> {
+        let player = self.find(name, kind)?;
         let place = self.table().place_of(player)?;
         Some(Standing {
             row: self.row_of(place.rank, Entry { player, score: place.score }),
@@ -164,7 +178,7 @@ impl TableView<'_> {
 
     /// The standing of the person `name`, as if no bot were in the table.
     pub(crate) fn standing_without_bots(&self, name: &Name) -> Option<Standing> {
-        let own = self.own_row(name).filter(|row| row.kind == PlayerKind::Person)?;
+        let own = self.own_row(name)?;
         let bots: Vec<Rank> = self.bots().filter_map(|bot| self.table().rank_of(bot)).collect();
         let renumbered = |row: Row| Row {
             rank: row.rank - bots.iter().filter(|&&bot| bot < row.rank).count(),
@@ -184,28 +198,28 @@ impl TableView<'_> {
         self.data.bots.iter().copied()
     }
 
-    /// The row of a person or a pilot. A rival who still holds the name is someone else.
+    /// The row of the person `name`. A bot or a rival of that name is someone else.
     pub(crate) fn own_row(&self, name: &Name) -> Option<Row> {
-        self.standing(name.as_str())
-            .map(|standing| standing.row)
-            .filter(|row| row.kind != PlayerKind::Simulated)
+        Some(self.standing_of(name.as_str(), PlayerKind::Person)?.row)
     }
 
     /// The rank of the player called `text`, or else of the best whose name starts with it.
     pub(crate) fn search(&self, text: &str) -> Option<Rank> {
-        let best_of_those_who_start_so = || {
-            let rivals = self.rivals.starting_with(text).filter(|&rival| self.has_rival(rival));
-            let holders = self.holders.starting_with(text);
-            self.table()
-                .best_of(rivals.chain(holders.filter_map(|holder| self.data.player_of(holder))))
+        if let Some(standing) = self.standing(text) {
+            return Some(standing.row.rank);
+        }
+        let rivals = self.rivals.starting_with(text).filter(|&rival| self.has_rival(rival));
+        let seated = |is_bot: bool| {
+            let ids = self.names(is_bot).starting_with(text);
+            ids.filter_map(move |id| self.data.player_of(Holder { id, is_bot }))
         };
-        self.table().rank_of(self.find(text).or_else(best_of_those_who_start_so)?)
+        self.table().rank_of(self.table().best_of(rivals.chain(seated(false)).chain(seated(true)))?)
     }
 
     /// The rank that a new `score` of `name` would have, were it their only one, and of how many.
     /// Bots do not count.
     pub(crate) fn rank_for(&self, score: Score, name: &Name) -> (Rank, usize) {
-        let own = self.own_row(name).filter(|row| row.kind == PlayerKind::Person);
+        let own = self.own_row(name);
         let bots_above = self.bots().filter(|&bot| self.table().score_of(bot) >= Some(score.0));
         let counts_self = own.as_ref().is_some_and(|own| own.score >= score);
         let others_above = self.table().count_at_least(score.0) - usize::from(counts_self);

@@ -9,7 +9,7 @@ use super::keeper::{Away, Keeper, Unwritten};
 use super::tables::Tables;
 use super::worker::Service;
 use crate::framework::{Report, StoreJob};
-use crate::league::{Standings, TableId};
+use crate::league::{PlayerKind, Standings, TableId};
 use crate::replay::{Replay, Steering};
 use crate::store::{Revision, Store};
 
@@ -90,9 +90,10 @@ impl StoreWorker {
     /// A pilot's game is worth the disk only if it is a best.
     fn is_worth_keeping(&self, game: &Replay) -> bool {
         let rankings = self.tables.rankings.borrow();
-        let best = rankings.standings.view(&TableId::of(&game.setup)).own_row(&game.name);
+        let table = rankings.standings.view(&TableId::of(&game.setup));
+        let best = table.standing_of(game.name.as_str(), PlayerKind::Bot);
         let is_best =
-            game.is_ranked() && game.score > best.map(|row| row.score).unwrap_or_default();
+            game.is_ranked() && game.score > best.map(|best| best.row.score).unwrap_or_default();
         game.steering != Steering::Bot || is_best
     }
 

@@ -5,17 +5,18 @@ use std::cmp::Reverse;
 use anyhow::Result;
 use chrono::NaiveDate;
 
-use super::rows::{COLUMNS, GameRow, Origin, sql_id};
+use super::rows::{COLUMNS, GameRow, Origin, sql_id, steering_word};
 use super::sql::{Sql, Value, values};
 use super::{Listing, Store, Whose};
 use crate::league::{Best, TableId};
 use crate::ranking::Name;
-use crate::replay::{GameId, Replay};
+use crate::replay::{GameId, Replay, Steering};
 
 /// So many of a person's games that were played here are recent, and as many imported ones.
 pub(super) const RECENT_GAMES: usize = 50;
 const NOT_BANNED: &str =
-    "NOT EXISTS (SELECT 1 FROM accounts WHERE banned = 1 AND name_key = game.name_key)";
+    "NOT EXISTS (SELECT 1 FROM accounts
+        WHERE banned = 1 AND name_key = game.name_key AND game.steering != 'bot')";
 
 impl Store {
     /// Hands over the ranked games whose numbers are above `after`, in the order that their scores
@@ -105,11 +106,25 @@ impl Store {
         self.first_replay(&clauses, values![whose.key(), table.map(|table| table.key.as_str())])
     }
 
+    /// That of the person `name`, or else of the bot.
     pub(crate) fn best_replay(&self, table: &TableId, name: &Name) -> Result<Option<Replay>> {
+        match self.best_replay_by(table, name, Steering::Person)? {
+            None => self.best_replay_by(table, name, Steering::Bot),
+            found => Ok(found),
+        }
+    }
+
+    pub(crate) fn best_replay_by(
+        &self,
+        table: &TableId,
+        name: &Name,
+        steering: Steering,
+    ) -> Result<Option<Replay>> {
+        let day = table.date().map(|day| day.to_epoch_days());
         self.first_replay(
             "WHERE ranked = 1 AND table_key = ?1 AND name_key = ?2 AND (?3 IS NULL OR day = ?3)
-             ORDER BY score DESC, reached",
-            values![table.key.as_str(), name.key(), table.date().map(|day| day.to_epoch_days())],
+             AND steering = ?4 ORDER BY score DESC, reached",
+            values![table.key.as_str(), name.key(), day, steering_word(steering)],
         )
     }
 

@@ -102,7 +102,10 @@ impl Store {
     /// The same player's games on the same setup.
     fn attempts_like(&self, db: &dyn Sql, game: &Replay) -> Result<Vec<GameRow>> {
         let setup = Fingerprint::of_setup(&game.setup);
-        self.games(db, "WHERE setup = ?1 AND name_key = ?2", values![setup.0, game.name.key()], ALL)
+        let clauses = "WHERE setup = ?1 AND name_key = ?2";
+        let mut games = self.games(db, clauses, values![setup.0, game.name.key()], ALL)?;
+        games.retain(|row| row.listing.game.is_bot == (game.steering == Steering::Bot));
+        Ok(games)
     }
 
     fn same_game(
@@ -172,13 +175,10 @@ fn move_import(db: &dyn Sql, row: &GameRow, name: &Name) -> Result<()> {
 
 /// Refuses what cannot be true, and unranks a daily run that was played on another day.
 fn believed(game: &Replay, now: DateTime<Utc>) -> Result<Replay> {
-    let is_bot = game.steering == Steering::Bot;
     ensure!(
-        is_reserved(&game.name.key()) == is_bot,
-        "`{}` is {} pilot's name, but the file says that a {} steered",
-        game.name,
-        if is_bot { "no" } else { "a" },
-        steering_word(game.steering)
+        game.steering == Steering::Bot || !is_reserved(&game.name.key()),
+        "`{}` is a pilot's name, but the file says that a person steered",
+        game.name
     );
     let ended_on = game.played_at.date_naive();
     ensure!(game.played_at <= now + CLOCK_ERROR, "it is dated {ended_on}, which is in the future");

@@ -114,7 +114,9 @@ fn insert(db: &dyn Sql, arrival: &Arrival<'_>) -> Result<i64> {
     let number = db.number(sql, row)?.context("a new game got no number")?;
     let sql = "INSERT INTO replays VALUES (?1, ?2) ON CONFLICT (number) DO UPDATE SET json = ?2";
     db.execute(sql, values![number, game.to_json()])?;
-    look_alikes::reserve(db, &game.name)?;
+    if game.steering != Steering::Bot {
+        look_alikes::reserve(db, &game.name)?;
+    }
     Ok(number)
 }
 

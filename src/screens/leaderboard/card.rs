@@ -37,7 +37,7 @@ impl Card {
 
     pub(super) fn of(player: Row, table: &TableId, columns: usize, standings: &Standings) -> Card {
         let standing = |table: TableId| {
-            let standing = standings.view(&table).standing(&player.name);
+            let standing = standings.view(&table).standing_of(&player.name, player.kind);
             (table, standing)
         };
         let view = standings.view(table);

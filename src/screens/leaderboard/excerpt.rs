@@ -5,7 +5,7 @@ use chrono::NaiveDate;
 use super::card::Card;
 use super::podium::STEPS;
 use crate::framework::Rankings;
-use crate::league::{League, Row, Standings, TableId, TableView};
+use crate::league::{PlayerKind, League, Row, Standings, TableId, TableView};
 use crate::ranking::{Name, Rank};
 
 /// Whose rows are listed.
@@ -21,7 +21,7 @@ pub(super) enum Cursor {
     /// That of whoever is playing.
     Me,
     /// This player's, wherever new scores have moved it.
-    Player(String),
+    Player(String, PlayerKind),
     Index(usize),
     /// That of the first name that starts so, or of a `#rank`.
     Search(String),
@@ -148,7 +148,7 @@ fn index_of(cursor: &Cursor, me: &Name, view: &TableView<'_>) -> Option<usize> {
     let rank = match cursor {
         Cursor::Index(index) => return Some(*index),
         Cursor::Me => own(),
-        Cursor::Player(name) => view.standing(name).map(|found| found.row.rank).or_else(own),
+        Cursor::Player(name, kind) => view.standing_of(name, *kind).map(|found| found.row.rank).or_else(own),
         Cursor::Search(text) => search(text, view),
     };
     rank.map(|rank| rank - 1)

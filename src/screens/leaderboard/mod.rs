@@ -24,7 +24,7 @@ use crate::game::Mode;
 use crate::league::{Division, PlayerKind, Row, TableId};
 use crate::live::GamePlan;
 use crate::ranking::Name;
-use crate::replay::{Replay, Timeline};
+use crate::replay::{Replay, Steering, Timeline};
 use crate::store::Store;
 use crate::widgets::{
     ClickTargets, LeftAndRight, Placeholder, Popup, Selection, TabRow, TextField,
@@ -195,8 +195,9 @@ impl Leaderboard {
         }
         let name: Name = row.name.parse().ok()?;
         let table = self.excerpt.get()?.table.clone();
+        let steering = if row.kind == PlayerKind::Bot { Steering::Bot } else { Steering::Person };
         Some(move |store: &Store| {
-            store.best_replay(&table, &name)?.context("That game is no longer kept.")?.verified()
+            store.best_replay_by(&table, &name, steering)?.context("That game is no longer kept.")?.verified()
         })
     }
 
@@ -221,7 +222,7 @@ impl Leaderboard {
         if let (Some(card), Cursor::Index(_) | Cursor::Search(_)) =
             (&excerpt.card, &self.wanted.cursor)
         {
-            self.wanted.cursor = Cursor::Player(card.player.name.clone());
+            self.wanted.cursor = Cursor::Player(card.player.name.clone(), card.player.kind);
         }
     }
 

@@ -84,3 +84,21 @@ fn a_day_ranks_the_best_ranked_run_of_each_person() {
     assert_eq!(rows, ranking(&[("bob", 3), ("ana", 2)]));
     assert_eq!(store.best_replay(&day, &name("ana")).unwrap().unwrap().apples, 2);
 }
+
+#[test]
+fn a_bot_and_a_person_of_one_name_keep_their_own_records() {
+    let store = empty_store();
+    let (person, bot) =
+        (game("ana", 1, 3), Replay { steering: Steering::Bot, ..game("Ana", 2, 6) });
+    store.record(&person).unwrap();
+    store.record(&bot).unwrap();
+    let mut standings = Standings::new(None, Vec::new());
+    store.each_ranked_game(0, |game| standings.add(&game)).unwrap();
+    let view = standings.view(&table());
+    let labels = [1, 2].map(|rank| view.row(rank).unwrap().label());
+    assert_eq!(labels, ["Ana (bot)", "ana"]);
+    assert_eq!(view.own_row(&bot.name).unwrap().score, person.score);
+    assert_eq!(store.best_replay(&table(), &bot.name).unwrap(), Some(person));
+    store.rename(&bot.name, &name("bob")).unwrap();
+    assert_eq!(store.best_replay(&table(), &bot.name).unwrap(), Some(bot));
+}
