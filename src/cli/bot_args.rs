@@ -5,7 +5,7 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use clap::Args;
 
-use crate::pilot::BotCommand;
+use crate::pilot::{BotCommand, bot_name, is_reserved, tell_apart};
 
 const MAX_TIMEOUT: Duration = Duration::from_secs(24 * 60 * 60);
 
@@ -20,10 +20,16 @@ pub(super) struct BotArgs {
 }
 
 impl BotArgs {
-    /// One for each `--bot`, in order. A program that does not exist is an error.
+    /// One for each `--bot`, in order and with names that differ. A program that does not exist is an error.
     pub(super) fn commands(&self) -> Result<Vec<BotCommand>> {
         let command = |line: &String| BotCommand::new(line, self.bot_timeout).context("--bot");
-        self.bot.iter().map(command).collect()
+        let mut commands = self.bot.iter().map(command).collect::<Result<Vec<BotCommand>>>()?;
+        // So that `champion.py` does not take the champion's row.
+        for command in commands.iter_mut().filter(|command| is_reserved(command.name.as_str())) {
+            command.name = bot_name(&format!("my {}", command.name));
+        }
+        tell_apart(commands.iter_mut().map(|command| &mut command.name).collect());
+        Ok(commands)
     }
 }
 

@@ -96,14 +96,14 @@ fn play(
 }
 
 fn enter(comparison: &mut Comparison, pilot: &PilotChoice, args: &SimArgs) -> Result<()> {
-    let name = pilot.to_string();
+    let (name, command) = (pilot.name().to_string(), pilot.to_string());
     let progress = batch::progress_bar(&name, args.games, args.json)?;
     let mut shown = HashSet::new();
     let report = |record: &Record| {
         progress.inc(1);
         progress.set_message("");
         if args.json {
-            batch::print_json(&Line::of(&name, record))?;
+            batch::print_json(&Line::of(&command, record))?;
         } else if let End::Forfeit(Forfeit(reason)) = &record.end
             && shown.len() < MAX_FAULTS_SHOWN
             && shown.insert(reason.clone())

@@ -139,7 +139,8 @@ impl PilotGame {
     /// What the bot did wrong, if it has forfeited.
     pub(crate) fn forfeit_popup(&self, styles: &Styles) -> Option<Popup<'static>> {
         let Forfeit(reason) = self.forfeit.as_ref()?;
-        let title = format!("Your bot forfeits on move {}", thousands(self.run.game.steps() + 1));
+        let (name, step) = (self.pilot().name(), thousands(self.run.game.steps() + 1));
+        let title = format!("{name} forfeits on move {step}");
         Some(Popup::new(&title, styles.danger, styles).text(printable_lines(reason)))
     }
 }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{BotCommand, Forfeit, PilotKind, Watchable};
+use super::{BotCommand, Forfeit, PilotKind, Watchable, bot_name};
 use crate::ranking::Name;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -20,21 +20,11 @@ impl PilotChoice {
         }
     }
 
-    /// What the screens call it.
-    pub(crate) fn title(&self) -> &'static str {
-        match self {
-            PilotChoice::BuiltIn(kind) => kind.name,
-            PilotChoice::Bot(_) => "your bot",
-        }
-    }
-
-    /// Its name in the leaderboard.
     pub(crate) fn name(&self) -> Name {
-        let name = match self {
-            PilotChoice::BuiltIn(kind) => kind.name,
-            PilotChoice::Bot(_) => PilotKind::OWN_BOT,
-        };
-        name.parse().expect("the pilots' names are valid")
+        match self {
+            PilotChoice::BuiltIn(kind) => bot_name(kind.name),
+            PilotChoice::Bot(command) => command.name.clone(),
+        }
     }
 }
 

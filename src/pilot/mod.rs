@@ -8,6 +8,7 @@ mod choice;
 mod greedy;
 mod grid;
 mod mind;
+mod naming;
 mod plan;
 mod position;
 mod roster;
@@ -19,6 +20,7 @@ pub use roster::built_in;
 pub(crate) use bot::{BotCommand, KillSwitch, end_all_bots};
 pub(crate) use choice::PilotChoice;
 pub(crate) use mind::{Mind, Outlook, Route, Thought};
+pub(crate) use naming::{bot_name, tell_apart};
 pub(crate) use roster::{PilotKind, is_reserved};
 
 use crate::game::{Board, Cell, Direction, Game, Snake};

@@ -32,7 +32,7 @@ impl PilotKind {
     pub(crate) const ALL: &[PilotKind] =
         &[PilotKind::GREEDY, PilotKind::CAUTIOUS, PilotKind::CHAMPION];
 
-    /// The leaderboard's name for any program that `--bot` runs.
+    /// The name under which version 0.1.0 ranked every program that `--bot` ran.
     pub(crate) const OWN_BOT: &str = "own bot";
 
     pub(crate) fn make(self) -> Box<dyn Watchable> {

@@ -109,7 +109,7 @@ impl Race {
             1 => "1 win".to_owned(),
             wins => format!("{wins} wins"),
         };
-        let title = Span::styled(lane.pilot().title(), styles.accent);
+        let title = Span::styled(lane.pilot().name().to_string(), styles.accent);
         frame.render_widget(LeftAndRight::new(title, Span::styled(wins, styles.dim)), who);
         let points = Span::styled(format!("Score {}", thousands(game.score())), styles.strong);
         let steps = Span::styled(format!("{} steps", thousands(game.steps())), styles.dim);
@@ -125,7 +125,7 @@ impl Race {
     fn status(&self, styles: &Styles) -> Line<'static> {
         match (self.result, self.leader()) {
             (Some(_), Some(lane)) => {
-                let winner = self.lanes[lane].pilot().title();
+                let winner = self.lanes[lane].pilot().name();
                 Line::styled(format!("{winner} wins the race!"), styles.good.bold())
             }
             (Some(_), None) => Line::styled("A dead heat!", styles.good.bold()),

@@ -225,9 +225,9 @@ fn the_champion_wins_a_watched_game_and_the_screensaver_ends_at_any_key() {
 #[test]
 fn a_bot_races_and_a_silent_one_neither_freezes_the_screen_nor_outlives_it() {
     let home = Home::new();
-    let bot = "--bot 'sh -c \"while read line; do echo D; done\"'";
-    Terminal::open(&home, &format!("watch {bot} --vs greedy"))
-        .shows("your bot")
+    home.write("greedy.sh", "while read line; do echo D; done");
+    Terminal::open(&home, "watch --bot 'sh greedy.sh' --vs greedy")
+        .shows("my greedy")
         .shows("Hit the wall");
     Terminal::open(&home, "watch --bot 'sh -c \"echo oops >&2; exit 3\"'")
         .shows("forfeits")

@@ -1,16 +1,12 @@
 //! Reading `--player`.
 
-use std::collections::HashSet;
-use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use crate::config::Settings;
 use crate::pilot::arena::{ArenaPilot, HttpBot, Seat, Steerer};
-use crate::pilot::{BotCommand, PilotKind};
-use crate::ranking::Name;
-use crate::text::{clip, printable};
+use crate::pilot::{BotCommand, PilotKind, bot_name, tell_apart};
 
 pub(super) const PERSON: &str = "me";
 /// A second `me`, as the set-up screen calls them.
@@ -27,7 +23,7 @@ pub(super) fn read(players: &[String], timeout: Duration) -> Result<Vec<Seat>> {
     let mut by_claim: Vec<(&mut Seat, &String)> = seats.iter_mut().zip(players).collect();
     // A name that was given is kept before one that was made up.
     by_claim.sort_by_key(|(_, player)| split_name(player.trim()).0.is_none());
-    tell_apart(by_claim.into_iter().map(|(seat, _)| seat).collect())?;
+    tell_apart(by_claim.into_iter().map(|(seat, _)| &mut seat.name).collect());
     Ok(seats)
 }
 
@@ -46,14 +42,14 @@ fn read_one(player: &str, timeout: Duration) -> Result<Seat> {
     } else {
         let command = BotCommand::new(text, timeout)
             .map_err(|error| anyhow!("{error:#}\n{}", advice(given_name, text)))?;
-        (Steerer::Line(command), name_of_program(text))
+        (Steerer::Line(command.clone()), command.name.to_string())
     };
     let name = match given_name {
         Some(name) if steerer == Steerer::Person => {
             Settings::person_name(name).map_err(|reason| anyhow!("`{name}=`: {reason}"))?
         }
         Some(name) => name.parse().with_context(|| format!("`{name}=`"))?,
-        None => clip(&printable(&usual_name), Name::MAX_COLUMNS).parse().or("bot".parse())?,
+        None => bot_name(&usual_name),
     };
     Ok(Seat { name, steerer })
 }
@@ -70,7 +66,7 @@ fn split_name(player: &str) -> (Option<&str>, &str) {
 }
 
 /// `None` unless `text` is a URL. A command may have one among its arguments.
-fn after_scheme(text: &str) -> Option<&str> {
+pub(in crate::cli) fn after_scheme(text: &str) -> Option<&str> {
     let (scheme, address) = text.split_once("://")?;
     scheme.chars().all(|c| c.is_ascii_alphabetic()).then_some(address)
 }
@@ -79,20 +75,6 @@ fn after_scheme(text: &str) -> Option<&str> {
 fn name_of_server(address: &str) -> &str {
     let address = address.split(['?', '#']).next().unwrap_or_default();
     address.trim_end_matches('/').rsplit(['/', '@']).next().unwrap_or_default()
-}
-
-/// The script that an interpreter is given, or else the program, without folder or extension.
-fn name_of_program(command: &str) -> String {
-    let words = || command.split_whitespace().map(|word| word.trim_matches(['\'', '"']));
-    let is_script = |word: &&str| {
-        let extension = Path::new(word).extension().and_then(|extension| extension.to_str());
-        !word.starts_with('-') && extension.is_some_and(|end| end.chars().all(char::is_alphabetic))
-    };
-    let program = words().find(|word| !word.contains('='));
-    let is_local = |word: &&str| word.starts_with("./");
-    let script = || words().filter(|word| !word.contains(['>', '<', '='])).find(is_script);
-    let file = program.filter(is_local).or_else(script).or(program).unwrap_or_default();
-    Path::new(file).file_stem().unwrap_or_default().to_string_lossy().into_owned()
 }
 
 /// For a seat that was read as a command, and is none.
@@ -113,38 +95,12 @@ fn pilot_names() -> String {
     ArenaPilot::ALL.iter().map(|pilot| pilot.name).collect::<Vec<_>>().join(", ")
 }
 
-/// A second `greedy` becomes `greedy-2`, or takes the next number that no seat has.
-fn tell_apart(seats: Vec<&mut Seat>) -> Result<()> {
-    let mut taken: HashSet<Name> = seats.iter().map(|seat| seat.name.clone()).collect();
-    let mut seen = HashSet::new();
-    for seat in seats.into_iter().filter(|seat| !seen.insert(seat.name.clone())) {
-        for number in 2.. {
-            let suffix = format!("-{number}");
-            let stem = clip(seat.name.as_str(), Name::MAX_COLUMNS - suffix.len());
-            let name: Name = format!("{stem}{suffix}").parse()?;
-            if taken.insert(name.clone()) {
-                seat.name = name;
-                break;
-            }
-        }
-    }
-    Ok(())
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
-    fn a_bot_is_called_after_its_file_or_its_address() {
-        for (command, name) in [
-            ("python3 -u bots/my_bot.py --depth 3", "my_bot"),
-            ("/usr/bin/python3.11 'v2.py'", "v2"),
-            ("./viper weights.bin", "viper"),
-            ("DEPTH=3 viper 2>notes.txt", "viper"),
-        ] {
-            assert_eq!(name_of_program(command), name);
-        }
+    fn a_server_is_called_after_its_address() {
         let addresses = ["localhost:8000/", "ana:secret@host:1", "host/snakes/viper?key=a/b"];
         assert_eq!(addresses.map(name_of_server), ["localhost:8000", "host:1", "viper"]);
     }

@@ -19,9 +19,11 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 
+use super::naming::{bot_name, name_of_program};
 use super::{Forfeit, Pilot, View, Watchable};
 use crate::game::Direction;
 use crate::os::ShellLine;
+use crate::ranking::Name;
 use crate::text::printable;
 use protocol::Fault;
 
@@ -31,8 +33,9 @@ const LOADING_TIME: Duration = Duration::from_secs(30);
 /// How to run a bot.
 #[derive(Clone, Debug)]
 pub(crate) struct BotCommand {
+    pub(crate) name: Name,
     /// The line as it is shown.
-    name: String,
+    text: String,
     line: Arc<ShellLine>,
     first_timeout: Duration,
     timeout: Duration,
@@ -44,12 +47,13 @@ impl BotCommand {
     /// Reads `line` as this system's shell would, and refuses a program that does not exist. The
     /// bot has `timeout` for each answer, and at least [`LOADING_TIME`] for the first.
     pub(crate) fn new(line: &str, timeout: Duration) -> Result<BotCommand> {
-        let name = printable(line.trim());
+        let text = printable(line.trim());
         let line = ShellLine::parse(line)
-            .with_context(|| format!("cannot read the bot's command `{name}`"))?
+            .with_context(|| format!("cannot read the bot's command `{text}`"))?
             .context("the bot's command is empty; try 'python3 my_bot.py'")?;
         let command = BotCommand {
-            name,
+            name: bot_name(&name_of_program(&text)),
+            text,
             line: Arc::new(line),
             first_timeout: timeout.max(LOADING_TIME),
             timeout,
@@ -79,7 +83,7 @@ impl BotCommand {
 
 impl PartialEq for BotCommand {
     fn eq(&self, other: &BotCommand) -> bool {
-        self.name == other.name
+        self.text == other.text
     }
 }
 
@@ -87,7 +91,7 @@ impl Eq for BotCommand {}
 
 impl fmt::Display for BotCommand {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.name)
+        f.write_str(&self.text)
     }
 }
 

@@ -172,7 +172,7 @@ fn games(progress: &Progress, context: &Context) -> Vec<Entry> {
                 Nav::Start(Box::new(Watch::new(plan, context)))
             },
         )
-        .detail(context.player.pilot.title()),
+        .detail(context.player.pilot.name()),
         Entry::screen("Race two pilots", "Side by side, on the same seed.", race),
     ];
     let arena = context.player.role.is_visitor().then(|| own_arena("Your own arena"));

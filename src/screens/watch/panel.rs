@@ -16,7 +16,7 @@ impl Watch {
         let game = &run.game;
         let mut panel = Panel::new(run.table.title(), styles);
         panel.apples(game);
-        panel.fact(Fact::new("Steering", self.game.pilot().title()).styled(styles.accent));
+        panel.fact(Fact::new("Steering", self.game.pilot().name()).styled(styles.accent));
         panel.readings(game);
         if game.readings().is_empty() {
             let filled = 100.0 * game.snake().length() as f64 / game.board().reachable() as f64;
