@@ -2,6 +2,9 @@
 
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
+/// What the tables that commands print keep within.
+pub(crate) const PAGE_COLUMNS: usize = 80;
+
 /// Whether a terminal shows `character` as text: no control code, and nothing that breaks a line
 /// or reorders one.
 pub(crate) fn is_printable(character: char) -> bool {
@@ -71,6 +74,18 @@ pub(crate) fn pad(text: &str, columns: usize) -> String {
 fn width_in_cells(text: &str) -> usize {
     let is_arabic = |character| matches!(character, '\u{600}'..='\u{6ff}');
     text.split_inclusive(is_arabic).map(UnicodeWidthStr::width).sum()
+}
+
+/// `rows` as lines whose columns line up: to the right, but for those in `left`.
+pub(crate) fn aligned(rows: &[Vec<String>], left: &[usize]) -> Vec<String> {
+    let width = |column: usize| rows.iter().map(|row| width_in_cells(&row[column])).max();
+    let widths: Vec<usize> = (0..rows.first().map_or(0, Vec::len)).filter_map(width).collect();
+    let cell = |(column, text): (usize, &String)| {
+        let spaces = " ".repeat(widths[column] - width_in_cells(text));
+        if left.contains(&column) { format!("{text}{spaces}") } else { spaces + text }
+    };
+    let line = |row: &Vec<String>| Vec::from_iter(row.iter().enumerate().map(cell)).join("  ");
+    rows.iter().map(|row| line(row).trim_end().to_owned()).collect()
 }
 
 /// `1234567` as `1,234,567`.

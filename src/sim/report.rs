@@ -1,5 +1,7 @@
-//! A comparison as text: a table with a column for each pilot, then their histograms.
+//! A comparison as text: a few pilots side by side above their histograms, or a row for each
+//! of many.
 
+use std::cmp::Ordering;
 use std::fmt::{self, Display, Formatter};
 use std::ops::RangeInclusive;
 
@@ -8,16 +10,17 @@ use unicode_width::UnicodeWidthStr;
 use super::summary::{Sample, Tally};
 use super::{Comparison, Summary};
 use crate::game::{Board, Edges, Score};
-use crate::text::{clip, printable, thousands};
+use crate::text::{PAGE_COLUMNS, aligned, clip, printable, thousands};
 
 const NAME_COLUMNS: usize = 32;
+const MOST_SIDE_BY_SIDE: usize = 4;
 const MAX_BARS: u32 = 10;
-const BAR_COLUMNS: u64 = 40;
+const BAR_COLUMNS: f64 = 40.0;
 
-/// A label, and its value for a pilot that has one. A row with no value at all is left out.
-type Row = (&'static str, fn(&Summary) -> Option<String>);
+/// A label, and its value for a pilot that has one. A figure that none has is left out.
+type Figure = (&'static str, fn(&Summary) -> Option<String>);
 
-const ROWS: [Row; 9] = [
+const FIGURES: [Figure; 9] = [
     ("won", |pilot| Some(share(pilot.wins(), pilot))),
     ("died", |pilot| (pilot.died > 0).then(|| share(pilot.died, pilot))),
     ("stalled", |pilot| (pilot.stalled > 0).then(|| share(pilot.stalled, pilot))),
@@ -29,44 +32,71 @@ const ROWS: [Row; 9] = [
     ("thinking a move", |pilot| pilot.thinking.seconds_a_move().map(short_time)),
 ];
 
+/// Those of [`FIGURES`] that a row has, as far as they fit.
+const IN_A_ROW: [&str; 6] =
+    ["mean score", "won", "forfeited", "steps to win", "worst score", "thinking a move"];
+
 impl Display for Comparison {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let games = self.columns.first().map_or(0, |(_, summary)| summary.games());
         writeln!(f, "{}\n", heading(&self.board, &self.seeds, games))?;
-        self.write_table(f)?;
+        let columns = self.side_by_side();
+        let are_few = self.columns.len() <= MOST_SIDE_BY_SIDE && fits(&columns);
+        for line in if are_few { columns } else { self.one_below_another() } {
+            writeln!(f, "{line}")?;
+        }
         write!(f, "\n± is the standard error of the mean.")?;
-        for (name, summary) in &self.columns {
+        for (name, summary) in self.columns.iter().filter(|_| are_few) {
             write!(f, "\n\nScores of {}", printable(name))?;
-            write_histogram(f, summary)?;
+            write_bars(f, &histogram(summary))?;
         }
         Ok(())
     }
 }
 
 impl Comparison {
-    fn write_table(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let names = self.columns.iter().map(|(name, _)| Some(clip(&printable(name), NAME_COLUMNS)));
-        let mut rows: Vec<(&str, Vec<Option<String>>)> = vec![("", names.collect())];
-        rows.extend(ROWS.map(|(label, value)| {
-            (label, self.columns.iter().map(|(_, summary)| value(summary)).collect())
-        }));
-        rows.retain(|(_, values)| values.iter().any(Option::is_some));
-
-        let label_width = rows.iter().map(|(label, _)| label.len()).max().unwrap_or(0);
-        let width = |column: usize| {
-            let values = rows.iter().filter_map(|(_, values)| values[column].as_deref());
-            values.map(UnicodeWidthStr::width).max().unwrap_or(0)
-        };
-        for (label, values) in &rows {
-            write!(f, "{label:label_width$}")?;
-            for (column, value) in values.iter().enumerate() {
-                let value = value.as_deref().unwrap_or("-");
-                write!(f, "   {}{value}", " ".repeat(width(column).saturating_sub(value.width())))?;
-            }
-            writeln!(f)?;
-        }
-        Ok(())
+    fn side_by_side(&self) -> Vec<String> {
+        let pilots: Vec<&(String, Summary)> = self.columns.iter().collect();
+        let figures = FIGURES.iter().filter_map(|figure| values(figure, &pilots));
+        aligned(&Vec::from_iter([names(&pilots)].into_iter().chain(figures)), &[0])
     }
+
+    fn one_below_another(&self) -> Vec<String> {
+        let mut pilots: Vec<&(String, Summary)> = self.columns.iter().collect();
+        let merit = |pilot: &Summary| (pilot.mean_score(), pilot.mean_steps_to_win().map(|n| -n));
+        pilots.sort_by(|a, b| merit(&b.1).partial_cmp(&merit(&a.1)).unwrap_or(Ordering::Equal));
+        let lines = |columns: &[Vec<String>]| {
+            let row = |row: usize| columns.iter().map(|column| column[row].clone()).collect();
+            aligned(&Vec::from_iter((0..=pilots.len()).map(row)), &[0])
+        };
+        let mut columns = vec![names(&pilots)];
+        for label in IN_A_ROW {
+            let figure = FIGURES.iter().find(|figure| figure.0 == label);
+            columns.extend(figure.and_then(|figure| values(figure, &pilots)));
+            if !fits(&lines(&columns)) {
+                columns.pop();
+            }
+        }
+        lines(&columns)
+    }
+}
+
+fn fits(lines: &[String]) -> bool {
+    lines.iter().all(|line| line.width() <= PAGE_COLUMNS)
+}
+
+/// An empty corner, and then each pilot's name.
+fn names(pilots: &[&(String, Summary)]) -> Vec<String> {
+    let names = pilots.iter().map(|(name, _)| clip(&printable(name), NAME_COLUMNS));
+    [String::new()].into_iter().chain(names).collect()
+}
+
+/// The figure's label, and then its value for each pilot.
+fn values((label, value): &Figure, pilots: &[&(String, Summary)]) -> Option<Vec<String>> {
+    let values: Vec<Option<String>> = pilots.iter().map(|(_, summary)| value(summary)).collect();
+    let shown = values.iter().map(|value| value.as_deref().unwrap_or("-"));
+    let cells = [*label].into_iter().chain(shown).map(str::to_owned);
+    values.iter().any(Option::is_some).then(|| cells.collect())
 }
 
 pub(super) fn heading(board: &Board, seeds: &RangeInclusive<u64>, games: u64) -> String {
@@ -83,27 +113,35 @@ pub(super) fn heading(board: &Board, seeds: &RangeInclusive<u64>, games: u64) ->
     }
 }
 
-fn write_histogram(f: &mut Formatter<'_>, summary: &Summary) -> fmt::Result {
-    let bars = bars(summary);
-    let label_width = bars.iter().map(|(label, _)| label.len()).max().unwrap_or(0);
-    let tallest = bars.iter().map(|&(_, games)| games).max().unwrap_or(1);
-    for (label, games) in bars {
-        let bar = "▇".repeat((games * BAR_COLUMNS).div_ceil(tallest) as usize);
-        let gap = if games > 0 { " " } else { "" };
-        write!(f, "\n  {label:>label_width$} │{bar}{gap}{}", thousands(games))?;
+pub(super) struct Bar {
+    pub(super) label: String,
+    pub(super) length: f64,
+    pub(super) value: String,
+}
+
+/// Each begins a line.
+pub(super) fn write_bars(f: &mut Formatter<'_>, bars: &[Bar]) -> fmt::Result {
+    let label_width = bars.iter().map(|bar| bar.label.len()).max().unwrap_or(0);
+    let longest = bars.iter().map(|bar| bar.length).fold(f64::MIN_POSITIVE, f64::max);
+    for Bar { label, length, value } in bars {
+        let bar = "▇".repeat((length * BAR_COLUMNS / longest).ceil() as usize);
+        let gap = if bar.is_empty() { "" } else { " " };
+        write!(f, "\n  {label:>label_width$} │{bar}{gap}{value}")?;
     }
     Ok(())
 }
 
 /// Equal ranges of scores from the worst to the best, and the number of games in each.
-fn bars(summary: &Summary) -> Vec<(String, u64)> {
+fn histogram(summary: &Summary) -> Vec<Bar> {
     let scores = || summary.by_score.keys().map(|score| score.0);
     let (Some(worst), Some(best)) = (scores().min(), scores().max()) else { return Vec::new() };
     let width = (best - worst + 1).div_ceil(MAX_BARS);
     let bar = |low: u32| {
         let high = best.min(low + width - 1);
         let games = summary.by_score.range(Score(low)..=Score(high)).map(|(_, tally)| tally.games);
-        (if low == high { low.to_string() } else { format!("{low}-{high}") }, games.sum())
+        let games: u64 = games.sum();
+        let label = if low == high { low.to_string() } else { format!("{low}-{high}") };
+        Bar { label, length: games as f64, value: thousands(games) }
     };
     (worst..=best).step_by(width as usize).map(bar).collect()
 }
@@ -170,15 +208,15 @@ mod tests {
         let expected = "\
 3 games on 4x4, seeds 7 to 9
 
-                            good           뱀?
-won                    66.7% (2)      0.0% (0)
-died                           -    100.0% (3)
-stalled                33.3% (1)             -
-mean score          13.00 ± 1.00   2.00 ± 0.00
-best score           14 (seed 7)    2 (seed 7)
-worst score          11 (seed 9)    2 (seed 7)
-steps to win      1,050.0 ± 50.0             -
-thinking a move           2.0 µs        2.0 µs
+                           good          뱀?
+won                   66.7% (2)     0.0% (0)
+died                          -   100.0% (3)
+stalled               33.3% (1)            -
+mean score         13.00 ± 1.00  2.00 ± 0.00
+best score          14 (seed 7)   2 (seed 7)
+worst score         11 (seed 9)   2 (seed 7)
+steps to win     1,050.0 ± 50.0            -
+thinking a move          2.0 µs       2.0 µs
 
 ± is the standard error of the mean.
 

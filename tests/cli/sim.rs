@@ -114,3 +114,12 @@ fn one_long_game_shows_its_progress() {
     let script = r#"TERM=xterm exec "$ZMICA" sim --pilot cautious --board 256x256 --games 1"#;
     crate::terminal::Terminal::shell(&home, script).shows("seed 1: score ").shows(", move ");
 }
+
+#[test]
+fn many_pilots_get_a_row_each_best_first() {
+    let pilots = "--pilot greedy --pilot champion --pilot cautious ".repeat(2);
+    let table = Home::new().run(&format!("sim {pilots} --board 8x8 --games 5")).ok();
+    let names = table.lines().skip(3).take(6).filter_map(|row| row.split(' ').next());
+    assert!(names.eq(["champion", "champion", "cautious", "cautious", "greedy", "greedy"]), "{table}");
+    assert!(table.lines().all(|line| line.chars().count() <= 80), "{table}");
+}

@@ -8,9 +8,7 @@ use super::Standings;
 use super::standings::Standing;
 use crate::game::arena::Cause;
 use crate::sim::report::{estimate, heading, short_time};
-use crate::text::{counted, pad, thousands};
-
-const PAGE_COLUMNS: usize = 80;
+use crate::text::{PAGE_COLUMNS, counted, pad, thousands};
 
 /// Each with its heading, and what that means.
 const CAUSES: [(Cause, &str, &str); 5] = [
