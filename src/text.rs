@@ -76,6 +76,12 @@ fn width_in_cells(text: &str) -> usize {
     text.split_inclusive(is_arabic).map(UnicodeWidthStr::width).sum()
 }
 
+/// `text` with `_` in place of whatever a file's name cannot have on some system.
+pub(crate) fn file_name(text: &str) -> String {
+    let is_plain = |character: char| character.is_alphanumeric() || character == '-';
+    text.chars().map(|character| if is_plain(character) { character } else { '_' }).collect()
+}
+
 /// `rows` as lines whose columns line up: to the right, but for those in `left`.
 pub(crate) fn aligned(rows: &[Vec<String>], left: &[usize]) -> Vec<String> {
     let width = |column: usize| rows.iter().map(|row| width_in_cells(&row[column])).max();

@@ -1,7 +1,9 @@
 //! What the commands that play many games without a screen share.
 
+use std::fs;
 use std::io::{self, IsTerminal, Write};
 use std::ops::RangeInclusive;
+use std::path::Path;
 use std::process;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
@@ -12,6 +14,7 @@ use serde::Serialize;
 
 use crate::os::{self, Signal};
 use crate::pilot::end_all_bots;
+use crate::text::file_name;
 
 pub(super) const MAX_GAMES: u64 = 1_000_000_000;
 pub(super) const MAX_THREADS: i64 = 1024;
@@ -47,6 +50,19 @@ pub(super) fn progress_bar(name: &str, games: u64, prints_json: bool) -> Result<
     let bar = ProgressBar::new(games).with_style(style).with_prefix(name.to_owned());
     bar.tick();
     Ok(bar.with_finish(ProgressFinish::AndClear))
+}
+
+/// Makes the folder of `--replays`, before any game is played.
+pub(super) fn make_replays_folder(folder: Option<&Path>) -> Result<()> {
+    let Some(folder) = folder else { return Ok(()) };
+    fs::create_dir_all(folder)
+        .with_context(|| format!("--replays: cannot make the folder {}", folder.display()))
+}
+
+/// Writes `json` to `folder` as `title`.json.
+pub(super) fn write_replay(folder: &Path, title: &str, json: &str) -> Result<()> {
+    let path = folder.join(format!("{}.json", file_name(title)));
+    os::replace_file(&path, |file| writeln!(file, "{json}"))
 }
 
 pub(super) fn print_json(game: &impl Serialize) -> Result<()> {

@@ -2,17 +2,20 @@
 
 use std::collections::HashSet;
 use std::io::{self, Write};
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use clap::{Args, value_parser};
 use serde::Serialize;
 
 use super::args::{BoardArgs, Places, pilot_parser};
 use super::batch::{self, MAX_FAULTS_SHOWN, MAX_GAMES, MAX_THREADS};
 use super::bot_args::BotArgs;
+use super::clock;
 use crate::game::{Game, Setup};
 use crate::pilot::{Forfeit, MAX_SIM_SIDE, PilotChoice, PilotKind};
+use crate::replay::Replay;
 use crate::sim::{Comparison, End, Record, Recording};
 use crate::text::thousands;
 
@@ -47,6 +50,9 @@ pub(super) struct SimArgs {
     /// Add every move and every food to the JSON
     #[arg(long, requires = "json")]
     trace: bool,
+    /// Write each game to this folder as NAME-seed-N.json, for `zmica replay`
+    #[arg(long, value_name = "DIR")]
+    replays: Option<PathBuf>,
 }
 
 pub(super) fn run(args: &SimArgs, places: &Places) -> Result<ExitCode> {
@@ -61,6 +67,7 @@ pub(super) fn run(args: &SimArgs, places: &Places) -> Result<ExitCode> {
     if pilots.iter().any(|pilot| matches!(pilot, PilotChoice::Bot(_))) {
         batch::end_bots_on_signal()?;
     }
+    batch::make_replays_folder(args.replays.as_deref())?;
     batch::use_threads(args.threads)?;
 
     let mut comparison = Comparison::new(board, seeds);
@@ -102,13 +109,16 @@ fn enter(comparison: &mut Comparison, pilot: &PilotChoice, args: &SimArgs) -> Re
     let report = |record: &Record| {
         progress.inc(1);
         progress.set_message("");
+        if let Some(folder) = &args.replays {
+            write_replay(folder, pilot, record)?;
+        }
         if args.json {
-            batch::print_json(&Line::of(&command, record))?;
+            batch::print_json(&Line::of(&command, record, args.trace))?;
         } else if let End::Forfeit(Forfeit(reason)) = &record.end
             && shown.len() < MAX_FAULTS_SHOWN
             && shown.insert(reason.clone())
         {
-            let (seed, moves) = (record.seed, record.steps + 1);
+            let (seed, moves) = (record.setup.seed(), record.steps + 1);
             let message = anyhow!("`{name}` forfeits seed {seed} on move {moves}: {reason}");
             progress.suspend(|| super::complain(&message));
         }
@@ -122,8 +132,15 @@ fn enter(comparison: &mut Comparison, pilot: &PilotChoice, args: &SimArgs) -> Re
             progress.set_message(format!("seed {seed}: score {score}, move {moves}"));
         }
     };
-    comparison.add_with(&name, |setup| play(pilot, setup, args.trace, show_game), report)?;
+    let has_trace = args.trace || args.replays.is_some();
+    comparison.add_with(&name, |setup| play(pilot, setup, has_trace, show_game), report)?;
     Ok(())
+}
+
+fn write_replay(folder: &Path, pilot: &PilotChoice, record: &Record) -> Result<()> {
+    let title = format!("{}-seed-{}", pilot.name(), record.setup.seed());
+    let replay = Replay::of_bot(pilot.name(), record.setup.clone(), record.moves(), clock::now()?);
+    batch::write_replay(folder, &title, &replay.context("--replays")?.to_json())
 }
 
 /// One game in `--json`.
@@ -144,17 +161,17 @@ struct Line<'a> {
 }
 
 impl<'a> Line<'a> {
-    fn of(pilot: &'a str, record: &'a Record) -> Line<'a> {
+    fn of(pilot: &'a str, record: &'a Record, has_trace: bool) -> Line<'a> {
         let (outcome, reason) = match &record.end {
             End::Won => ("won", None),
             End::Died => ("died", None),
             End::Stalled => ("stalled", None),
             End::Forfeit(Forfeit(reason)) => ("forfeit", Some(reason.as_str())),
         };
-        let trace = record.trace.as_ref();
+        let trace = record.trace.as_ref().filter(|_| has_trace);
         Line {
             pilot,
-            seed: record.seed,
+            seed: record.setup.seed(),
             outcome,
             reason,
             score: record.score.0,

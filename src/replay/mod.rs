@@ -109,6 +109,32 @@ pub(crate) struct Replay {
 }
 
 impl Replay {
+    /// A game that a bot has played on a chosen seed, without a screen.
+    pub(crate) fn of_bot(
+        name: Name,
+        setup: Setup,
+        turns: &[Direction],
+        played_at: DateTime<Utc>,
+    ) -> Result<Replay> {
+        let unplayed = Replay {
+            id: Fingerprint::new(&setup, turns).id(),
+            turns: (turns.len() <= MAX_STEPS).then(|| turns.to_vec()),
+            name,
+            steering: Steering::Bot,
+            ranked: false,
+            speed: Speed::FASTEST,
+            played_at,
+            duration: Speed::FASTEST.step_time() * turns.len() as u32,
+            pauses: 0,
+            rules: setup.mode().rules(),
+            score: Score(0),
+            apples: 0,
+            ending: Ending::Unfinished,
+            setup,
+        };
+        unplayed.verified()
+    }
+
     /// Whether the game goes into a table. A file may claim so of an assisted game.
     pub(crate) fn is_ranked(&self) -> bool {
         self.ranked && self.steering != Steering::Assisted

@@ -17,7 +17,7 @@ pub(crate) enum End {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Record {
-    pub(crate) seed: u64,
+    pub(crate) setup: Setup,
     pub(crate) end: End,
     pub(crate) score: Score,
     pub(crate) steps: u64,
@@ -61,6 +61,10 @@ pub(crate) struct Trace {
 }
 
 impl Record {
+    pub(crate) fn moves(&self) -> &[Direction] {
+        self.trace.as_ref().map_or(&[], |trace| &trace.moves)
+    }
+
     /// A long game is shown to `progress` every [`PROGRESS_PERIOD`].
     pub(crate) fn play(
         setup: Setup,
@@ -103,7 +107,7 @@ impl Record {
                 trace.food.extend(game.food().filter(|_| game.last_step() == Step::Ate));
             }
         };
-        let seed = game.setup().seed();
-        Record { seed, end, score: game.score(), steps: game.steps(), thinking, trace }
+        let setup = game.setup().clone();
+        Record { setup, end, score: game.score(), steps: game.steps(), thinking, trace }
     }
 }

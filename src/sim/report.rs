@@ -185,7 +185,7 @@ mod tests {
     use std::time::Duration;
 
     use super::*;
-    use crate::game::Size;
+    use crate::game::{Setup, Size};
     use crate::sim::record::Thinking;
     use crate::sim::{End, Record};
 
@@ -194,7 +194,8 @@ mod tests {
         for (seed, (end, score, steps)) in (7..).zip(games) {
             let score = Score(score);
             let thinking = Thinking { time: Duration::from_micros(2 * steps), answers: steps };
-            summary.add(&Record { seed, end, score, steps, thinking, trace: None });
+            let setup = Setup::classic(Board::open(Size::DEFAULT), seed);
+            summary.add(&Record { setup, end, score, steps, thinking, trace: None });
         }
         summary
     }

@@ -46,7 +46,7 @@ impl Summary {
             End::Forfeit(_) => self.forfeited += 1,
         }
         self.scores.add(record.score.0.into());
-        let first = Tally { games: 0, first_seed: record.seed };
+        let first = Tally { games: 0, first_seed: record.setup.seed() };
         self.by_score.entry(record.score).or_insert(first).games += 1;
         self.thinking.add(record.thinking);
     }

@@ -123,3 +123,15 @@ fn many_pilots_get_a_row_each_best_first() {
     assert!(names.eq(["champion", "champion", "cautious", "cautious", "greedy", "greedy"]), "{table}");
     assert!(table.lines().all(|line| line.chars().count() <= 80), "{table}");
 }
+
+#[test]
+fn each_game_is_written_as_a_replay_of_its_score() {
+    let home = Home::new();
+    let games = home.run("sim --pilot cautious --board 6x6 --seed 8 --games 2 --json --replays out");
+    for game in games.json() {
+        let file = format!("out/cautious-seed-{}.json", game["seed"]);
+        home.run(&format!("replay verify {file}")).ok();
+        let replay: Value = serde_json::from_slice(&std::fs::read(home.path(&file)).unwrap()).unwrap();
+        assert_eq!((&replay["score"], game.get("moves")), (&game["score"], None));
+    }
+}

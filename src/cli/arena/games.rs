@@ -1,28 +1,23 @@
 //! `zmica arena --games`: a batch without a screen.
 
 use std::collections::HashSet;
-use std::fs;
 use std::io::{self, Write};
 use std::path::Path;
 
-use anyhow::{Context, Error, Result, anyhow};
+use anyhow::{Error, Result, anyhow};
 use serde::Serialize;
 
 use super::ArenaArgs;
 use crate::cli::batch::{self, MAX_FAULTS_SHOWN};
 use crate::cli::{clock, complain};
 use crate::game::arena::Position;
-use crate::os;
 use crate::pilot::arena::{Miss, Seat, Steerer};
 use crate::replay::Round;
 use crate::sim::arena::{ArenaRecord, Batch, PlayerRecord};
 use crate::text::thousands;
 
 pub(super) fn run(plan: &Batch, games: u64, args: &ArenaArgs) -> Result<()> {
-    if let Some(folder) = &args.replays {
-        fs::create_dir_all(folder)
-            .with_context(|| format!("--replays: cannot make the folder {}", folder.display()))?;
-    }
+    batch::make_replays_folder(args.replays.as_deref())?;
     if plan.seats.iter().any(|seat| matches!(seat.steerer, Steerer::Line(_))) {
         batch::end_bots_on_signal()?;
     }
@@ -82,8 +77,7 @@ fn write_replay(folder: &Path, seats: &[Seat], record: &ArenaRecord) -> Result<(
     for moves in &record.moves {
         round.push(moves);
     }
-    let path = folder.join(format!("seed-{}.json", record.setup.seed));
-    os::replace_file(&path, |file| writeln!(file, "{}", round.to_json()))
+    batch::write_replay(folder, &format!("seed-{}", record.setup.seed), &round.to_json())
 }
 
 fn describe(miss: &Miss, plan: &Batch) -> String {
