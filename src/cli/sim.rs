@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Error, Result, anyhow, ensure};
 use clap::{Args, value_parser};
 use serde::Serialize;
 
@@ -14,9 +14,9 @@ use super::batch::{self, MAX_FAULTS_SHOWN, MAX_GAMES, MAX_THREADS};
 use super::bot_args::BotArgs;
 use super::clock;
 use crate::game::{Game, Setup};
-use crate::pilot::{Forfeit, MAX_SIM_SIDE, PilotChoice, PilotKind};
+use crate::pilot::{Forfeit, MAX_SIM_SIDE, Pilot, PilotChoice, PilotKind};
 use crate::replay::Replay;
-use crate::sim::{Comparison, End, Record, Recording};
+use crate::sim::{Comparison, LearningCurve, Record, Recording, Trainees};
 use crate::text::thousands;
 
 #[derive(Debug, Args)]
@@ -25,7 +25,8 @@ A pilot that takes ten steps for each cell of the board without eating ends as `
 
 Examples:
   zmica sim --pilot greedy --board 23x10 --games 1000 --seed 1
-  zmica sim --bot 'python3 my_bot.py' --pilot cautious --pilot champion")]
+  zmica sim --bot 'python3 my_bot.py' --pilot cautious --pilot champion
+  zmica sim --bot 'python3 q_learner.py' --keep-alive --games 5000")]
 pub(super) struct SimArgs {
     /// A built-in pilot; give several to compare them [default: greedy]
     #[arg(long, value_name = "NAME", value_parser = pilot_parser(), ignore_case = true)]
@@ -41,7 +42,7 @@ pub(super) struct SimArgs {
     /// The seed of the first game; each game after it takes the next
     #[arg(long, default_value_t = 1)]
     seed: u64,
-    /// The number of games to play at once [default: one for each core]
+    /// The number of games to play at once [default: one for each core, or 1 with --keep-alive]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=MAX_THREADS))]
     threads: Option<u16>,
     /// Print one JSON object for each game in place of the table
@@ -53,6 +54,9 @@ pub(super) struct SimArgs {
     /// Write each game to this folder as NAME-seed-N.json, for `zmica replay`
     #[arg(long, value_name = "DIR")]
     replays: Option<PathBuf>,
+    /// Let one process of each bot play game after game, and tell it how each ended
+    #[arg(long, requires = "bot")]
+    keep_alive: bool,
 }
 
 pub(super) fn run(args: &SimArgs, places: &Places) -> Result<ExitCode> {
@@ -68,14 +72,18 @@ pub(super) fn run(args: &SimArgs, places: &Places) -> Result<ExitCode> {
         batch::end_bots_on_signal()?;
     }
     batch::make_replays_folder(args.replays.as_deref())?;
-    batch::use_threads(args.threads)?;
+    batch::use_threads(args.threads.or(args.keep_alive.then_some(1)))?;
 
     let mut comparison = Comparison::new(board, seeds);
+    let mut curves = String::new();
     for pilot in &pilots {
-        enter(&mut comparison, pilot, args)?;
+        let curve = enter(&mut comparison, pilot, args)?;
+        if args.keep_alive && matches!(pilot, PilotChoice::Bot(_)) {
+            curves += &format!("\n\nMean score of {} as it played on{curve}", pilot.name());
+        }
     }
     if !args.json {
-        writeln!(io::stdout(), "{comparison}")?;
+        writeln!(io::stdout(), "{comparison}{curves}")?;
     }
     Ok(ExitCode::SUCCESS)
 }
@@ -88,41 +96,17 @@ fn pilots(args: &SimArgs) -> Result<Vec<PilotChoice>> {
     Ok(if pilots.is_empty() { vec![PilotChoice::BuiltIn(PilotKind::GREEDY)] } else { pilots })
 }
 
-fn play(
-    pilot: &PilotChoice,
-    setup: Setup,
-    has_trace: bool,
-    progress: impl Fn(&Game),
-) -> Result<Record> {
-    let recording =
-        Recording { has_trace, skips_first_answer: matches!(pilot, PilotChoice::Bot(_)) };
-    let record =
-        pilot.start().map(|mut pilot| Record::play(setup, &mut *pilot, recording, progress));
-    batch::halt_if_interrupted();
-    record.map_err(|Forfeit(reason)| anyhow!("--bot: {reason}"))
-}
-
-fn enter(comparison: &mut Comparison, pilot: &PilotChoice, args: &SimArgs) -> Result<()> {
+/// Plays all games of one pilot.
+fn enter(comparison: &mut Comparison, pilot: &PilotChoice, args: &SimArgs) -> Result<LearningCurve> {
     let (name, command) = (pilot.name().to_string(), pilot.to_string());
     let progress = batch::progress_bar(&name, args.games, args.json)?;
-    let mut shown = HashSet::new();
-    let report = |record: &Record| {
-        progress.inc(1);
-        progress.set_message("");
-        if let Some(folder) = &args.replays {
-            write_replay(folder, pilot, record)?;
-        }
-        if args.json {
-            batch::print_json(&Line::of(&command, record, args.trace))?;
-        } else if let End::Forfeit(Forfeit(reason)) = &record.end
-            && shown.len() < MAX_FAULTS_SHOWN
-            && shown.insert(reason.clone())
-        {
-            let (seed, moves) = (record.setup.seed(), record.steps + 1);
-            let message = anyhow!("`{name}` forfeits seed {seed} on move {moves}: {reason}");
-            progress.suspend(|| super::complain(&message));
-        }
-        Ok(())
+    let trainees = match pilot {
+        PilotChoice::Bot(command) if args.keep_alive => Some(Trainees::new(command.clone())),
+        _ => None,
+    };
+    let recording = Recording {
+        has_trace: args.trace || args.replays.is_some(),
+        skips_first_answer: matches!(pilot, PilotChoice::Bot(_)),
     };
     let show_game = |game: &Game| {
         // Of the games that are running, the one whose result is due next.
@@ -132,9 +116,47 @@ fn enter(comparison: &mut Comparison, pilot: &PilotChoice, args: &SimArgs) -> Re
             progress.set_message(format!("seed {seed}: score {score}, move {moves}"));
         }
     };
-    let has_trace = args.trace || args.replays.is_some();
-    comparison.add_with(&name, |setup| play(pilot, setup, has_trace, show_game), report)?;
-    Ok(())
+    let play = |setup: Setup| {
+        let game = |pilot: &mut dyn Pilot| Record::play(setup, pilot, recording, show_game);
+        let record = match &trainees {
+            Some(trainees) => trainees.play(|bot| game(bot)),
+            None => pilot.start().map(|mut pilot| game(&mut *pilot)),
+        };
+        batch::halt_if_interrupted();
+        record.map_err(|Forfeit(reason)| anyhow!("--bot: {reason}"))
+    };
+    let (mut shown, mut curve) = (HashSet::new(), LearningCurve::default());
+    let report = |record: &Record| {
+        curve.add(record);
+        progress.inc(1);
+        progress.set_message(match trainees {
+            Some(_) => format!("mean score lately {:.1}", curve.latest_mean()),
+            None => String::new(),
+        });
+        if let Some(folder) = &args.replays {
+            write_replay(folder, pilot, record)?;
+        }
+        if args.json {
+            batch::print_json(&Line::of(&command, record, args.trace))?;
+        } else if let Some(reason) = record.end.reason()
+            && shown.len() < MAX_FAULTS_SHOWN
+            && shown.insert(reason.to_owned())
+        {
+            progress.suspend(|| super::complain(&complaint(&name, record, reason, args)));
+        }
+        Ok(())
+    };
+    comparison.add_with(&name, play, report)?;
+    Ok(curve)
+}
+
+fn complaint(name: &str, record: &Record, reason: &str, args: &SimArgs) -> Error {
+    let (seed, step) = (record.setup.seed(), record.steps + 1);
+    let hint = match args.keep_alive && seed > args.seed && step == 1 {
+        true => "\nWith --keep-alive a line with `outcome` follows each game, and takes no answer.",
+        false => "",
+    };
+    anyhow!("`{name}` forfeits seed {seed} on move {step}: {reason}{hint}")
 }
 
 fn write_replay(folder: &Path, pilot: &PilotChoice, record: &Record) -> Result<()> {
@@ -162,18 +184,12 @@ struct Line<'a> {
 
 impl<'a> Line<'a> {
     fn of(pilot: &'a str, record: &'a Record, has_trace: bool) -> Line<'a> {
-        let (outcome, reason) = match &record.end {
-            End::Won => ("won", None),
-            End::Died => ("died", None),
-            End::Stalled => ("stalled", None),
-            End::Forfeit(Forfeit(reason)) => ("forfeit", Some(reason.as_str())),
-        };
         let trace = record.trace.as_ref().filter(|_| has_trace);
         Line {
             pilot,
             seed: record.setup.seed(),
-            outcome,
-            reason,
+            outcome: record.end.word(),
+            reason: record.end.reason(),
             score: record.score.0,
             steps: record.steps,
             think_ms: record.thinking.time.as_nanos() as f64 / 1e6,

@@ -18,10 +18,12 @@ mod parallel;
 mod record;
 mod report;
 mod summary;
+mod training;
 
 pub use summary::Summary;
 
 pub(crate) use record::{End, Record, Recording};
+pub(crate) use training::{LearningCurve, Trainees};
 
 use std::convert::Infallible;
 use std::ops::RangeInclusive;

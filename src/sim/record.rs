@@ -15,6 +15,23 @@ pub(crate) enum End {
     Forfeit(Forfeit),
 }
 
+impl End {
+    /// In JSON.
+    pub(crate) fn word(&self) -> &'static str {
+        match self {
+            End::Won => "won",
+            End::Died => "died",
+            End::Stalled => "stalled",
+            End::Forfeit(_) => "forfeit",
+        }
+    }
+
+    /// For a forfeit.
+    pub(crate) fn reason(&self) -> Option<&str> {
+        if let End::Forfeit(Forfeit(reason)) = self { Some(reason) } else { None }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Record {
     pub(crate) setup: Setup,

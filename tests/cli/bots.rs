@@ -97,3 +97,23 @@ fn bots_that_never_leave_have_their_second_and_are_then_ended() {
         assert!(!probe.status.success(), "{process} is still running");
     }
 }
+
+#[test]
+fn a_bot_that_is_kept_alive_hears_of_each_ending_and_then_of_the_end() {
+    let home = Home::new();
+    let bot = r#"while read -r line; do
+            case $line in *outcome*) echo "$line";; *) echo D >&3;; esac
+        done 3>&1 >>heard; echo left >>heard"#;
+    let flags = "--board 5x5 --games 3 --json --keep-alive";
+    let games = home.run(&format!("sim --bot {} {flags}", quoted(bot))).json();
+    let told = |game: &Value| format!(r#"{{"outcome":"died","score":{},"steps":5}}"#, game["score"]);
+    let expected: Vec<String> = games.iter().map(told).chain(["left".to_owned()]).collect();
+    assert_eq!(Vec::from_iter(fs::read_to_string(home.path("heard")).unwrap().lines()), expected);
+}
+
+#[test]
+fn a_kept_bot_that_forfeits_is_started_again() {
+    let games = Home::new().run("sim --bot 'read l; echo U; read l' --games 3 --json --keep-alive");
+    let outcomes = games.json().into_iter().map(|game| game["outcome"].clone());
+    assert_eq!(Vec::from_iter(outcomes), ["died", "forfeit", "died"]);
+}

@@ -8,6 +8,7 @@ mod running;
 mod tests;
 
 pub(crate) use process::end_all_bots;
+pub(crate) use protocol::GameEnd;
 pub(crate) use running::KillSwitch;
 pub(super) use running::Running;
 
@@ -63,13 +64,9 @@ impl BotCommand {
         Ok(command)
     }
 
-    /// Starts the program, for one game.
+    /// Starts the program.
     pub(crate) fn start(&self) -> Result<Bot, Forfeit> {
-        Ok(Bot {
-            running: Ok(self.run()?),
-            first_timeout: Some(self.first_timeout),
-            timeout: self.timeout,
-        })
+        Ok(Bot { running: Ok(self.run()?), command: self.clone(), has_answered: false })
     }
 
     pub(super) fn run(&self) -> Result<Running, Forfeit> {
@@ -99,18 +96,27 @@ impl fmt::Display for BotCommand {
 #[derive(Debug)]
 pub(crate) struct Bot {
     running: Result<Running, Forfeit>,
-    /// `None` once it has been asked for a move.
-    first_timeout: Option<Duration>,
-    timeout: Duration,
+    command: BotCommand,
+    /// In this game.
+    has_answered: bool,
+}
+
+impl Bot {
+    /// Readies it for another game, unless it has forfeited. It may learn before its first answer.
+    pub(crate) fn after(self, end: &GameEnd) -> Option<Bot> {
+        self.running.as_ref().ok()?.tell(&protocol::json_line(end));
+        Some(Bot { has_answered: false, ..self })
+    }
 }
 
 impl Pilot for Bot {
     fn steer(&mut self, view: &View<'_>) -> Result<Direction, Forfeit> {
         let running = self.running.as_mut().map_err(|forfeit| forfeit.clone())?;
         running.tell(&protocol::question(view));
-        let answer = match self.first_timeout.take() {
-            Some(timeout) => running.listen(timeout).ok_or(Fault::NeverAnswered(timeout)),
-            None => running.listen(self.timeout).ok_or(Fault::Silent(self.timeout)),
+        let BotCommand { first_timeout, timeout, .. } = self.command;
+        let answer = match std::mem::replace(&mut self.has_answered, true) {
+            false => running.listen(first_timeout).ok_or(Fault::NeverAnswered(first_timeout)),
+            true => running.listen(timeout).ok_or(Fault::Silent(timeout)),
         };
         answer
             .flatten()

@@ -86,6 +86,14 @@ pub(crate) fn json_line(question: &impl Serialize) -> Vec<u8> {
     line
 }
 
+/// What a bot that plays on is told between two games. It takes no answer.
+#[derive(Serialize)]
+pub(crate) struct GameEnd {
+    pub(crate) outcome: &'static str,
+    pub(crate) score: u32,
+    pub(crate) steps: u64,
+}
+
 pub(super) fn question(view: &View<'_>) -> Vec<u8> {
     let View { board, snake, food, step, .. } = *view;
     json_line(&Question::new(board, snake.cells(), food, board.walls(), step))
