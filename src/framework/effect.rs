@@ -26,12 +26,23 @@ pub(crate) enum Effect {
     Rank(Query<Rankings>),
     /// Read the user's levels or themes.
     Files(Query<ConfigPaths>),
+    /// Work on what the query itself holds, such as a tournament.
+    Aside(Query<()>),
     SaveSetting(Setting),
+    /// Into the folder that the program was started in. The reply is a [`SavedFile`].
+    SaveFile {
+        ticket: Ticket,
+        name: String,
+        content: Vec<u8>,
+    },
     Lobby(LobbyJob),
     /// A round trip to the player's terminal. The reply, which is `()`, comes after every key that
     /// they had pressed when it arrived there.
     Echo(Ticket),
 }
+
+/// With its name.
+pub(crate) struct SavedFile(pub(crate) String);
 
 /// A question to `Source`, written where its answer is used and run where the source lives.
 pub(crate) type Query<Source> = Box<dyn FnOnce(&Source) -> Result<Reply> + Send>;

@@ -4,7 +4,9 @@ use std::any::Any;
 
 use anyhow::Result;
 
-use super::{Context, Crowd, Effect, LobbyJob, Query, Rankings, Reply, StoreJob, Ticket};
+use super::{
+    Context, Crowd, Effect, LobbyJob, Query, Rankings, Reply, SavedFile, StoreJob, Ticket,
+};
 use crate::config::ConfigPaths;
 use crate::store::Store;
 
@@ -27,6 +29,13 @@ impl Loaded<Crowd> {
     pub(crate) fn ask_lobby(&mut self, context: &mut Context, most: usize) {
         let ticket = *self.awaited.insert(context.new_ticket());
         context.ask(Effect::Lobby(LobbyJob::List { ticket, most }));
+    }
+}
+
+impl Loaded<SavedFile> {
+    pub(crate) fn ask_to_save(&mut self, context: &mut Context, name: String, content: Vec<u8>) {
+        let ticket = *self.awaited.insert(context.new_ticket());
+        context.ask(Effect::SaveFile { ticket, name, content });
     }
 }
 
@@ -66,6 +75,19 @@ impl<T: Any + Send> Loaded<T> {
     ) {
         let query = self.awaiting(context, |paths| Ok(query(paths)));
         context.ask(Effect::Files(query));
+    }
+
+    pub(crate) fn ask_aside(
+        &mut self,
+        context: &mut Context,
+        query: impl FnOnce() -> T + Send + 'static,
+    ) {
+        let query = self.awaiting(context, |()| Ok(query()));
+        context.ask(Effect::Aside(query));
+    }
+
+    pub(crate) fn is_awaited(&self) -> bool {
+        self.awaited.is_some()
     }
 
     /// Takes `reply` if it is the awaited one, and tells whether it was.

@@ -13,8 +13,8 @@ mod screen;
 pub(crate) use binding::{Binding, Dispatch, Keys};
 pub(crate) use context::{Context, Start};
 pub(crate) use effect::{
-    ContenderJob, Effect, Heard, LeagueJob, PilotJob, Query, Rankings, Reply, Report, StoreJob,
-    Thoughts, Ticket,
+    ContenderJob, Effect, Heard, LeagueJob, PilotJob, Query, Rankings, Reply, Report, SavedFile,
+    StoreJob, Thoughts, Ticket,
 };
 pub(crate) use loaded::Loaded;
 pub(crate) use match_view::{MatchPhase, MatchView, ROUNDS_TO_WIN, SeatNote, SeatView};

@@ -1,5 +1,6 @@
 //! One session's use of the services.
 
+use std::io::Write;
 use std::time::Duration;
 
 use tokio::sync::watch;
@@ -13,7 +14,8 @@ use super::visitor::Visitor;
 use super::{Reporter, Services};
 use crate::app::Event;
 use crate::config::{Setting, settings_file};
-use crate::framework::{Effect, Rankings, Report, Role, Show};
+use crate::framework::{Effect, Rankings, Reply, Report, Role, SavedFile, Show};
+use crate::os;
 use crate::ranking::Name;
 use crate::store::AccountId;
 
@@ -94,6 +96,7 @@ impl Connection {
             // A look-up takes microseconds, which is less than a trip to another thread.
             Effect::Rank(query) => reporter.reply(query(&self.changes.borrow())),
             Effect::Files(query) => files.run(move |paths| reporter.reply(query(paths))),
+            Effect::Aside(query) => files.run(move |_| reporter.reply(query(&()))),
             Effect::SaveSetting(setting) => match self.visitor.as_ref().map(|visitor| visitor.role)
             {
                 Some(Role::Member(account)) => self.save_to_account(account, setting, reporter),
@@ -104,6 +107,10 @@ impl Connection {
                     }
                 }),
             },
+            Effect::SaveFile { ticket, name, content } => files.run(move |_| {
+                let written = os::replace_file(name.as_ref(), |file| file.write_all(&content));
+                reporter.reply(written.map(|()| Reply::new(ticket, SavedFile(name))));
+            }),
             Effect::Lobby(job) => {
                 if let Some((attendance, visitor)) =
                     self.attendance.as_mut().zip(self.visitor.as_ref())

@@ -54,7 +54,10 @@ impl Visitor {
         reporter: &Reporter,
     ) -> Option<Effect> {
         let cost = match &effect {
-            Effect::Store(StoreJob::Refresh) | Effect::League(_) => return None,
+            Effect::Store(StoreJob::Refresh)
+            | Effect::League(_)
+            | Effect::Aside(_)
+            | Effect::SaveFile { .. } => return None,
             Effect::Store(StoreJob::Record(_) | StoreJob::Save(_) | StoreJob::RecordRound(_)) => {
                 (self.role != Role::Guest).then_some(WRITE)?
             }
