@@ -57,10 +57,10 @@ impl Autopilot {
     }
 
     /// Its next move, if it has come.
-    pub(super) fn next(&mut self) -> Option<Result<Direction, Forfeit>> {
+    pub(super) fn next(&mut self) -> Option<Result<&Thought, Forfeit>> {
         let next = self.ahead.pop_front()?;
         self.asked = self.asked.saturating_sub(1);
-        Some(next.map(|thought| self.latest.insert(thought).direction))
+        Some(next.map(|thought| &*self.latest.insert(thought)))
     }
 
     pub(super) fn receive(&mut self, reply: &mut Reply) {

@@ -3,7 +3,7 @@
 use ratatui::text::Span;
 
 use super::autopilot::Autopilot;
-use super::{Run, verdict};
+use super::{Notebook, Run, verdict};
 use crate::framework::{Context, Reply};
 use crate::game::{Outcome, Step};
 use crate::pilot::{Forfeit, PilotChoice, Thought, has_stalled};
@@ -21,6 +21,7 @@ pub(crate) struct PilotGame {
     /// Set once the game is over, has stalled or was forfeited.
     pub(crate) ending: Option<EndAnimation>,
     pub(crate) forfeit: Option<Forfeit>,
+    pub(crate) notebook: Notebook,
     /// The step count after every `apples_a_sample` apples.
     meals: Vec<u64>,
     apples_a_sample: u32,
@@ -32,6 +33,7 @@ impl PilotGame {
             autopilot: Autopilot::hire(pilot, &run.game, context),
             ending: run.game.outcome().map(|_| EndAnimation::of(&run.game)),
             forfeit: None,
+            notebook: Notebook::default(),
             meals: vec![run.game.steps()],
             apples_a_sample: 1,
             run,
@@ -44,6 +46,16 @@ impl PilotGame {
 
     pub(crate) fn change_pilot(&mut self, pilot: PilotChoice, context: &mut Context) {
         self.autopilot = Autopilot::hire(pilot, &self.run.game, context);
+    }
+
+    pub(crate) fn is_a_bots(&self) -> bool {
+        matches!(self.pilot(), PilotChoice::Bot(_))
+    }
+
+    /// Whether the user's own bot has died, stalled or forfeited.
+    pub(crate) fn is_a_bots_failure(&self) -> bool {
+        let outcome = self.run.game.outcome();
+        self.is_a_bots() && self.has_ended() && matches!(outcome, None | Some(Outcome::Died(_)))
     }
 
     pub(crate) fn has_ended(&self) -> bool {
@@ -75,7 +87,10 @@ impl PilotGame {
                 return;
             }
             match self.autopilot.next() {
-                Some(Ok(direction)) => self.run.step(direction, Some(&name)),
+                Some(Ok(thought)) => {
+                    self.notebook.add(self.run.game.steps(), &thought.mind.notes);
+                    self.run.step(thought.direction, Some(&name));
+                }
                 Some(Err(forfeit)) => self.forfeit = Some(forfeit),
                 None => return,
             }

@@ -131,6 +131,11 @@ impl Run {
         self.id
     }
 
+    /// `None` if there were too many to keep.
+    pub(crate) fn turns(&self) -> Option<&[Direction]> {
+        self.turns.as_deref()
+    }
+
     pub(crate) fn step_time(&self) -> Duration {
         self.game.fixed_step_time().unwrap_or(self.speed.step_time())
     }

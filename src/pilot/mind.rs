@@ -15,6 +15,8 @@ pub(crate) struct Mind {
     pub(crate) outlook: Option<Outlook>,
     /// The ways out of each cell that the pilot allows itself, in reading order.
     pub(crate) streets: Option<Arc<[[Option<Direction>; 2]]>>,
+    /// What a bot wrote to standard error before its answer, safe to show.
+    pub(crate) notes: String,
 }
 
 /// How sure a pilot with a guarantee is of it.

@@ -17,7 +17,7 @@ mod tests;
 
 pub use roster::built_in;
 
-pub(crate) use bot::{Bot, BotCommand, GameEnd, KillSwitch, end_all_bots};
+pub(crate) use bot::{Bot, BotCommand, GameEnd, KillSwitch, end_all_bots, question};
 pub(crate) use choice::PilotChoice;
 pub(crate) use mind::{Mind, Outlook, Route, Thought};
 pub(crate) use naming::{bot_name, tell_apart};

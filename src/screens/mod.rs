@@ -12,6 +12,7 @@ mod name_prompt;
 mod online;
 mod play;
 mod players;
+mod post_mortem;
 mod race;
 mod replays;
 mod rounds;

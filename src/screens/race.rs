@@ -7,6 +7,7 @@ use ratatui::Frame;
 use ratatui::layout::{Constraint, Flex, Layout, Margin, Rect};
 use ratatui::text::{Line, Span};
 
+use super::post_mortem::PostMortem;
 use crate::config::Action;
 use crate::framework::{Binding, Context, Keys, Reply, Screen};
 use crate::game::{Size, Speed};
@@ -65,13 +66,25 @@ impl Race {
         for lane in &mut racing {
             lane.play_ready(ready);
             lane.think_ahead(steps, context);
-            self.is_paused |= lane.forfeit.is_some();
+            self.is_paused |= lane.is_a_bots_failure();
         }
         if self.result.is_none() && self.lanes.iter().all(PilotGame::has_ended) {
             self.result = Some(EndAnimation { frame: 0, frames: RESULT_FRAMES });
             if let Some(lane) = self.leader() {
                 self.wins[lane] += 1;
             }
+        }
+    }
+
+    /// The lane of the user's own bot. Of two, that of the one which failed last.
+    fn bots_lane(&self) -> Option<&PilotGame> {
+        let bots = self.lanes.iter().filter(|lane| lane.is_a_bots());
+        bots.max_by_key(|lane| (lane.is_a_bots_failure(), lane.run.game.steps()))
+    }
+
+    fn look_back(&mut self, _: Action, context: &mut Context) {
+        if let Some(post_mortem) = self.bots_lane().and_then(|lane| PostMortem::new(lane, context)) {
+            context.open(post_mortem);
         }
     }
 
@@ -152,6 +165,8 @@ impl Keys for Race {
     fn bindings(&self) -> Vec<Binding<Race>> {
         vec![
             Binding::pause(self.is_paused, |race, _, _| race.is_paused = !race.is_paused),
+            Binding::new(&[Action::StepBack], "look back", Race::look_back)
+                .when(self.is_paused && self.bots_lane().is_some()),
             Binding::new(Pace::KEYS, "speed", |race, action, _| race.pace.adjust(action)),
             Binding::new(&[Action::Pilot], "left pilot", Race::change_left_pilot),
             Binding::new(&[Action::Step], "step", |race: &mut Race, _, context| {

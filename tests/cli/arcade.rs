@@ -273,3 +273,24 @@ fn the_prompt_suggests_an_id_and_ends_with_the_input() {
         0
     );
 }
+
+#[test]
+fn a_bots_death_is_held_with_its_notes_and_the_line_that_it_was_sent() {
+    let home = Home::new();
+    let bot = r#"while read -r line; do
+        n=$((n + 1)); echo "$line" >>sent; printf 'thought\033[2J %s\n' $n >&2; echo D
+    done"#;
+    home.write("diver.sh", bot);
+    let mut terminal = Terminal::open(&home, "watch --bot 'sh diver.sh' --board 5x5");
+    terminal.shows("Move 5 of 5").shows("Hit the wall").shows("thought?[2J 5");
+    terminal.type_in(",,,.").shows("Move 3 of 5").shows("thought?[2J 3");
+    terminal.type_in("\r").shows("Saved as");
+    let is_case = |path: &std::path::PathBuf| path.to_string_lossy().contains("diver-move-3-");
+    let mut files = std::fs::read_dir(home.path("")).unwrap().map(|file| file.unwrap().path());
+    let saved = std::fs::read_to_string(files.find(is_case).unwrap()).unwrap();
+    let sent = || std::fs::read_to_string(home.path("sent")).unwrap();
+    assert_eq!(sent().split_inclusive('\n').nth(2), Some(saved.as_str()));
+    assert_eq!(sent().lines().count(), 5);
+    terminal.type_in(" ").shows("Move 5 of 5");
+    assert_eq!(sent().lines().count(), 10);
+}

@@ -8,7 +8,7 @@ mod running;
 mod tests;
 
 pub(crate) use process::end_all_bots;
-pub(crate) use protocol::GameEnd;
+pub(crate) use protocol::{GameEnd, question};
 pub(crate) use running::KillSwitch;
 pub(super) use running::Running;
 
@@ -21,7 +21,7 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 
 use super::naming::{bot_name, name_of_program};
-use super::{Forfeit, Pilot, View, Watchable};
+use super::{Forfeit, Mind, Pilot, View, Watchable};
 use crate::game::Direction;
 use crate::os::ShellLine;
 use crate::ranking::Name;
@@ -112,7 +112,7 @@ impl Bot {
 impl Pilot for Bot {
     fn steer(&mut self, view: &View<'_>) -> Result<Direction, Forfeit> {
         let running = self.running.as_mut().map_err(|forfeit| forfeit.clone())?;
-        running.tell(&protocol::question(view));
+        running.tell(&question(view));
         let BotCommand { first_timeout, timeout, .. } = self.command;
         let answer = match std::mem::replace(&mut self.has_answered, true) {
             false => running.listen(first_timeout).ok_or(Fault::NeverAnswered(first_timeout)),
@@ -126,6 +126,10 @@ impl Pilot for Bot {
 }
 
 impl Watchable for Bot {
+    fn mind(&self) -> Mind {
+        Mind { notes: self.running.as_ref().map(Running::notes).unwrap_or_default(), ..Mind::default() }
+    }
+
     fn kill_switch(&self) -> Option<KillSwitch> {
         self.running.as_ref().ok().map(Running::kill_switch)
     }

@@ -94,7 +94,8 @@ pub(crate) struct GameEnd {
     pub(crate) steps: u64,
 }
 
-pub(super) fn question(view: &View<'_>) -> Vec<u8> {
+/// The line that a bot is sent before a move, with its line break.
+pub(crate) fn question(view: &View<'_>) -> Vec<u8> {
     let View { board, snake, food, step, .. } = *view;
     json_line(&Question::new(board, snake.cells(), food, board.walls(), step))
 }

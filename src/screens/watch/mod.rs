@@ -9,6 +9,7 @@ use ratatui::layout::Rect;
 use ratatui::text::Span;
 
 use super::Play;
+use super::post_mortem::PostMortem;
 use crate::config::Action;
 use crate::framework::{Binding, Context, Keys, Reply, Screen, Show};
 use crate::game::{Outcome, Score, Speed};
@@ -29,6 +30,8 @@ pub(crate) struct Watch {
     /// `None` is the game's own speed, which in some modes changes as it goes.
     pace: Option<Pace>,
     is_paused: bool,
+    /// Whether the post-mortem of its game is open, after which the next game starts.
+    is_held: bool,
     shows_streets: bool,
     tally: Tally,
     plan: GamePlan,
@@ -46,6 +49,7 @@ impl Watch {
             pace: None,
             game: PilotGame::new(run, context.player.pilot.clone(), context),
             is_paused: false,
+            is_held: false,
             shows_streets: false,
             tally: Tally::default(),
             plan,
@@ -93,13 +97,24 @@ impl Watch {
         self.game = PilotGame::new(run, context.player.pilot.clone(), context);
     }
 
-    /// A person's game gets its card, and a pilot's is followed by another.
+    /// A person's game gets its card, a bot's death is held, and a pilot's is followed by another.
     fn after_ending(&mut self, context: &mut Context) {
         if self.run().involves_a_person() {
             let play = Play::ended(self.run().clone(), self.plan.clone(), context);
-            context.turn_into(play);
-        } else {
+            return context.turn_into(play);
+        }
+        if self.game.is_a_bots_failure() {
+            self.look_back(Action::StepBack, context);
+        }
+        if !self.is_held {
             self.next_game(context);
+        }
+    }
+
+    fn look_back(&mut self, _: Action, context: &mut Context) {
+        if let Some(post_mortem) = PostMortem::new(&self.game, context) {
+            self.is_held = self.game.has_ended() && !self.run().involves_a_person();
+            context.open(post_mortem);
         }
     }
 
@@ -148,6 +163,8 @@ impl Keys for Watch {
         vec![
             Binding::pause(self.is_paused, |watch, _, _| watch.is_paused = !watch.is_paused),
             Binding::new(&[Action::Step], "step", Watch::step).when(self.is_paused),
+            Binding::new(&[Action::StepBack], "look back", Watch::look_back)
+                .when(self.game.is_a_bots() && (self.is_paused || self.game.has_ended())),
             Binding::new(&[Action::Restart], "restart", Watch::restart)
                 .when(self.is_paused || self.game.has_ended()),
             Binding::new(&[Action::Autopilot], "take over", Watch::take_over),
@@ -163,6 +180,9 @@ impl Keys for Watch {
 
 impl Screen for Watch {
     fn load(&mut self, context: &mut Context) {
+        if std::mem::take(&mut self.is_held) {
+            self.restart(Action::Restart, context);
+        }
         self.is_paused |= !context.window.holds(self.needs(context));
     }
 

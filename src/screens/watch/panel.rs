@@ -67,7 +67,10 @@ fn add_mind(panel: &mut Panel<'_>, thought: Option<&Thought>, styles: &Styles) {
         }
         lines = match mind.distances {
             Some(distances) => compass(distances, *direction, styles),
-            None if mind.doing.is_empty() => vec![format!("answers {}", direction.letter()).into()],
+            None if mind.doing.is_empty() => {
+                let notes = mind.notes.lines().map(|line| Line::styled(line.to_owned(), styles.dim));
+                [format!("answers {}", direction.letter()).into()].into_iter().chain(notes).collect()
+            }
             None => vec![mind.doing.into()],
         };
     }
