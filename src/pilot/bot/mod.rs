@@ -2,6 +2,7 @@
 
 mod error_log;
 mod process;
+mod program_file;
 pub(super) mod protocol;
 mod running;
 #[cfg(all(test, unix))]
@@ -12,8 +13,11 @@ pub(crate) use protocol::{GameEnd, question};
 pub(crate) use running::KillSwitch;
 pub(super) use running::Running;
 
+use std::ffi::OsString;
 use std::fmt;
 use std::io;
+use std::path::{Path, PathBuf};
+use std::process::Command;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
@@ -37,31 +41,83 @@ pub(crate) struct BotCommand {
     pub(crate) name: Name,
     /// The line as it is shown.
     text: String,
-    line: Arc<ShellLine>,
+    launch: Arc<Launch>,
+    /// Where it runs, if not where Zmica does.
+    folder: Option<PathBuf>,
     first_timeout: Duration,
     timeout: Duration,
     /// See [`Running`].
     overstays: Arc<AtomicBool>,
 }
 
+#[derive(Debug)]
+enum Launch {
+    Line(ShellLine),
+    /// A program and its arguments, the last of which is a file among those of other bots.
+    File(Vec<OsString>),
+}
+
+impl Launch {
+    fn command(&self) -> Command {
+        match self {
+            Launch::Line(line) => line.command(),
+            Launch::File(words) => {
+                let mut command = Command::new(&words[0]);
+                // Or a bot called `random.py` would be imported by all the others.
+                command.args(&words[1..]).env("PYTHONSAFEPATH", "1");
+                command
+            }
+        }
+    }
+
+    fn program(&self) -> String {
+        match self {
+            Launch::Line(line) => line.program().to_owned(),
+            Launch::File(words) => words[0].to_string_lossy().into_owned(),
+        }
+    }
+}
+
 impl BotCommand {
     /// Reads `line` as this system's shell would, and refuses a program that does not exist. The
     /// bot has `timeout` for each answer, and at least [`LOADING_TIME`] for the first.
     pub(crate) fn new(line: &str, timeout: Duration) -> Result<BotCommand> {
-        let text = printable(line.trim());
-        let line = ShellLine::parse(line)
-            .with_context(|| format!("cannot read the bot's command `{text}`"))?
-            .context("the bot's command is empty; try 'python3 my_bot.py'")?;
-        let command = BotCommand {
+        let (text, line) = read_line(line)?;
+        let found = line.check();
+        let command = BotCommand::of(text, Launch::Line(line), None, timeout);
+        found.map_err(|error| command.failure_to_start(&error))?;
+        Ok(command)
+    }
+
+    /// As [`BotCommand::new`], to be run in `folder`. Only starting it shows whether it exists.
+    pub(crate) fn in_folder(line: &str, folder: &Path, timeout: Duration) -> Result<BotCommand> {
+        let (text, line) = read_line(line)?;
+        Ok(BotCommand::of(text, Launch::Line(line), Some(folder), timeout))
+    }
+
+    /// A program or a script, to be run in its folder. The error says why the file is no bot.
+    pub(crate) fn of_file(path: &Path, timeout: Duration) -> Result<BotCommand> {
+        let path = std::path::absolute(path)?;
+        let launch = Launch::File(program_file::words(&path)?);
+        Ok(BotCommand::of(printable(&path.to_string_lossy()), launch, path.parent(), timeout))
+    }
+
+    fn of(text: String, launch: Launch, folder: Option<&Path>, timeout: Duration) -> BotCommand {
+        BotCommand {
             name: bot_name(&name_of_program(&text)),
             text,
-            line: Arc::new(line),
+            launch: Arc::new(launch),
+            folder: folder.map(Path::to_owned),
             first_timeout: timeout.max(LOADING_TIME),
             timeout,
             overstays: Arc::default(),
-        };
-        command.line.check().map_err(|error| command.failure_to_start(&error))?;
-        Ok(command)
+        }
+    }
+
+    /// Waits no longer than `budget` for any one answer, but for the first as long as for another.
+    pub(crate) fn within(self, budget: Duration) -> BotCommand {
+        let first_timeout = self.first_timeout.min(budget).max(self.timeout);
+        BotCommand { first_timeout, timeout: self.timeout.min(budget), ..self }
     }
 
     /// Starts the program.
@@ -70,12 +126,25 @@ impl BotCommand {
     }
 
     pub(super) fn run(&self) -> Result<Running, Forfeit> {
-        Running::start(self.line.command(), self.overstays.clone()).map_err(|error| self.failure_to_start(&error))
+        let mut command = self.launch.command();
+        if let Some(folder) = &self.folder {
+            command.current_dir(folder);
+        }
+        Running::start(command, self.overstays.clone()).map_err(|error| self.failure_to_start(&error))
     }
 
     fn failure_to_start(&self, error: &io::Error) -> Forfeit {
-        Forfeit(format!("could not start `{}`: {error}", printable(self.line.program())))
+        Forfeit(format!("could not start `{}`: {error}", printable(&self.launch.program())))
     }
+}
+
+/// The line as it is shown, and as it is run.
+fn read_line(line: &str) -> Result<(String, ShellLine)> {
+    let text = printable(line.trim());
+    let line = ShellLine::parse(line)
+        .with_context(|| format!("cannot read the bot's command `{text}`"))?
+        .context("the bot's command is empty; try 'python3 my_bot.py'")?;
+    Ok((text, line))
 }
 
 impl PartialEq for BotCommand {

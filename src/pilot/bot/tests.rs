@@ -1,5 +1,4 @@
 use std::fs::File;
-use std::process::Command;
 use std::thread;
 
 use super::*;
@@ -29,7 +28,7 @@ fn reason(text: &str, timeout: Duration) -> String {
 #[test]
 fn plain_words_need_no_shell_and_are_shown_as_text() {
     let command = BotCommand::new(" cat 'my bot.py' --depth=\x1b ", PATIENT).unwrap();
-    assert!(command.line.command().get_args().eq(["my bot.py", "--depth=\x1b"]));
+    assert!(command.launch.command().get_args().eq(["my bot.py", "--depth=\x1b"]));
     assert_eq!(command.to_string(), "cat 'my bot.py' --depth=?");
     assert!(BotCommand::new("  ", PATIENT).is_err());
     assert!(BotCommand::new("cat 'bot.py", PATIENT).is_err());
