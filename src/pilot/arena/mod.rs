@@ -8,7 +8,7 @@ mod seat;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use battlesnake::HttpBot;
+pub(crate) use battlesnake::{Alone, HttpBot};
 pub(crate) use seat::{ArenaPilot, Seat, Steerer};
 
 use std::time::Duration;

@@ -1,10 +1,13 @@
 //! A Battlesnake server in a seat of the arena.
 
+mod alone;
 mod client;
 mod format;
 #[cfg(test)]
 mod tests;
 mod transport;
+
+pub(crate) use alone::Alone;
 
 use std::sync::Arc;
 use std::time::Duration;
