@@ -107,6 +107,7 @@ fn enter(comparison: &mut Comparison, pilot: &PilotChoice, args: &SimArgs) -> Re
     let recording = Recording {
         has_trace: args.trace || args.replays.is_some(),
         skips_first_answer: matches!(pilot, PilotChoice::Bot(_)),
+        shows_every_step: false,
     };
     let show_game = |game: &Game| {
         // Of the games that are running, the one whose result is due next.

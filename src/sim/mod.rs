@@ -22,7 +22,9 @@ mod training;
 
 pub use summary::Summary;
 
-pub(crate) use record::{End, Record, Recording};
+pub(crate) use record::{End, PROGRESS_PERIOD, Record, Recording, Thinking};
+pub(crate) use report::{estimate, place};
+pub(crate) use summary::Sample;
 pub(crate) use training::{LearningCurve, Trainees};
 
 use std::convert::Infallible;

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use crate::game::{Cell, Direction, Game, Outcome, Score, Setup, Step};
 use crate::pilot::{Forfeit, Pilot, View, has_stalled};
 
-pub(super) const PROGRESS_PERIOD: Duration = Duration::from_millis(250);
+pub(crate) const PROGRESS_PERIOD: Duration = Duration::from_millis(250);
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum End {
@@ -50,12 +50,12 @@ pub(crate) struct Thinking {
 }
 
 impl Thinking {
-    pub(super) fn add(&mut self, more: Thinking) {
+    pub(crate) fn add(&mut self, more: Thinking) {
         self.time += more.time;
         self.answers += more.answers;
     }
 
-    pub(super) fn seconds_a_move(self) -> Option<f64> {
+    pub(crate) fn seconds_a_move(self) -> Option<f64> {
         (self.answers > 0).then(|| self.time.as_secs_f64() / self.answers as f64)
     }
 }
@@ -66,6 +66,8 @@ pub(crate) struct Recording {
     pub(crate) has_trace: bool,
     /// The wait for a program's first answer is mostly its loading, which is not thinking.
     pub(crate) skips_first_answer: bool,
+    /// Whether `progress` sees every position, and not one every [`PROGRESS_PERIOD`].
+    pub(crate) shows_every_step: bool,
 }
 
 /// All that is needed to follow a game without the engine.
@@ -82,12 +84,12 @@ impl Record {
         self.trace.as_ref().map_or(&[], |trace| &trace.moves)
     }
 
-    /// A long game is shown to `progress` every [`PROGRESS_PERIOD`].
+    /// The time that `progress` takes is not thinking.
     pub(crate) fn play(
         setup: Setup,
         pilot: &mut dyn Pilot,
         recording: Recording,
-        progress: impl Fn(&Game),
+        mut progress: impl FnMut(&Game),
     ) -> Record {
         let mut game = Game::new(setup);
         let mut trace = recording
@@ -96,18 +98,17 @@ impl Record {
         let mut thinking = Thinking::default();
         let mut next_progress = Instant::now() + PROGRESS_PERIOD;
         let end = loop {
+            let mut asked = Instant::now();
+            if recording.shows_every_step || asked >= next_progress {
+                progress(&game);
+                asked = Instant::now();
+                next_progress = asked + PROGRESS_PERIOD;
+            }
             let Some(view) = View::of(&game) else {
                 break if game.outcome() == Some(Outcome::Won) { End::Won } else { End::Died };
             };
             if has_stalled(&game) {
                 break End::Stalled;
-            }
-            let asked = Instant::now();
-            if asked >= next_progress {
-                progress(&game);
-                next_progress = Instant::now() + PROGRESS_PERIOD;
-                // So that showing it is not timed as thinking.
-                continue;
             }
             let answer = pilot.steer(&view);
             if game.steps() > 0 || !recording.skips_first_answer {

@@ -99,17 +99,22 @@ fn values((label, value): &Figure, pilots: &[&(String, Summary)]) -> Option<Vec<
     values.iter().any(Option::is_some).then(|| cells.collect())
 }
 
-pub(super) fn heading(board: &Board, seeds: &RangeInclusive<u64>, games: u64) -> String {
+/// Such as `Spiral (24x18) with wrapping edges`.
+pub(crate) fn place(board: &Board) -> String {
     let size = board.size();
     let place = match board.level() {
         Some(level) => format!("{} ({size})", level.name()),
         None => size.to_string(),
     };
     let edges = if board.edges() == Edges::Wrap { " with wrapping edges" } else { "" };
-    let (first, last) = (seeds.start(), seeds.end());
+    place + edges
+}
+
+pub(super) fn heading(board: &Board, seeds: &RangeInclusive<u64>, games: u64) -> String {
+    let (place, first, last) = (place(board), seeds.start(), seeds.end());
     match games {
-        1 => format!("1 game on {place}{edges}, seed {first}"),
-        _ => format!("{} games on {place}{edges}, seeds {first} to {last}", thousands(games)),
+        1 => format!("1 game on {place}, seed {first}"),
+        _ => format!("{} games on {place}, seeds {first} to {last}", thousands(games)),
     }
 }
 
@@ -156,7 +161,7 @@ fn share(games: u64, of: &Summary) -> String {
     format!("{percent:.1}% ({})", thousands(games))
 }
 
-pub(super) fn estimate(sample: Sample, decimals: usize) -> Option<String> {
+pub(crate) fn estimate(sample: Sample, decimals: usize) -> Option<String> {
     let grouped = |value: f64| {
         let digits = format!("{value:.decimals$}");
         digits.split_once('.').map(|(whole, fraction)| format!("{}.{fraction}", thousands(whole)))

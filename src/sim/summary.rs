@@ -40,12 +40,12 @@ impl Summary {
 
     pub(super) fn add(&mut self, record: &Record) {
         match record.end {
-            End::Won => self.steps_to_win.add(record.steps),
+            End::Won => self.steps_to_win.add(record.steps as f64),
             End::Died => self.died += 1,
             End::Stalled => self.stalled += 1,
             End::Forfeit(_) => self.forfeited += 1,
         }
-        self.scores.add(record.score.0.into());
+        self.scores.add(record.score.0);
         let first = Tally { games: 0, first_seed: record.setup.seed() };
         self.by_score.entry(record.score).or_insert(first).games += 1;
         self.thinking.add(record.thinking);
@@ -74,25 +74,26 @@ impl Summary {
 
 /// A running mean and variance, by Welford's method, which does not cancel on large values.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Sample {
+pub(crate) struct Sample {
     count: u64,
     mean: f64,
     squared_deviations: f64,
 }
 
 impl Sample {
-    pub(super) fn add(&mut self, value: u64) {
-        let from_old_mean = value as f64 - self.mean;
+    pub(crate) fn add(&mut self, value: impl Into<f64>) {
+        let value: f64 = value.into();
+        let from_old_mean = value - self.mean;
         self.count += 1;
         self.mean += from_old_mean / self.count as f64;
-        self.squared_deviations += from_old_mean * (value as f64 - self.mean);
+        self.squared_deviations += from_old_mean * (value - self.mean);
     }
 
-    pub(super) fn mean(self) -> Option<f64> {
+    pub(crate) fn mean(self) -> Option<f64> {
         (self.count > 0).then_some(self.mean)
     }
 
-    pub(super) fn standard_error(self) -> Option<f64> {
+    pub(crate) fn standard_error(self) -> Option<f64> {
         let count = self.count as f64;
         (self.count > 1).then(|| (self.squared_deviations / (count - 1.0) / count).sqrt())
     }

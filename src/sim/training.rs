@@ -55,7 +55,7 @@ impl LearningCurve {
         }
         self.games += 1;
         if let Some((_, scores)) = self.stretches.last_mut() {
-            scores.add(record.score.0.into());
+            scores.add(record.score.0);
         }
     }
 

@@ -2,7 +2,9 @@
 
 use std::collections::HashSet;
 use std::io::{self, Write};
+use std::ops::ControlFlow;
 use std::path::Path;
+use std::time::Instant;
 
 use anyhow::{Error, Result, anyhow};
 use serde::Serialize;
@@ -13,6 +15,7 @@ use crate::cli::{clock, complain};
 use crate::game::arena::Position;
 use crate::pilot::arena::{Miss, Seat, Steerer};
 use crate::replay::Round;
+use crate::sim::PROGRESS_PERIOD;
 use crate::sim::arena::{ArenaRecord, Batch, PlayerRecord};
 use crate::text::thousands;
 
@@ -24,11 +27,14 @@ pub(super) fn run(plan: &Batch, games: u64, args: &ArenaArgs) -> Result<()> {
     batch::use_threads(args.threads)?;
     let progress = batch::progress_bar("arena", games, args.json)?;
     let play = |seed: u64| {
-        let show = |position: &Position| {
+        let mut next_progress = Instant::now() + PROGRESS_PERIOD;
+        let show = |position: &Position, _: &[PlayerRecord]| {
             // Of the games that are running, the one whose result is due next.
-            if seed - plan.seeds.start() == progress.position() {
+            if Instant::now() >= next_progress && seed - plan.seeds.start() == progress.position() {
                 progress.set_message(format!("seed {seed}: turn {}", thousands(position.turn)));
+                next_progress = Instant::now() + PROGRESS_PERIOD;
             }
+            ControlFlow::Continue(())
         };
         let record = plan.play(seed, show);
         batch::halt_if_interrupted();

@@ -1,8 +1,9 @@
 //! One game of the arena, played to its end.
 
+use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::Result;
 
@@ -11,7 +12,7 @@ use super::players::{Players, Reply};
 use crate::game::Direction;
 use crate::game::arena::{Arena, ArenaSetup, Position};
 use crate::pilot::arena::{ArenaView, Miss, PlayerView};
-use crate::sim::record::{PROGRESS_PERIOD, Thinking};
+use crate::sim::record::Thinking;
 
 #[derive(Clone, Debug)]
 pub(crate) struct ArenaRecord {
@@ -31,6 +32,7 @@ pub(crate) struct PlayerRecord {
     pub(crate) bad: u64,
     /// The first of each kind, with its turn counted from 1.
     pub(crate) misses: Vec<(u32, Miss)>,
+    pub(crate) last_missed_turn: Option<u32>,
 }
 
 impl PlayerRecord {
@@ -43,16 +45,16 @@ impl PlayerRecord {
             self.misses.push((turn, miss.clone()));
         }
         *count += 1;
+        self.last_missed_turn = Some(turn);
     }
 }
 
 impl Batch {
-    /// A long game is shown to `progress` every [`PROGRESS_PERIOD`]. It fails only if a player
-    /// cannot be started.
-    pub(crate) fn play(&self, seed: u64, progress: impl Fn(&Position)) -> Result<ArenaRecord> {
+    /// `after_turn` may stop the game. It fails only if a player cannot be started.
+    pub(crate) fn play(&self, seed: u64, after_turn: impl FnMut(&Position, &[PlayerRecord]) -> ControlFlow<()>) -> Result<ArenaRecord> {
         thread::scope(|scope| {
             let players = Players::start(&self.seats, scope)?;
-            Ok(self.play_with(players, seed, progress))
+            Ok(self.play_with(players, seed, after_turn))
         })
     }
 
@@ -60,7 +62,7 @@ impl Batch {
         &self,
         mut players: Players,
         seed: u64,
-        progress: impl Fn(&Position),
+        mut after_turn: impl FnMut(&Position, &[PlayerRecord]) -> ControlFlow<()>,
     ) -> ArenaRecord {
         let mut setup = self.setup.clone();
         setup.seed = seed;
@@ -75,7 +77,6 @@ impl Batch {
         let mut records = vec![PlayerRecord::default(); self.seats.len()];
         let mut moves = Vec::new();
         players.begin(&view);
-        let mut next_progress = Instant::now() + PROGRESS_PERIOD;
         while !view.position.is_over() {
             let replies = players.answers(&view);
             let view = Arc::make_mut(&mut view);
@@ -89,9 +90,8 @@ impl Batch {
             }
             arena.play_turn(moves.push_mut(turn));
             view.position = arena.position().clone();
-            if Instant::now() >= next_progress {
-                progress(&view.position);
-                next_progress = Instant::now() + PROGRESS_PERIOD;
+            if after_turn(&view.position, &records).is_break() {
+                break;
             }
         }
         players.end(&view);

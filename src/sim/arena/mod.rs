@@ -7,6 +7,7 @@ mod standings;
 mod table;
 
 pub(crate) use game::{ArenaRecord, PlayerRecord};
+pub(crate) use players::Unstarted;
 pub(crate) use standings::Standings;
 
 use std::ops::RangeInclusive;

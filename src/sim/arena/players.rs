@@ -8,7 +8,15 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result};
 
 use super::inbox::{self, Inbox};
+use crate::pilot::Forfeit;
 use crate::pilot::arena::{Answer, ArenaView, Contender, Seat, Steerer};
+
+#[derive(Debug, thiserror::Error)]
+#[error("{why}")]
+pub(crate) struct Unstarted {
+    pub(crate) seat: usize,
+    why: Forfeit,
+}
 
 pub(super) struct Reply {
     pub(super) seat: usize,
@@ -84,7 +92,8 @@ impl Players {
         let has_pilot = seats.iter().any(is_pilot);
         let mut players = Players { here: Vec::new(), threads: Vec::new() };
         for (number, seat) in seats.iter().enumerate() {
-            let contender = seat.steerer.start()?.context("a person needs a screen")?;
+            let contender = seat.steerer.start().map_err(|why| Unstarted { seat: number, why })?;
+let contender = contender.context("a person needs a screen")?;
             let player = Player { seat: number, contender };
             if is_pilot(seat) || !has_pilot && number == 0 {
                 players.here.push(player);

@@ -72,7 +72,7 @@ impl Standings {
             let (has_won, place) = (end.winner() == Some(seat), end.place(seat));
             standing.wins += u64::from(has_won);
             standing.draws += u64::from(place == 1 && !has_won);
-            standing.win_rate.add(100 * u64::from(has_won));
+            standing.win_rate.add(100 * u32::from(has_won));
             standing.place_sum += place as u64;
             if let Some(out) = end.snakes[seat].out {
                 *standing.deaths.entry(out.cause).or_default() += 1;
