@@ -32,6 +32,8 @@ mod widgets;
 mod config;
 mod store;
 
+mod tournament;
+
 mod league;
 mod replay;
 pub mod sim;

@@ -1,0 +1,187 @@
+//! Many bots on the same games, or against each other. `docs/tournaments.md` has the rules.
+//!
+//! Nearly every bot has a game under way at any time, each on a thread, and the games take turns on
+//! the cores. So a slow bot has its share of the time and no more.
+
+mod cores;
+mod duel;
+mod played;
+mod rating;
+pub(crate) mod report;
+mod results;
+mod schedule;
+mod solo;
+mod stage;
+mod table;
+#[cfg(test)]
+mod tests;
+mod turns;
+
+pub(crate) use stage::{Beat, Picture};
+pub(crate) use table::{Row, Table};
+
+use std::io;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::thread;
+use std::time::Duration;
+
+use crate::game::Board;
+use crate::game::arena::ArenaSetup;
+use crate::pilot::arena::{ArenaPilot, HttpBot};
+use crate::pilot::{BotCommand, PilotKind};
+use cores::Cores;
+use played::{Finished, Played};
+use results::Results;
+use schedule::{Fixture, Schedule};
+use stage::Stage;
+use turns::Turns;
+
+/// The bots that have a game under way at one time, at most. Each takes its memory.
+const MOST_UNDER_WAY: usize = 48;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Entrant {
+    /// Safe to show, and of any length.
+    pub(crate) name: String,
+    pub(crate) player: Player,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Player {
+    SoloPilot(PilotKind),
+    ArenaPilot(ArenaPilot),
+    Program(BotCommand),
+    Server(HttpBot),
+    /// With the reason. It forfeits every game.
+    Absent(String),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Contest {
+    /// Each plays Classic by itself.
+    Solo(Board),
+    /// Each meets every other, in both seats.
+    Duels(ArenaSetup),
+}
+
+#[derive(Debug)]
+pub(crate) struct Plan {
+    pub(crate) entrants: Vec<Entrant>,
+    pub(crate) contest: Contest,
+    pub(crate) first_seed: u64,
+    /// The number of seeds.
+    pub(crate) rounds: u64,
+    /// For one answer.
+    pub(crate) timeout: Duration,
+    /// For all answers of one game, but for the first.
+    pub(crate) budget: Duration,
+    /// The games that think at one time.
+    pub(crate) threads: usize,
+    pub(crate) is_watched: bool,
+    pub(crate) keeps_replays: bool,
+    /// Differs from run to run, so that a server never takes one game for another.
+    pub(crate) first_game_id: u64,
+}
+
+impl Plan {
+    pub(crate) fn board(&self) -> &Board {
+        match &self.contest {
+            Contest::Solo(board) => board,
+            Contest::Duels(setup) => setup.board(),
+        }
+    }
+
+    pub(crate) fn has_duels(&self) -> bool {
+        matches!(self.contest, Contest::Duels(_))
+    }
+
+    /// In all.
+    pub(crate) fn games(&self) -> u64 {
+        let entrants = self.entrants.len() as u64;
+        self.rounds * entrants * if self.has_duels() { entrants - 1 } else { 1 }
+    }
+
+    fn out_of_budget(&self) -> String {
+        format!("over its {} s budget; --budget gives it more", self.budget.as_secs_f64())
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct Tournament {
+    pub(crate) plan: Plan,
+    schedule: Schedule,
+    cores: Cores,
+    stage: Stage,
+    results: Mutex<Results>,
+}
+
+impl Tournament {
+    /// Returns at once. A tournament that is watched moves only at each [`Tournament::beat`].
+    pub(crate) fn start(plan: Plan) -> io::Result<Arc<Tournament>> {
+        let seats = if plan.has_duels() { 2 } else { 1 };
+        let lanes = plan.entrants.len().min(MOST_UNDER_WAY) / seats + plan.threads;
+        let tournament = Arc::new(Tournament {
+            schedule: Schedule::new(&plan),
+            cores: Cores::new(plan.threads, plan.entrants.len()),
+            stage: Stage::new(&plan),
+            results: Mutex::new(Results::new(plan.entrants.len())),
+            plan,
+        });
+        for _ in 0..lanes {
+            let tournament = Arc::clone(&tournament);
+            thread::Builder::new().spawn(move || tournament.play_on())?;
+        }
+        Ok(tournament)
+    }
+
+    fn play_on(&self) {
+        while let Some(fixture) = self.schedule.next() {
+            let finished = self.play(&fixture);
+            self.schedule.settle(&fixture, &finished.sides);
+            lock(&self.results).add(&fixture, finished);
+        }
+    }
+
+    fn play(&self, fixture: &Fixture) -> Finished {
+        if fixture.absences.iter().any(Option::is_some) {
+            return Finished::unplayed(fixture.absences.iter().cloned().map(Played::unplayed));
+        }
+        let turns = Turns::new(&self.cores, &self.stage, &fixture.seats);
+        match &self.plan.contest {
+            Contest::Solo(board) => solo::play(&self.plan, board, fixture, turns),
+            Contest::Duels(setup) => duel::play(&self.plan, setup, fixture, turns),
+        }
+    }
+
+    pub(crate) fn games_finished(&self) -> u64 {
+        lock(&self.results).finished
+    }
+
+    /// Of the games that are finished.
+    pub(crate) fn table(&self) -> Table {
+        let results = lock(&self.results).clone();
+        Table::of(&self.plan, &results)
+    }
+
+    /// No game starts after this, and none that is under way counts.
+    pub(crate) fn stop(&self) {
+        lock(&self.results).is_closed = true;
+        self.schedule.close();
+    }
+
+    /// Lets the games on show move on, and returns them as they were: one for each bot, or the one
+    /// duel.
+    pub(crate) fn beat(&self, beat: Beat) -> Vec<Option<Arc<Picture>>> {
+        self.stage.beat(beat)
+    }
+
+    /// From now on no game waits to be seen.
+    pub(crate) fn hurry(&self) {
+        self.stage.hurry();
+        self.schedule.hurry();
+    }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
