@@ -7,6 +7,7 @@ mod stack;
 
 pub(crate) use event::{Event, Mouse};
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use chrono::{DateTime, Utc};
@@ -21,9 +22,10 @@ use crate::pilot::PilotChoice;
 use crate::ranking::Name;
 use crate::replay::{Replay, Round, Timeline};
 use crate::screens::{
-    ArenaMatch, ArenaSetupScreen, Invitation, Play, Race, Screensaver, SharedArena, Viewer, Watch,
-    Welcome,
+    ArenaMatch, ArenaSetupScreen, Invitation, Play, Projector, Race, Screensaver, SharedArena,
+    Viewer, Watch, Welcome,
 };
+use crate::tournament::Tournament;
 use crate::widgets::{ClickTargets, Glide, Hint, TextField, Window};
 use stack::Stack;
 
@@ -35,13 +37,14 @@ pub(crate) enum Opening {
     Title,
     Play(GamePlan),
     Watch(GamePlan),
-    Race(GamePlan, [PilotChoice; 2]),
+    Race(GamePlan, Box<[PilotChoice; 2]>),
     Screensaver(GamePlan),
     Replay(Box<Replay>),
     Round(Box<Round>),
     ArenaSetup,
     Arena(MatchPlan),
     SharedArena,
+    Tournament(Arc<Tournament>),
     Welcome(Invitation),
 }
 
@@ -52,7 +55,7 @@ impl Opening {
             Opening::Title => return None,
             Opening::Play(plan) => Box::new(Play::new(plan, context)),
             Opening::Watch(plan) => Box::new(Watch::new(plan, context)),
-            Opening::Race(plan, pilots) => Box::new(Race::new(plan, pilots, context)),
+            Opening::Race(plan, pilots) => Box::new(Race::new(plan, *pilots, context)),
             Opening::Screensaver(plan) => Box::new(Screensaver::new(plan, context)),
             Opening::Replay(replay) => Box::new(Viewer::new(Timeline::new(*replay))),
             Opening::ArenaSetup => Box::new(ArenaSetupScreen::new(context)),
@@ -64,6 +67,7 @@ impl Opening {
                 }
             },
             Opening::SharedArena => Box::new(SharedArena::new(context)),
+            Opening::Tournament(tournament) => Box::new(Projector::new(tournament)),
             Opening::Welcome(invitation) => Box::new(Welcome::new(invitation)),
             Opening::Round(round) => Box::new(Viewer::new(Timeline::new(*round))),
         })

@@ -63,7 +63,7 @@ pub(super) fn opening(args: &WatchArgs, start: &mut Start, places: &Places) -> R
         ([_], false) => Opening::Watch(plan(start.settings.board)?),
         ([_], true) => Opening::Screensaver(plan(BoardChoice::Fit)?),
         ([left, right], false) => {
-            Opening::Race(plan(BoardChoice::Fit)?, [left.clone(), right.clone()])
+            Opening::Race(plan(BoardChoice::Fit)?, Box::new([left.clone(), right.clone()]))
         }
         _ => {
             bail!("too many pilots: give one of --pilot and --bot, and for a race a second or --vs")

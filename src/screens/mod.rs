@@ -13,6 +13,7 @@ mod online;
 mod play;
 mod players;
 mod post_mortem;
+mod projector;
 mod race;
 mod replays;
 mod rounds;
@@ -33,6 +34,7 @@ pub(crate) use leaderboard::Leaderboard;
 #[cfg(test)]
 pub(crate) use play::Phase;
 pub(crate) use play::Play;
+pub(crate) use projector::Projector;
 pub(crate) use race::Race;
 pub(crate) use screensaver::Screensaver;
 pub(crate) use shared_arena::SharedArena;

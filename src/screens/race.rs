@@ -83,7 +83,8 @@ impl Race {
     }
 
     fn look_back(&mut self, _: Action, context: &mut Context) {
-        if let Some(post_mortem) = self.bots_lane().and_then(|lane| PostMortem::new(lane, context)) {
+        if let Some(post_mortem) = self.bots_lane().and_then(|lane| PostMortem::new(lane, context))
+        {
             context.open(post_mortem);
         }
     }

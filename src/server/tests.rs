@@ -41,7 +41,7 @@ fn interpret(command: &str) -> Result<Wish> {
                 start.settings.board = BoardChoice::Fit;
                 let plan = GamePlan::new(Mode::CLASSIC, &start.settings);
                 let pilots = [PilotKind::CHAMPION; 2].map(PilotChoice::BuiltIn);
-                return Ok(Opening::Race(plan, pilots));
+                return Ok(Opening::Race(plan, Box::new(pilots)));
             }
             // The first game takes two numbers, and the next panics.
             "faulty" => {

@@ -5,7 +5,7 @@ use chrono::NaiveDate;
 use super::card::Card;
 use super::podium::STEPS;
 use crate::framework::Rankings;
-use crate::league::{PlayerKind, League, Row, Standings, TableId, TableView};
+use crate::league::{League, PlayerKind, Row, Standings, TableId, TableView};
 use crate::ranking::{Name, Rank};
 
 /// Whose rows are listed.
@@ -148,7 +148,9 @@ fn index_of(cursor: &Cursor, me: &Name, view: &TableView<'_>) -> Option<usize> {
     let rank = match cursor {
         Cursor::Index(index) => return Some(*index),
         Cursor::Me => own(),
-        Cursor::Player(name, kind) => view.standing_of(name, *kind).map(|found| found.row.rank).or_else(own),
+        Cursor::Player(name, kind) => {
+            view.standing_of(name, *kind).map(|found| found.row.rank).or_else(own)
+        }
         Cursor::Search(text) => search(text, view),
     };
     rank.map(|rank| rank - 1)

@@ -197,7 +197,10 @@ impl Leaderboard {
         let table = self.excerpt.get()?.table.clone();
         let steering = if row.kind == PlayerKind::Bot { Steering::Bot } else { Steering::Person };
         Some(move |store: &Store| {
-            store.best_replay_by(&table, &name, steering)?.context("That game is no longer kept.")?.verified()
+            store
+                .best_replay_by(&table, &name, steering)?
+                .context("That game is no longer kept.")?
+                .verified()
         })
     }
 

@@ -68,8 +68,12 @@ fn add_mind(panel: &mut Panel<'_>, thought: Option<&Thought>, styles: &Styles) {
         lines = match mind.distances {
             Some(distances) => compass(distances, *direction, styles),
             None if mind.doing.is_empty() => {
-                let notes = mind.notes.lines().map(|line| Line::styled(line.to_owned(), styles.dim));
-                [format!("answers {}", direction.letter()).into()].into_iter().chain(notes).collect()
+                let notes =
+                    mind.notes.lines().map(|line| Line::styled(line.to_owned(), styles.dim));
+                [format!("answers {}", direction.letter()).into()]
+                    .into_iter()
+                    .chain(notes)
+                    .collect()
             }
             None => vec![mind.doing.into()],
         };

@@ -8,7 +8,7 @@ use crate::pilot::{PilotChoice, PilotKind};
 #[test]
 fn the_help_lists_keys_that_the_footer_has_no_room_or_no_use_for_now() {
     let pilots = [PilotKind::GREEDY, PilotKind::CHAMPION].map(PilotChoice::BuiltIn);
-    let mut race = Harness::new(Opening::Race(plan(Mode::CLASSIC), pilots));
+    let mut race = Harness::new(Opening::Race(plan(Mode::CLASSIC), Box::new(pilots)));
     race.hides(". step").press("?").shows(".  step").shows("v  streets").shows("Space Esc  pause");
 
     let mut harness = Harness::playing(Mode::CLASSIC);

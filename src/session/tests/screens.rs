@@ -39,7 +39,7 @@ fn tour(theme: &str, mut look: impl FnMut(&str, &mut Harness)) {
 
     let drivers = [PilotKind::GREEDY, PilotKind::CAUTIOUS].map(PilotChoice::BuiltIn);
     let fitted = GamePlan { board: BoardPlan::Fit(Edges::Solid), ..plan(Mode::CLASSIC) };
-    look("race", Harness::themed(Opening::Race(fitted, drivers), theme).wait(600));
+    look("race", Harness::themed(Opening::Race(fitted, Box::new(drivers)), theme).wait(600));
     let mut harness = Harness::themed(Opening::Watch(plan(Mode::CLASSIC)), theme);
     look("watch_champion", harness.press("p p v + + + + +").wait(150));
 
