@@ -8,12 +8,14 @@ use std::process;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
 
+use super::args::{BoardArgs, Places};
+use crate::game::Board;
 use crate::os::{self, Signal};
-use crate::pilot::end_all_bots;
+use crate::pilot::{MAX_SIM_SIDE, end_all_bots};
 use crate::text::file_name;
 
 pub(super) const MAX_GAMES: u64 = 1_000_000_000;
@@ -23,6 +25,16 @@ pub(super) const MAX_FAULTS_SHOWN: usize = 3;
 
 /// Set once a signal has come. The games that it cuts short are no results.
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+
+pub(super) fn solo_board(args: &BoardArgs, places: &Places) -> Result<Board> {
+    let board = args.board(places)?;
+    let size = board.size();
+    ensure!(
+        size.width().max(size.height()) <= MAX_SIM_SIDE,
+        "the board is {size}, and sim plays boards of up to {MAX_SIM_SIDE}x{MAX_SIM_SIDE}"
+    );
+    Ok(board)
+}
 
 /// One for each of `games`, which is at least 1.
 pub(super) fn seeds(first: u64, games: u64) -> Result<RangeInclusive<u64>> {

@@ -7,6 +7,7 @@ use clap::Args;
 
 use crate::pilot::{BotCommand, bot_name, is_reserved, tell_apart};
 
+pub(super) const USUAL_TIMEOUT: Duration = Duration::from_secs(2);
 const MAX_TIMEOUT: Duration = Duration::from_secs(24 * 60 * 60);
 
 #[derive(Debug, Args)]
@@ -14,15 +15,16 @@ pub(super) struct BotArgs {
     /// A command line to run as a pilot, such as 'python3 my_bot.py'
     #[arg(long, value_name = "COMMAND")]
     bot: Vec<String>,
-    /// How long a bot may take over one move: 2, 0.5 or 500ms. It has at least 30 s for its first
-    #[arg(long, value_name = "SECONDS", default_value = "2", value_parser = timeout)]
-    bot_timeout: Duration,
+    /// How long a bot may take over one move: 2, 0.5 or 500ms. It has at least 30 s for its first [default: 2]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    bot_timeout: Option<Duration>,
 }
 
 impl BotArgs {
     /// One for each `--bot`, in order and with names that differ. A program that does not exist is an error.
     pub(super) fn commands(&self) -> Result<Vec<BotCommand>> {
-        let command = |line: &String| BotCommand::new(line, self.bot_timeout).context("--bot");
+        let timeout = self.bot_timeout.unwrap_or(USUAL_TIMEOUT);
+        let command = |line: &String| BotCommand::new(line, timeout).context("--bot");
         let mut commands = self.bot.iter().map(command).collect::<Result<Vec<BotCommand>>>()?;
         // So that `champion.py` does not take the champion's row.
         for command in commands.iter_mut().filter(|command| is_reserved(command.name.as_str())) {
@@ -33,7 +35,7 @@ impl BotArgs {
     }
 }
 
-fn timeout(text: &str) -> Result<Duration, &'static str> {
+pub(super) fn seconds(text: &str) -> Result<Duration, &'static str> {
     let (number, per_second) = match text.trim().strip_suffix("ms") {
         Some(number) => (number, 1000.0),
         None => (text.trim().trim_end_matches('s'), 1.0),
@@ -51,7 +53,7 @@ mod tests {
 
     #[test]
     fn a_timeout_is_a_positive_time() {
-        let millis = |text| timeout(text).ok().map(|timeout| timeout.as_millis());
+        let millis = |text| seconds(text).ok().map(|timeout| timeout.as_millis());
         assert_eq!(["2", "0.5", "3s", "250ms"].map(millis), [2000, 500, 3000, 250].map(Some));
         assert_eq!(["0", "-1", "nan", "inf", "1e9", "soon", ""].map(millis), [None; 7]);
     }

@@ -23,6 +23,7 @@ mod season;
 #[cfg(feature = "server")]
 mod serve;
 mod sim;
+mod tournament;
 mod watch;
 
 use std::io::{self, Write};
@@ -80,6 +81,8 @@ enum Command {
     Levels(levels::LevelsArgs),
     /// Let pilots or your own bot play many games, and compare them
     Sim(sim::SimArgs),
+    /// Rank a folder of bots, on the same games or against each other
+    Tournament(tournament::TournamentArgs),
     /// Play the programming exercise: letters on standard input, boards on standard output
     Pipe(pipe::PipeArgs),
     /// Print a script that completes zmica's commands in a shell
@@ -124,6 +127,7 @@ fn dispatch(Cli { command, places }: Cli) -> Result<ExitCode> {
         Some(Command::Replay(args)) => replay::run(&args, &places),
         Some(Command::Levels(args)) => levels::run(&args, &places),
         Some(Command::Sim(args)) => sim::run(&args, &places),
+        Some(Command::Tournament(args)) => tournament::run(&args, &places),
         Some(Command::Pipe(args)) => pipe::run(&args),
         Some(Command::Completions { shell }) => manual::completions(shell),
         Some(Command::Man) => manual::man(),

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Context, Error, Result, anyhow, ensure};
+use anyhow::{Context, Error, Result, anyhow};
 use clap::{Args, value_parser};
 use serde::Serialize;
 
@@ -14,7 +14,7 @@ use super::batch::{self, MAX_FAULTS_SHOWN, MAX_GAMES, MAX_THREADS};
 use super::bot_args::BotArgs;
 use super::clock;
 use crate::game::{Game, Setup};
-use crate::pilot::{Forfeit, MAX_SIM_SIDE, Pilot, PilotChoice, PilotKind};
+use crate::pilot::{Forfeit, Pilot, PilotChoice, PilotKind};
 use crate::replay::Replay;
 use crate::sim::{Comparison, LearningCurve, Record, Recording, Trainees};
 use crate::text::thousands;
@@ -26,7 +26,7 @@ A pilot that takes ten steps for each cell of the board without eating ends as `
 Examples:
   zmica sim --pilot greedy --board 23x10 --games 1000 --seed 1
   zmica sim --bot 'python3 my_bot.py' --pilot cautious --pilot champion
-  zmica sim --bot 'python3 q_learner.py' --keep-alive --games 5000")]
+  zmica sim --bot 'python3 q_learner.py' --keep-alive --games 4000")]
 pub(super) struct SimArgs {
     /// A built-in pilot; give several to compare them [default: greedy]
     #[arg(long, value_name = "NAME", value_parser = pilot_parser(), ignore_case = true)]
@@ -60,12 +60,7 @@ pub(super) struct SimArgs {
 }
 
 pub(super) fn run(args: &SimArgs, places: &Places) -> Result<ExitCode> {
-    let board = args.board.board(places)?;
-    let size = board.size();
-    ensure!(
-        size.width().max(size.height()) <= MAX_SIM_SIDE,
-        "the board is {size}, and sim plays boards of up to {MAX_SIM_SIDE}x{MAX_SIM_SIDE}"
-    );
+    let board = batch::solo_board(&args.board, places)?;
     let seeds = batch::seeds(args.seed, args.games)?;
     let pilots = pilots(args)?;
     if pilots.iter().any(|pilot| matches!(pilot, PilotChoice::Bot(_))) {
@@ -97,7 +92,11 @@ fn pilots(args: &SimArgs) -> Result<Vec<PilotChoice>> {
 }
 
 /// Plays all games of one pilot.
-fn enter(comparison: &mut Comparison, pilot: &PilotChoice, args: &SimArgs) -> Result<LearningCurve> {
+fn enter(
+    comparison: &mut Comparison,
+    pilot: &PilotChoice,
+    args: &SimArgs,
+) -> Result<LearningCurve> {
     let (name, command) = (pilot.name().to_string(), pilot.to_string());
     let progress = batch::progress_bar(&name, args.games, args.json)?;
     let trainees = match pilot {

@@ -1,5 +1,6 @@
 //! Settings, themes, the key table and the list of levels, as plain data.
 
+pub(crate) mod bot_list;
 mod capabilities;
 mod catalogue;
 mod key;

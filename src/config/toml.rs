@@ -15,6 +15,8 @@ pub(super) const MAX_FILE_BYTES: u64 = 256 << 10;
 pub(super) struct Entry<'a> {
     /// In lower case.
     pub(super) key: String,
+    /// The key as it was written.
+    pub(super) spelling: &'a str,
     item: &'a Item,
     span: Option<Range<usize>>,
     text: &'a str,
@@ -43,9 +45,9 @@ pub(super) fn entries<'a>(document: &'a Document<&'a str>, version: i64) -> Resu
 
 fn entries_of<'a>(table: &'a dyn TableLike, text: &'a str) -> Result<Vec<Entry<'a>>> {
     let mut seen = std::collections::HashSet::new();
-    let entry = |(key, item): (&str, &'a Item)| {
+    let entry = |(key, item): (&'a str, &'a Item)| {
         let span = table.key(key).and_then(|key| key.span());
-        let entry = Entry { key: key.to_lowercase(), item, span, text };
+        let entry = Entry { key: key.to_lowercase(), spelling: key, item, span, text };
         if seen.insert(entry.key.clone()) {
             Ok(entry)
         } else {

@@ -90,6 +90,8 @@ impl Size {
     pub(crate) const MIN_SIDE: u32 = 2;
     pub(crate) const MAX_SIDE: u32 = 1000;
     pub(crate) const DEFAULT: Size = Size { width: 24, height: 18 };
+    /// Battlesnake's usual board.
+    pub(crate) const ARENA: Size = Size { width: 11, height: 11 };
 
     /// A size whose sides are both from 2 to 1,000.
     pub fn new(width: u32, height: u32) -> Result<Size, SizeError> {

@@ -105,7 +105,9 @@ impl Standings {
         let Some(rival) = self.rivals.find_in_crowd(id) else { return };
         let mut dice = Dice::new(rival.0.into());
         let is_free = |id: &ShortId| {
-            [&self.rivals, &self.people, &self.bots].iter().all(|names| names.find(&id.to_string()).is_none())
+            [&self.rivals, &self.people, &self.bots]
+                .iter()
+                .all(|names| names.find(&id.to_string()).is_none())
         };
         if let Some(new) = std::iter::repeat_with(|| draw_id(&mut dice)).find(is_free) {
             self.renamed.push((rival, self.rivals.rename(rival, new)));

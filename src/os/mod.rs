@@ -11,6 +11,8 @@ mod platform;
 #[cfg_attr(windows, path = "windows_shell.rs")]
 mod shell;
 
+#[cfg(feature = "server")]
+pub(crate) use files::create_private_file;
 pub(crate) use files::{
     TextFile, create_private_folder, file_number, is_read_only_folder, replace_file,
 };
@@ -19,11 +21,10 @@ pub(crate) use pipes::Pipes;
 pub(crate) use platform::read_terminal;
 pub(crate) use platform::{
     ProcessGroup, can_suspend, discard_output, enable_escape_codes, is_in_background,
-    lower_thread_priority, on_hang_up, on_signal, survive_file_size_limit, suspend,
+    lower_thread_priority, on_hang_up, on_signal, raise_open_files_limit, survive_file_size_limit,
+    suspend,
 };
 pub(crate) use shell::ShellLine;
-#[cfg(feature = "server")]
-pub(crate) use {files::create_private_file, platform::raise_open_files_limit};
 
 use rand::rngs::{StdRng, SysRng};
 use rand::{Rng, SeedableRng, TryRng};

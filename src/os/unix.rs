@@ -140,7 +140,7 @@ pub(crate) fn lower_thread_priority() {
     }
 }
 
-/// Allows as many open files, and so connections, as the system will give.
+/// Allows as many open files, and so connections or bots, as the system will give.
 pub(crate) fn raise_open_files_limit() {
     let mut limit = process::getrlimit(process::Resource::Nofile);
     // macOS refuses "unlimited".

@@ -28,7 +28,8 @@ impl Trainees {
         let idle = self.idle().pop();
         let mut bot = idle.map_or_else(|| self.command.start(), Ok)?;
         let record = game(&mut bot);
-        let end = GameEnd { outcome: record.end.word(), score: record.score.0, steps: record.steps };
+        let end =
+            GameEnd { outcome: record.end.word(), score: record.score.0, steps: record.steps };
         let kept = bot.after(&end);
         self.idle().extend(kept);
         Ok(record)

@@ -14,8 +14,7 @@ use crate::replay::{GameId, Replay, Steering};
 
 /// So many of a person's games that were played here are recent, and as many imported ones.
 pub(super) const RECENT_GAMES: usize = 50;
-const NOT_BANNED: &str =
-    "NOT EXISTS (SELECT 1 FROM accounts
+const NOT_BANNED: &str = "NOT EXISTS (SELECT 1 FROM accounts
         WHERE banned = 1 AND name_key = game.name_key AND game.steering != 'bot')";
 
 impl Store {

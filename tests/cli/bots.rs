@@ -80,7 +80,8 @@ fn a_later_silence_is_a_forfeit_that_names_the_flag() {
 #[test]
 fn a_bot_has_time_to_save_and_its_next_run_finds_that() {
     let home = Home::new();
-    let bot = "while read line; do echo U; done; count=$(cat count); sleep 0.2; echo x$count >count";
+    let bot =
+        "while read line; do echo U; done; count=$(cat count); sleep 0.2; echo x$count >count";
     home.run(&format!("sim --bot {} --games 3 --threads 1", quoted(bot))).ok();
     assert_eq!(fs::read_to_string(home.path("count")).unwrap(), "xxx\n");
 }
@@ -106,7 +107,8 @@ fn a_bot_that_is_kept_alive_hears_of_each_ending_and_then_of_the_end() {
         done 3>&1 >>heard; echo left >>heard"#;
     let flags = "--board 5x5 --games 3 --json --keep-alive";
     let games = home.run(&format!("sim --bot {} {flags}", quoted(bot))).json();
-    let told = |game: &Value| format!(r#"{{"outcome":"died","score":{},"steps":5}}"#, game["score"]);
+    let told =
+        |game: &Value| format!(r#"{{"outcome":"died","score":{},"steps":5}}"#, game["score"]);
     let expected: Vec<String> = games.iter().map(told).chain(["left".to_owned()]).collect();
     assert_eq!(Vec::from_iter(fs::read_to_string(home.path("heard")).unwrap().lines()), expected);
 }

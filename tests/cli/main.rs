@@ -25,6 +25,8 @@ mod sim;
 mod stored;
 #[cfg(unix)]
 mod terminals;
+#[cfg(unix)]
+mod tournament;
 
 #[cfg(all(unix, feature = "server"))]
 mod guards;

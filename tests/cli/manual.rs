@@ -24,7 +24,7 @@ fn every_command_has_an_example_and_a_section_in_the_manual() {
     let home = Home::new();
     assert_eq!(
         check_help(&home, "", &home.run("man").ok()),
-        if cfg!(feature = "server") { 25 } else { 23 }
+        if cfg!(feature = "server") { 26 } else { 24 }
     );
 }
 

@@ -120,18 +120,23 @@ fn many_pilots_get_a_row_each_best_first() {
     let pilots = "--pilot greedy --pilot champion --pilot cautious ".repeat(2);
     let table = Home::new().run(&format!("sim {pilots} --board 8x8 --games 5")).ok();
     let names = table.lines().skip(3).take(6).filter_map(|row| row.split(' ').next());
-    assert!(names.eq(["champion", "champion", "cautious", "cautious", "greedy", "greedy"]), "{table}");
+    assert!(
+        names.eq(["champion", "champion", "cautious", "cautious", "greedy", "greedy"]),
+        "{table}"
+    );
     assert!(table.lines().all(|line| line.chars().count() <= 80), "{table}");
 }
 
 #[test]
 fn each_game_is_written_as_a_replay_of_its_score() {
     let home = Home::new();
-    let games = home.run("sim --pilot cautious --board 6x6 --seed 8 --games 2 --json --replays out");
+    let games =
+        home.run("sim --pilot cautious --board 6x6 --seed 8 --games 2 --json --replays out");
     for game in games.json() {
         let file = format!("out/cautious-seed-{}.json", game["seed"]);
         home.run(&format!("replay verify {file}")).ok();
-        let replay: Value = serde_json::from_slice(&std::fs::read(home.path(&file)).unwrap()).unwrap();
+        let replay: Value =
+            serde_json::from_slice(&std::fs::read(home.path(&file)).unwrap()).unwrap();
         assert_eq!((&replay["score"], game.get("moves")), (&game["score"], None));
     }
 }

@@ -3,6 +3,8 @@
 mod games;
 mod seats;
 
+pub(super) use seats::after_scheme;
+
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
@@ -82,7 +84,7 @@ impl ArenaArgs {
 
     /// As it is without people. It fails on a board or a number of players that no game can have.
     fn setup(&self) -> Result<ArenaSetup> {
-        let size = self.board.unwrap_or(Size::clamped(11, 11));
+        let size = self.board.unwrap_or(Size::ARENA);
         let (edges, seed) = (Edges::wrapping(self.wrap), self.seed.unwrap_or(1));
         ArenaSetup::new(size, edges, self.player.len(), FoodRule::BATTLESNAKE, seed).map_err(
             |error| {

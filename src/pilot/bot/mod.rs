@@ -130,7 +130,8 @@ impl BotCommand {
         if let Some(folder) = &self.folder {
             command.current_dir(folder);
         }
-        Running::start(command, self.overstays.clone()).map_err(|error| self.failure_to_start(&error))
+        Running::start(command, self.overstays.clone())
+            .map_err(|error| self.failure_to_start(&error))
     }
 
     fn failure_to_start(&self, error: &io::Error) -> Forfeit {
@@ -196,7 +197,10 @@ impl Pilot for Bot {
 
 impl Watchable for Bot {
     fn mind(&self) -> Mind {
-        Mind { notes: self.running.as_ref().map(Running::notes).unwrap_or_default(), ..Mind::default() }
+        Mind {
+            notes: self.running.as_ref().map(Running::notes).unwrap_or_default(),
+            ..Mind::default()
+        }
     }
 
     fn kill_switch(&self) -> Option<KillSwitch> {

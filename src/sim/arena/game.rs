@@ -51,7 +51,11 @@ impl PlayerRecord {
 
 impl Batch {
     /// `after_turn` may stop the game. It fails only if a player cannot be started.
-    pub(crate) fn play(&self, seed: u64, after_turn: impl FnMut(&Position, &[PlayerRecord]) -> ControlFlow<()>) -> Result<ArenaRecord> {
+    pub(crate) fn play(
+        &self,
+        seed: u64,
+        after_turn: impl FnMut(&Position, &[PlayerRecord]) -> ControlFlow<()>,
+    ) -> Result<ArenaRecord> {
         thread::scope(|scope| {
             let players = Players::start(&self.seats, scope)?;
             Ok(self.play_with(players, seed, after_turn))

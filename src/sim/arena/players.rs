@@ -93,7 +93,7 @@ impl Players {
         let mut players = Players { here: Vec::new(), threads: Vec::new() };
         for (number, seat) in seats.iter().enumerate() {
             let contender = seat.steerer.start().map_err(|why| Unstarted { seat: number, why })?;
-let contender = contender.context("a person needs a screen")?;
+            let contender = contender.context("a person needs a screen")?;
             let player = Player { seat: number, contender };
             if is_pilot(seat) || !has_pilot && number == 0 {
                 players.here.push(player);

@@ -30,7 +30,8 @@ impl Pilot for Alone {
         if view.board.walls().next().is_some() {
             return Err(Forfeit("cannot play a maze: Battlesnake has no walls".to_owned()));
         }
-        let snake = ArenaSnake { heading: view.snake.heading(), ..ArenaSnake::new(view.snake.cells()) };
+        let snake =
+            ArenaSnake { heading: view.snake.heading(), ..ArenaSnake::new(view.snake.cells()) };
         let position = Position {
             board: view.board.clone(),
             turn: u32::try_from(view.step).unwrap_or(u32::MAX),
@@ -52,7 +53,9 @@ impl Pilot for Alone {
         let answer = self.bot.answer(view, 0);
         self.player.latency = asked.elapsed();
         answer.direction.map_err(|miss| match miss {
-            Miss::Late => Forfeit(format!("gave no answer within {} s", self.timeout.as_secs_f64())),
+            Miss::Late => {
+                Forfeit(format!("gave no answer within {} s", self.timeout.as_secs_f64()))
+            }
             Miss::Bad(reason) => Forfeit(reason),
         })
     }
