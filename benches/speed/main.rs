@@ -1,11 +1,12 @@
-//! `cargo bench -- engine`, `-- ranking` and `-- arena` print figures for `docs/performance.md`,
-//! `docs/ranking.md` and `docs/arena.md`. Each is a ratio against a baseline in the same run.
+//! `cargo bench -- engine`, `-- ranking`, `-- arena` and `-- training` print figures for the pages
+//! under `docs/`. Each is a ratio against a baseline in the same run.
 
 mod arena;
 mod containers;
 mod engine;
 mod index;
 mod redis;
+mod training;
 
 // The library's own sources, so that measuring them adds nothing to its public API.
 #[allow(unused)]
@@ -36,6 +37,9 @@ fn main() -> anyhow::Result<()> {
     }
     if is_wanted("arena") {
         arena::run();
+    }
+    if is_wanted("training") {
+        training::run()?;
     }
     Ok(())
 }
