@@ -1,5 +1,6 @@
 //! Where a snake can go: the size, the edges and the walls of a maze.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::{Cell, Direction, Level, LevelError, Size};
@@ -31,6 +32,8 @@ pub struct Board {
     size: Size,
     edges: Edges,
     maze: Option<Arc<Maze>>,
+    /// The walls that have come during a game, as their places in reading order.
+    added: Option<Arc<BTreeSet<usize>>>,
 }
 
 /// A level, and what follows from it under one kind of edges.
@@ -50,7 +53,7 @@ impl Board {
 
     /// A board with no walls inside.
     pub fn with_edges(size: Size, edges: Edges) -> Board {
-        Board { size, edges, maze: None }
+        Board { size, edges, maze: None, added: None }
     }
 
     /// The board that `level` draws. A maze that leaves no place for food is refused.
@@ -87,18 +90,34 @@ impl Board {
     pub fn is_wall(&self, cell: Cell) -> bool {
         cell.x >= self.size.width()
             || cell.y >= self.size.height()
-            || self.level().is_some_and(|level| level.is_wall(cell))
+            || self.has_wall_on(cell)
+    }
+
+    #[inline]
+    fn has_wall_on(&self, cell: Cell) -> bool {
+        self.level().is_some_and(|level| level.is_wall(cell))
+            || self.added.as_ref().is_some_and(|added| added.contains(&self.size.index(cell)))
+    }
+
+    pub(super) fn add_wall(&mut self, cell: Cell) {
+        Arc::make_mut(self.added.get_or_insert_default()).insert(self.size.index(cell));
     }
 
     /// The walls inside the border, in reading order.
     pub fn walls(&self) -> impl Iterator<Item = Cell> + '_ {
-        self.level().into_iter().flat_map(Level::walls)
+        let mut drawn = self.level().into_iter().flat_map(Level::walls).peekable();
+        let added = self.added.iter().flat_map(|added| added.iter());
+        let mut added = added.map(|&index| self.size.cell(index)).peekable();
+        std::iter::from_fn(move || {
+            let is_earlier = |cell: &Cell| drawn.peek().is_none_or(|next| (cell.y, cell.x) < (next.y, next.x));
+            added.next_if(is_earlier).or_else(|| drawn.next())
+        })
     }
 
     /// The cell one step from `cell`, or `None` if a wall is in the way.
     #[inline]
     pub fn neighbour(&self, cell: Cell, direction: Direction) -> Option<Cell> {
-        self.beyond(cell, direction).filter(|&to| !self.level().is_some_and(|l| l.is_wall(to)))
+        self.beyond(cell, direction).filter(|&to| !self.has_wall_on(to))
     }
 
     /// Every step from `cell` that no wall is in the way of, in the order of [`Direction::ALL`].
@@ -112,6 +131,15 @@ impl Board {
         let straight = Board::open(self.size);
         let leads = |board: &Board| board.neighbours(from).find(|&(_, cell)| cell == to);
         leads(&straight).or_else(|| leads(self)).map(|(direction, _)| direction)
+    }
+
+    /// The steps between two cells if nothing is in the way, through the edges if they wrap.
+    pub(crate) fn distance(&self, from: Cell, to: Cell) -> u32 {
+        let along = |gap: u32, side: u32| match self.edges {
+            Edges::Solid => gap,
+            Edges::Wrap => gap.min(side - gap),
+        };
+        along(from.x.abs_diff(to.x), self.size.width()) + along(from.y.abs_diff(to.y), self.size.height())
     }
 
     /// The cell one step from `cell`, wall or not; `None` past a solid border.
@@ -138,10 +166,11 @@ impl Board {
 
     /// How many cells the snake can get to from its start.
     pub(crate) fn reachable(&self) -> usize {
-        self.maze.as_ref().map_or(self.size.area(), |maze| maze.reachable)
+        let added = self.added.as_ref().map_or(0, |added| added.len());
+        self.maze.as_ref().map_or(self.size.area(), |maze| maze.reachable) - added
     }
 
-    /// How many cells food may appear on.
+    /// How many cells food may appear on, with those that have since become walls.
     pub(crate) fn food_cell_count(&self) -> usize {
         self.maze.as_ref().map_or(self.size.area(), |maze| maze.food_cells.len())
     }

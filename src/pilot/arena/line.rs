@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::{Answer, ArenaView, Contender, Miss};
 use crate::game::arena::ArenaSnake;
-use crate::game::{Board, Cell, Direction, Edges};
+use crate::game::{Cell, Direction};
 use crate::pilot::bot::Running;
 use crate::pilot::bot::protocol::{Fault, Question, json_line, pair};
 use crate::pilot::{BotCommand, Forfeit, KillSwitch};
@@ -150,7 +150,7 @@ pub(super) fn question(view: &ArenaView, me: usize) -> Vec<u8> {
     let others = || position.living().filter(|&(seat, _)| seat != me);
     let mut walls: Vec<Cell> = others().flat_map(|(_, other)| &other.body).copied().collect();
     walls.dedup();
-    let nearest = position.food.iter().min_by_key(|&&to| steps(&position.board, snake.head(), to));
+    let nearest = position.food.iter().min_by_key(|&&to| position.board.distance(snake.head(), to));
     // With no food on the board, its own tail is the safest thing to head for.
     let food = nearest.or(snake.body.back()).copied().unwrap_or(snake.head());
     let (body, step) = (snake.body.iter().copied(), position.turn.into());
@@ -165,14 +165,4 @@ pub(super) fn question(view: &ArenaView, me: usize) -> Vec<u8> {
         foods: position.food.iter().copied().map(pair).collect(),
         others: others().map(describe).collect(),
     })
-}
-
-/// Across an empty board, through its edges if they wrap.
-fn steps(board: &Board, from: Cell, to: Cell) -> u32 {
-    let along = |gap: u32, side: u32| match board.edges() {
-        Edges::Solid => gap,
-        Edges::Wrap => gap.min(side - gap),
-    };
-    let size = board.size();
-    along(from.x.abs_diff(to.x), size.width()) + along(from.y.abs_diff(to.y), size.height())
 }
