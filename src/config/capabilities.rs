@@ -6,6 +6,9 @@ use termini::{NumberCapability, StringCapability, TermInfo};
 
 use super::{Colour, Glyphs, Palette, Theme};
 
+/// The two whites, and the yellows, cyans and light green that cannot be read on them.
+const PALE: [u8; 7] = [7, 15, 3, 11, 6, 14, 10];
+
 /// How many colours a terminal has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum ColourDepth {
@@ -70,7 +73,9 @@ fn indexed(colour: Colour) -> Colour {
 fn reduce(palette: &mut Palette, count: u8) {
     let original = palette.clone();
     let ground = nearest(original.background, count, &[]);
-    palette.change_each(|colour| nearest(colour, count, &[ground]));
+    let pale = PALE.map(Colour::Indexed);
+    let too_faint = if [pale[0], pale[1]].contains(&ground) { &pale[..] } else { &[ground] };
+    palette.change_each(|colour| nearest(colour, count, too_faint));
     palette.background = ground;
     palette.floor = ground;
     palette.chequer = ground;
