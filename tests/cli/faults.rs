@@ -177,6 +177,7 @@ fn a_database_that_is_locked_at_the_end_gets_a_notice_and_ctrl_c_works() {
     terminal.shows("1 player").type_in("\x1b").shows("own name");
     let other = rusqlite::Connection::open(home.path("data/scores.sqlite")).unwrap();
     other.execute_batch("BEGIN EXCLUSIVE").unwrap();
-    terminal.type_in("r").type_in(DOWN).type_in("q").shows("Ctrl-C gives up").type_in("\x03");
+    terminal.type_in("r").shows("Press an arrow key").type_in(DOWN).shows("own name");
+    terminal.type_in("q").shows("Ctrl-C gives up").type_in("\x03");
     assert_eq!(terminal.shows("may not have been saved").ends(), 1);
 }
