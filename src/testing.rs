@@ -5,11 +5,11 @@ use std::cell::Cell;
 use chrono::DateTime;
 use proptest::collection::vec;
 use proptest::prelude::*;
-use proptest::sample::{Index, select};
+use proptest::sample::{Index, select, subsequence};
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 
 use crate::game::arena::{Arena, ArenaSetup, FoodRule};
-use crate::game::{Edges, Game, Setup, Size, Speed};
+use crate::game::{AppleCount, Edges, Game, Setup, Size, Speed, Twist, Variant};
 use crate::pilot::arena::{ArenaPilot, ArenaView, PlayerView, Seat, Steerer};
 use crate::pilot::{PilotKind, View, has_stalled};
 use crate::replay::{Ending, GameId, Replay, Round, Steering};
@@ -26,6 +26,18 @@ pub(crate) fn seeded(cases: u32) -> Config {
     proptest::test_runner::contextualize_config(config)
 }
 
+pub(crate) fn variant(apples: i64, twists: &[&str]) -> Variant {
+    let twists = twists.iter().map(|twist| twist.parse().unwrap()).collect();
+    Variant { apples: AppleCount::new(apples).unwrap(), twists }
+}
+
+/// Any twists, and more often few apples than many.
+pub(crate) fn any_variant() -> impl Strategy<Value = Variant> {
+    let ids = Vec::from_iter(Twist::ALL.iter().map(|twist| twist.id()));
+    let twists = subsequence(ids, 0..=Twist::ALL.len());
+    (prop_oneof![1..=2i64, 1..=10i64], twists).prop_map(|(apples, twists)| variant(apples, &twists))
+}
+
 /// A ranked game of the person `name`, who plays as `pilot` would until they have `apples`.
 pub(crate) fn played(name: &str, setup: Setup, pilot: PilotKind, apples: u32) -> Replay {
     let (mut game, mut pilot, mut turns) = (Game::new(setup.clone()), pilot.make(), Vec::new());
@@ -38,10 +50,10 @@ pub(crate) fn played(name: &str, setup: Setup, pilot: PilotKind, apples: u32) ->
         name: name.parse().unwrap(),
         steering: Steering::Person,
         ranked: true,
-        speed: Speed::DEFAULT,
+        speed: setup.speed().unwrap_or(Speed::DEFAULT),
         played_at: DateTime::from_timestamp(1_790_000_000 + (setup.seed() % 100_000) as i64, 0)
             .unwrap(),
-        duration: Speed::DEFAULT.step_time() * turns.len() as u32,
+        duration: game.time().unwrap_or(Speed::DEFAULT.step_time() * turns.len() as u32),
         pauses: 0,
         rules: setup.mode().rules(),
         score: game.score(),

@@ -64,6 +64,14 @@ pub(crate) fn clip(text: &str, columns: usize) -> String {
     text.chars().take(4 * columns).take_while(fits).collect()
 }
 
+/// As [`clip`], with a mark if something is cut off.
+pub(crate) fn shortened(text: &str, columns: usize) -> String {
+    match width_in_cells(text) <= columns {
+        true => text.to_owned(),
+        false => clip(text, columns.saturating_sub(1)) + "…",
+    }
+}
+
 /// `text`, followed by spaces up to `columns`. Format strings count characters, not columns.
 pub(crate) fn pad(text: &str, columns: usize) -> String {
     format!("{text}{}", " ".repeat(columns.saturating_sub(width_in_cells(text))))
@@ -116,6 +124,11 @@ pub(crate) fn counted(number: impl ToString, noun: &str) -> String {
 /// Such as `1:05`.
 pub(crate) fn minutes(time: std::time::Duration) -> String {
     format!("{}:{:02}", time.as_secs() / 60, time.as_secs() % 60)
+}
+
+/// Such as `34.25 s`.
+pub(crate) fn seconds(time: std::time::Duration) -> String {
+    format!("{:.2} s", time.as_secs_f64())
 }
 
 /// `31337` as `31,337th`.

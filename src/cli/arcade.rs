@@ -7,11 +7,11 @@ use anyhow::{Context, Result, anyhow, ensure};
 use chrono::NaiveDate;
 use clap::Args;
 
-use super::args::{Places, mode_parser};
+use super::args::{Places, VariantArgs, mode_parser};
 use crate::app::Opening;
 use crate::config::{BoardChoice, Settings, settings_file, themes};
 use crate::framework::{Role, Start};
-use crate::game::{BoardRule, Edges, Mode, SeedRule, Speed};
+use crate::game::{BoardRule, Edges, Mode, SeedRule, Speed, Twists};
 use crate::live::{BoardPlan, GamePlan};
 use crate::local;
 use crate::os;
@@ -37,6 +37,11 @@ pub(super) struct GameArgs {
     /// Edges are solid, whatever the settings say
     #[arg(long)]
     no_wrap: bool,
+    #[command(flatten)]
+    variant: VariantArgs,
+    /// No twists, whatever the settings say
+    #[arg(long, conflicts_with = "twist")]
+    no_twists: bool,
     /// From 1, at 200 ms a step, to 10, at 30 ms
     #[arg(long, value_name = "1-10")]
     speed: Option<Speed>,
@@ -82,7 +87,12 @@ impl GameArgs {
             Some(level) => BoardPlan::Exact(places.maze(level, edges)?),
             None => BoardPlan::open(self.board.unwrap_or(usual_board), edges),
         };
+        let mut usual = start.settings.variant;
+        if self.no_twists {
+            usual.twists = Twists::default();
+        }
         Ok(GamePlan {
+            variant: self.variant.variant(mode, usual)?,
             speed: self.speed,
             seed: self.seed,
             day: self.date,

@@ -4,11 +4,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use clap::Args;
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use etcetera::BaseStrategy;
 
 use crate::config::{ConfigPaths, levels};
-use crate::game::{Board, BoardRule, Edges, Mode, Size};
+use crate::game::{AppleCount, Board, BoardRule, Edges, Mode, Setup, Size, Speed, Twist, Variant};
 use crate::league::TableId;
 use crate::pilot::PilotKind;
 use crate::store::Database;
@@ -117,30 +117,88 @@ impl BoardArgs {
     }
 }
 
-/// The flags that choose a table.
+/// The flags that add to Classic and Sprint.
+#[derive(Debug, Args)]
+pub(super) struct VariantArgs {
+    /// The apples on the board at once [default: 1]
+    #[arg(long, value_name = "1-10")]
+    apples: Option<AppleCount>,
+    /// A change to the rules; give several to combine them
+    #[arg(long, value_name = "NAME", value_parser = twist_parser(), ignore_case = true, value_delimiter = ',')]
+    twist: Vec<Twist>,
+}
+
+impl VariantArgs {
+    fn is_given(&self) -> bool {
+        self.apples.is_some() || !self.twist.is_empty()
+    }
+
+    /// What the flags make of `usual`.
+    pub(super) fn variant(&self, mode: Mode, usual: Variant) -> Result<Variant> {
+        ensure!(
+            !mode.has_rivals() || !self.is_given(),
+            "{} is the same for everyone in the league, so it takes no --apples or --twist",
+            mode.title()
+        );
+        let twists =
+            if self.twist.is_empty() { usual.twists } else { self.twist.iter().copied().collect() };
+        Ok(Variant { apples: self.apples.unwrap_or(usual.apples), twists })
+    }
+}
+
+/// The flags that choose a kind of game, and so a table.
 #[derive(Debug, Args)]
 pub(super) struct TableArgs {
-    /// The mode
+    /// The mode [default: classic]
     #[arg(long, value_parser = mode_parser(), ignore_case = true)]
     pub(super) mode: Option<Mode>,
     #[command(flatten)]
     pub(super) board: BoardArgs,
+    #[command(flatten)]
+    variant: VariantArgs,
+    /// Sprint's speed, from 1 to 10 [default: 5]
+    #[arg(long, value_name = "1-10")]
+    speed: Option<Speed>,
 }
 
 impl TableArgs {
     pub(super) fn is_given(&self) -> bool {
-        self.mode.is_some() || self.board.is_given()
+        self.mode.is_some() || self.narrows_mode()
     }
 
-    pub(super) fn table(&self, places: &Places) -> Result<TableId> {
+    /// Whether they choose among a mode's tables.
+    pub(super) fn narrows_mode(&self) -> bool {
+        self.board.is_given() || self.variant.is_given() || self.speed.is_some()
+    }
+
+    /// With the seed 0.
+    pub(super) fn setup(&self, places: &Places) -> Result<Setup> {
         let mode = self.mode.unwrap_or_default();
         ensure!(
             mode.board() == BoardRule::Chosen || !self.board.is_given(),
-            "{} has one table; --board, --level and --wrap choose among Classic's",
-            mode.title()
+            "{} has one {}; --board, --level and --wrap choose among Classic's",
+            mode.title(),
+            if mode.has_rivals() { "table" } else { "board" }
         );
-        Ok(TableId::new(mode, &self.board.board(places)?))
+        ensure!(
+            mode.is_timed() || self.speed.is_none(),
+            "{} has no table for each speed; --speed is for --mode {}",
+            mode.title(),
+            Mode::SPRINT.id()
+        );
+        Ok(Setup::new(mode, self.board.board(places)?, 0)
+            .with_variant(self.variant.variant(mode, Variant::PLAIN)?)
+            .at_speed(self.speed.unwrap_or(Speed::DEFAULT)))
     }
+
+    pub(super) fn table(&self, places: &Places) -> Result<TableId> {
+        Ok(TableId::of(&self.setup(places)?))
+    }
+}
+
+fn twist_parser() -> impl TypedValueParser<Value = Twist> {
+    let value = |twist: &Twist| PossibleValue::new(twist.id()).help(twist.pitch());
+    PossibleValuesParser::new(Twist::ALL.iter().map(value)).try_map(|id| id.parse::<Twist>())
 }
 
 /// Reads `--mode`; use it with `ignore_case = true`.

@@ -12,8 +12,8 @@ use anyhow::{Context, Result, ensure};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
 
-use super::args::{BoardArgs, Places};
-use crate::game::Board;
+use super::args::{Places, TableArgs};
+use crate::game::Setup;
 use crate::os::{self, Signal};
 use crate::pilot::{MAX_SIM_SIDE, end_all_bots};
 use crate::text::file_name;
@@ -26,14 +26,16 @@ pub(super) const MAX_FAULTS_SHOWN: usize = 3;
 /// Set once a signal has come. The games that it cuts short are no results.
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
-pub(super) fn solo_board(args: &BoardArgs, places: &Places) -> Result<Board> {
-    let board = args.board(places)?;
-    let size = board.size();
+/// What `sim` and `tournament` play, with any seed.
+pub(super) fn solo_setup(args: &TableArgs, places: &Places) -> Result<Setup> {
+    let setup = args.setup(places)?;
+    ensure!(!setup.mode().has_rivals(), "{} is played only on a screen", setup.mode().title());
+    let size = setup.board().size();
     ensure!(
         size.width().max(size.height()) <= MAX_SIM_SIDE,
         "the board is {size}, and sim plays boards of up to {MAX_SIM_SIDE}x{MAX_SIM_SIDE}"
     );
-    Ok(board)
+    Ok(setup)
 }
 
 /// One for each of `games`, which is at least 1.

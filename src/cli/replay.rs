@@ -17,7 +17,7 @@ use crate::os;
 use crate::ranking::Name;
 use crate::replay::{MAX_FILE_BYTES, Replay, Round};
 use crate::store::{Imported, Locked, Store};
-use crate::text::{counted, printable, thousands};
+use crate::text::{counted, printable, seconds, thousands};
 
 /// The file name that stands for standard input or output.
 pub(super) const STANDARD_STREAM: &str = "-";
@@ -133,7 +133,9 @@ pub(super) fn summary(game: &Replay) -> String {
     let steps = thousands(game.turns.as_ref().map_or(0, Vec::len));
     let (table, ending) = (TableId::of(&game.setup).title(), game.ending.phrase());
     let unranked = if game.is_ranked() { "" } else { ", unranked" };
-    format!("score {} by {} in {table}, {steps} steps, {ending}{unranked}", game.score, game.name)
+    let time = TableId::of(&game.setup).time_of(game.merit());
+    let result = time.map_or(format!("score {}", game.score), seconds);
+    format!("{result} by {} in {table}, {steps} steps, {ending}{unranked}", game.name)
 }
 
 pub(super) fn round_summary(round: &Round) -> String {

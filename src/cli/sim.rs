@@ -9,7 +9,7 @@ use anyhow::{Context, Error, Result, anyhow};
 use clap::{Args, value_parser};
 use serde::Serialize;
 
-use super::args::{BoardArgs, Places, pilot_parser};
+use super::args::{Places, TableArgs, pilot_parser};
 use super::batch::{self, MAX_FAULTS_SHOWN, MAX_GAMES, MAX_THREADS};
 use super::bot_args::BotArgs;
 use super::clock;
@@ -34,7 +34,7 @@ pub(super) struct SimArgs {
     #[command(flatten)]
     bots: BotArgs,
     #[command(flatten)]
-    board: BoardArgs,
+    game: TableArgs,
     /// The number of games that each pilot plays
     #[arg(long, value_name = "N", default_value_t = 100)]
     #[arg(value_parser = value_parser!(u64).range(1..=MAX_GAMES))]
@@ -60,7 +60,7 @@ pub(super) struct SimArgs {
 }
 
 pub(super) fn run(args: &SimArgs, places: &Places) -> Result<ExitCode> {
-    let board = batch::solo_board(&args.board, places)?;
+    let setup = batch::solo_setup(&args.game, places)?;
     let seeds = batch::seeds(args.seed, args.games)?;
     let pilots = pilots(args)?;
     if pilots.iter().any(|pilot| matches!(pilot, PilotChoice::Bot(_))) {
@@ -69,7 +69,7 @@ pub(super) fn run(args: &SimArgs, places: &Places) -> Result<ExitCode> {
     batch::make_replays_folder(args.replays.as_deref())?;
     batch::use_threads(args.threads.or(args.keep_alive.then_some(1)))?;
 
-    let mut comparison = Comparison::new(board, seeds);
+    let mut comparison = Comparison::of(setup, seeds);
     let mut curves = String::new();
     for pilot in &pilots {
         let curve = enter(&mut comparison, pilot, args)?;
@@ -175,6 +175,8 @@ struct Line<'a> {
     reason: Option<&'a str>,
     score: u32,
     steps: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    time_ms: Option<u128>,
     think_ms: f64,
     #[serde(skip_serializing_if = "Option::is_none")]
     moves: Option<String>,
@@ -192,6 +194,7 @@ impl<'a> Line<'a> {
             reason: record.end.reason(),
             score: record.score.0,
             steps: record.steps,
+            time_ms: record.time.map(|time| time.as_millis()),
             think_ms: record.thinking.time.as_nanos() as f64 / 1e6,
             moves: trace.map(|trace| trace.moves.iter().map(|turn| turn.letter()).collect()),
             food: trace.map(|trace| trace.food.iter().map(|cell| [cell.x, cell.y]).collect()),

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use super::key_table::Clash;
 use super::{Action, Glyphs, Key, KeyTable};
-use crate::game::{Edges, Size, SizeError, Speed};
+use crate::game::{AppleCount, Edges, Size, SizeError, Speed, Twists, Variant};
 use crate::pilot::{PilotKind, is_reserved};
 use crate::ranking::Name;
 
@@ -46,6 +46,7 @@ pub(crate) struct Settings {
     pub(crate) board: BoardChoice,
     pub(crate) speed: Speed,
     pub(crate) edges: Edges,
+    pub(crate) variant: Variant,
     pub(crate) pilot: PilotKind,
     /// `None` until the user has chosen one.
     pub(crate) theme: Option<String>,
@@ -62,6 +63,7 @@ impl Default for Settings {
             board: BoardChoice::Fixed(Size::DEFAULT),
             speed: Speed::DEFAULT,
             edges: Edges::Solid,
+            variant: Variant::PLAIN,
             pilot: PilotKind::GREEDY,
             theme: None,
             glyphs: Glyphs::Unicode,
@@ -79,6 +81,8 @@ pub(crate) enum Setting {
     Board(BoardChoice),
     Speed(Speed),
     Edges(Edges),
+    Apples(AppleCount),
+    Twists(Twists),
     Pilot(PilotKind),
     Theme(String),
     Glyphs(Glyphs),
@@ -94,6 +98,8 @@ impl Settings {
             Setting::Board(board) => self.board = board,
             Setting::Speed(speed) => self.speed = speed,
             Setting::Edges(edges) => self.edges = edges,
+            Setting::Apples(apples) => self.variant.apples = apples,
+            Setting::Twists(twists) => self.variant.twists = twists,
             Setting::Pilot(pilot) => self.pilot = pilot,
             Setting::Theme(theme) => self.theme = Some(theme),
             Setting::Glyphs(glyphs) => self.glyphs = glyphs,

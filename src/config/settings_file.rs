@@ -8,13 +8,13 @@ use toml_edit::{DocumentMut, Item, TableLike, Value};
 
 use super::toml::{self, Entry, MAX_FILE_BYTES};
 use super::{Action, ConfigPaths, Key, KeyTable, Setting, Settings, themes};
-use crate::game::Edges;
+use crate::game::{Edges, Twist};
 use crate::os::{self, TextFile};
 
 const VERSION: i64 = 2;
-const KEYS: [&str; 11] = [
-    "name", "board", "speed", "edges", "pilot", "theme", "glyphs", "effects", "ghost", "keys",
-    "version",
+const KEYS: [&str; 13] = [
+    "name", "board", "speed", "edges", "apples", "twists", "pilot", "theme", "glyphs", "effects",
+    "ghost", "keys", "version",
 ];
 const NEW_FILE: &str = "# Zmica's settings. The settings screen edits this file and keeps your comments.\nversion = 2\n";
 
@@ -66,6 +66,8 @@ pub(super) fn parse(text: &str, themes_folder: Option<&Path>) -> Result<Settings
             }
             "board" => settings.board = entry.parsed()?,
             "speed" => settings.speed = entry.parsed()?,
+            "apples" => settings.variant.apples = entry.parsed()?,
+            "twists" => settings.variant.twists = entry.list::<Twist>()?.into_iter().collect(),
             "pilot" => settings.pilot = entry.parsed()?,
             "edges" => {
                 let edges = [Edges::Solid, Edges::Wrap]
@@ -122,6 +124,8 @@ pub(super) fn changed(
         Setting::Board(board) => ("board", board.to_string().into()),
         Setting::Speed(speed) => ("speed", i64::from(speed.number()).into()),
         Setting::Edges(edges) => ("edges", edges.id().into()),
+        Setting::Apples(apples) => ("apples", i64::from(apples.number()).into()),
+        Setting::Twists(twists) => ("twists", twists.iter().map(Twist::id).collect()),
         Setting::Pilot(pilot) => ("pilot", pilot.name.into()),
         Setting::Theme(theme) => ("theme", theme.into()),
         Setting::Glyphs(glyphs) => ("glyphs", glyphs.id().into()),

@@ -88,15 +88,17 @@ impl Board {
 
     /// Whether `cell` is a wall of the maze, or lies off the board.
     pub fn is_wall(&self, cell: Cell) -> bool {
-        cell.x >= self.size.width()
-            || cell.y >= self.size.height()
-            || self.has_wall_on(cell)
+        cell.x >= self.size.width() || cell.y >= self.size.height() || self.has_wall_on(cell)
     }
 
     #[inline]
     fn has_wall_on(&self, cell: Cell) -> bool {
         self.level().is_some_and(|level| level.is_wall(cell))
             || self.added.as_ref().is_some_and(|added| added.contains(&self.size.index(cell)))
+    }
+
+    pub(super) fn added_walls(&self) -> usize {
+        self.added.as_ref().map_or(0, |added| added.len())
     }
 
     pub(super) fn add_wall(&mut self, cell: Cell) {
@@ -109,7 +111,8 @@ impl Board {
         let added = self.added.iter().flat_map(|added| added.iter());
         let mut added = added.map(|&index| self.size.cell(index)).peekable();
         std::iter::from_fn(move || {
-            let is_earlier = |cell: &Cell| drawn.peek().is_none_or(|next| (cell.y, cell.x) < (next.y, next.x));
+            let is_earlier =
+                |cell: &Cell| drawn.peek().is_none_or(|next| (cell.y, cell.x) < (next.y, next.x));
             added.next_if(is_earlier).or_else(|| drawn.next())
         })
     }
@@ -139,7 +142,8 @@ impl Board {
             Edges::Solid => gap,
             Edges::Wrap => gap.min(side - gap),
         };
-        along(from.x.abs_diff(to.x), self.size.width()) + along(from.y.abs_diff(to.y), self.size.height())
+        along(from.x.abs_diff(to.x), self.size.width())
+            + along(from.y.abs_diff(to.y), self.size.height())
     }
 
     /// The cell one step from `cell`, wall or not; `None` past a solid border.
@@ -166,8 +170,7 @@ impl Board {
 
     /// How many cells the snake can get to from its start.
     pub(crate) fn reachable(&self) -> usize {
-        let added = self.added.as_ref().map_or(0, |added| added.len());
-        self.maze.as_ref().map_or(self.size.area(), |maze| maze.reachable) - added
+        self.maze.as_ref().map_or(self.size.area(), |maze| maze.reachable) - self.added_walls()
     }
 
     /// How many cells food may appear on, with those that have since become walls.

@@ -91,7 +91,12 @@ impl Size {
     pub(crate) const MAX_SIDE: u32 = 1000;
     pub(crate) const DEFAULT: Size = Size { width: 24, height: 18 };
     /// Battlesnake's usual board.
-    pub(crate) const ARENA: Size = Size { width: 11, height: 11 };
+    pub(crate) const ARENA: Size = Size::fixed(11, 11);
+
+    /// For a constant, whose sides are known to be in range.
+    pub(crate) const fn fixed(width: u32, height: u32) -> Size {
+        Size { width, height }
+    }
 
     /// A size whose sides are both from 2 to 1,000.
     pub fn new(width: u32, height: u32) -> Result<Size, SizeError> {

@@ -1,4 +1,4 @@
-//! The one game engine: boards, the snake, food, modes and levels.
+//! The one game engine: boards, the snake, food, modes, twists and levels.
 //!
 //! A [`Game`] is a function of its [`Setup`] and the turns applied to it. Nothing here reads a
 //! clock, a file or a terminal.
@@ -23,17 +23,22 @@ mod level;
 mod mode;
 mod play;
 mod rules;
+mod score;
 mod setup;
 mod snake;
 mod speed;
 #[cfg(test)]
 mod tests;
+mod thing;
+mod twist;
+mod variant;
 
 pub use board::{Board, Edges};
 pub use exercise::Zmica;
 pub use field::{Crash, Obstacle};
 pub use geometry::{Cell, Direction, Size, SizeError};
-pub use play::{Game, Outcome, Score};
+pub use play::{Game, Outcome};
+pub use score::Score;
 pub use setup::Setup;
 pub use snake::Snake;
 
@@ -42,6 +47,9 @@ pub(crate) use exercise::Exercise;
 pub(crate) use level::{Level, LevelError};
 pub(crate) use mode::{BoardRule, Mode, SeedRule, SpeedRule, TableRule};
 pub(crate) use play::Step;
-pub(crate) use rules::{Exit, Reading};
+pub(crate) use rules::{Exit, Reading, Split};
 pub(crate) use setup::RULES_VERSION;
 pub(crate) use speed::Speed;
+pub(crate) use thing::{Thing, ThingKind, Tint};
+pub(crate) use twist::{BUG, POISON, PORTAL, Twist};
+pub(crate) use variant::{AppleCount, Twists, Variant};

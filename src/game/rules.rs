@@ -10,8 +10,8 @@ use super::{Cell, Score};
 
 /// What a mode adds to the shared step: where food comes from, what it is worth, when it ends.
 pub(super) trait Rules: Debug + DynClone + Send + Sync {
-    /// Places the next food, or moves the game on. `steps` includes the step that ate.
-    fn after_eating(&mut self, field: &mut Field, steps: u64) -> Verdict;
+    /// Places the next food, or moves the game on.
+    fn after_eating(&mut self, field: &mut Field, so_far: Progress) -> Verdict;
 
     fn score(&self, apples: u32) -> Score;
 
@@ -28,6 +28,11 @@ pub(super) trait Rules: Debug + DynClone + Send + Sync {
         None
     }
 
+    /// The times at which the game passed its marks.
+    fn splits(&self) -> &[Split] {
+        &[]
+    }
+
     fn exit(&self) -> Option<Exit> {
         None
     }
@@ -39,6 +44,21 @@ pub(super) trait Rules: Debug + DynClone + Send + Sync {
 
 dyn_clone::clone_trait_object!(Rules);
 
+/// A game up to and with its latest step.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Progress {
+    pub(super) steps: u64,
+    pub(super) apples: u32,
+    /// Zero unless the mode is timed.
+    pub(super) time: Duration,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Split {
+    pub(crate) apples: u32,
+    pub(crate) time: Duration,
+}
+
 pub(super) enum Verdict {
     GoOn,
     NewRoom,
@@ -48,7 +68,7 @@ pub(super) enum Verdict {
 impl Verdict {
     /// The game is won when there is no place left for food.
     pub(super) fn unless_full(field: &Field) -> Verdict {
-        if field.food.is_some() { Verdict::GoOn } else { Verdict::Won }
+        if field.foods.is_empty() { Verdict::Won } else { Verdict::GoOn }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use chrono::NaiveDate;
 
-use super::{Board, Mode, SeedRule};
+use super::{Board, Mode, SeedRule, Speed, Variant};
 
 /// The latest version of the rules. A change that makes the same setup and turns play or score
 /// differently, a redrawn Breakout room included, needs a new number and the old rules kept for
@@ -15,17 +15,43 @@ pub struct Setup {
     mode: Mode,
     board: Board,
     seed: u64,
+    variant: Variant,
+    /// Only in a timed mode.
+    speed: Option<Speed>,
 }
 
 impl Setup {
     /// A game of Classic.
     pub fn classic(board: Board, seed: u64) -> Setup {
-        Setup { mode: Mode::CLASSIC, board, seed }
+        Setup::new(Mode::CLASSIC, board, seed)
     }
 
     /// A game of `mode`, on `board` unless the mode brings its own.
     pub(crate) fn new(mode: Mode, board: Board, seed: u64) -> Setup {
-        Setup { mode, board: mode.board_given(board), seed }
+        let speed = mode.is_timed().then_some(Speed::DEFAULT);
+        Setup { mode, board: mode.board_given(board), seed, variant: Variant::PLAIN, speed }
+    }
+
+    /// The league's modes stay plain.
+    pub(crate) fn with_variant(self, variant: Variant) -> Setup {
+        if self.mode.has_rivals() { self } else { Setup { variant, ..self } }
+    }
+
+    /// Only a timed mode keeps it.
+    pub(crate) fn at_speed(self, speed: Speed) -> Setup {
+        Setup { speed: self.speed.and(Some(speed)), ..self }
+    }
+
+    pub(crate) fn with_seed(&self, seed: u64) -> Setup {
+        Setup { seed, ..self.clone() }
+    }
+
+    pub(crate) fn variant(&self) -> Variant {
+        self.variant
+    }
+
+    pub(crate) fn speed(&self) -> Option<Speed> {
+        self.speed
     }
 
     /// The seed that a daily mode has on `day`.

@@ -61,6 +61,14 @@ impl Snake {
         self.covered.contains(cell)
     }
 
+    /// Takes the last cell off, unless that is the head.
+    pub(super) fn shorten(&mut self) {
+        if self.length() > 1 {
+            self.covered.remove(self.tail());
+            self.body.pop_back();
+        }
+    }
+
     /// Moves the head to `to`; the tail follows unless the snake `grows`. Returns `false`, and
     /// changes nothing, if the body is in the way. The cell that the tail leaves is not.
     #[inline]

@@ -1,12 +1,15 @@
 //! Which table a game is ranked in.
 
 use std::cmp::Ordering;
+use std::time::Duration;
 
 use chrono::NaiveDate;
 
-use crate::game::{Board, Edges, Mode, Setup, TableRule};
+use crate::game::{Board, Edges, Mode, Score, Setup, Speed, TableRule};
+use crate::text::{seconds, thousands};
 
-/// The league's modes have one table each. The others have one for each size, maze and kind of edges.
+/// The league's modes have one table each. The others have one for each variant, on each
+/// board or at each speed.
 #[derive(Clone, Debug)]
 pub(crate) struct TableId {
     pub(crate) mode: Mode,
@@ -29,28 +32,23 @@ pub(crate) enum Entrants {
 
 impl TableId {
     pub(crate) fn of(setup: &Setup) -> TableId {
-        TableId::new(setup.mode(), setup.board())
-    }
-
-    /// The table of a game of `mode` whose player has picked `board`.
-    pub(crate) fn new(mode: Mode, board: &Board) -> TableId {
-        let TableRule::PerBoard { key_prefix } = mode.table() else {
-            return TableId::league(mode);
-        };
-        let board = mode.board_given(board.clone());
-        let (size, wrap) = (board.size(), if board.edges() == Edges::Wrap { " wrap" } else { "" });
-        let (key, label) = match board.level() {
-            None => (size.to_string(), size.to_string()),
-            Some(level) => {
-                let drawing = crc32fast::hash(level.rows().concat().as_bytes());
-                (
-                    format!("{size} #{drawing:08x}"),
-                    format!("{} #{:04x}", level.name(), drawing >> 16),
-                )
+        let (mode, variant) = (setup.mode(), setup.variant().suffix());
+        let (key_prefix, (key, label)) = match mode.table() {
+            TableRule::League { .. } => return TableId::league(mode),
+            TableRule::PerBoard { key_prefix } => (key_prefix, key_and_label(setup.board())),
+            TableRule::PerSpeed { key_prefix } => {
+                let speed = setup.speed().unwrap_or(Speed::DEFAULT).number();
+                (key_prefix, (format!("speed {speed:02}"), format!("speed {speed}")))
             }
         };
-        let key = format!("{key_prefix}{key}{wrap}");
-        TableId { mode, key, label: label + wrap, entrants: Entrants::Everyone }
+        let key = format!("{key_prefix}{key}{variant}");
+        TableId { mode, key, label: label + &variant, entrants: Entrants::Everyone }
+    }
+
+    /// The table of a plain game of `mode` whose player has picked `board`.
+    #[cfg(test)]
+    pub(crate) fn new(mode: Mode, board: &Board) -> TableId {
+        TableId::of(&Setup::new(mode, board.clone(), 0))
     }
 
     pub(crate) fn league(mode: Mode) -> TableId {
@@ -94,15 +92,52 @@ impl TableId {
             return format!("{} {day}", self.mode.title());
         }
         match self.mode.table() {
-            TableRule::PerBoard { .. } => format!("{} {}", self.mode.title(), self.label),
+            TableRule::PerBoard { .. } | TableRule::PerSpeed { .. } => {
+                format!("{} {}", self.mode.title(), self.label)
+            }
             TableRule::League { .. } => self.mode.title().to_owned(),
         }
+    }
+
+    /// The time that `score` stands for, in a timed table.
+    pub(crate) fn time_of(&self, score: Score) -> Option<Duration> {
+        score.as_time().filter(|_| self.mode.is_timed())
+    }
+
+    /// A score of this table as people read it.
+    pub(crate) fn shown(&self, score: Score) -> String {
+        self.time_of(score).map_or_else(|| thousands(score), seconds)
+    }
+
+    /// The gap between two of its scores, likewise.
+    pub(crate) fn gap(&self, one: Score, other: Score) -> String {
+        match self.time_of(one).zip(self.time_of(other)) {
+            Some((one, other)) => seconds(one.abs_diff(other)),
+            None => thousands(one.0.abs_diff(other.0)),
+        }
+    }
+
+    /// What its scores are called.
+    pub(crate) fn measure(&self) -> &'static str {
+        if self.mode.is_timed() { "time" } else { "score" }
     }
 
     /// The league's tables come first, then open boards, then mazes.
     fn order(&self) -> impl Ord {
         (!self.mode.has_rivals(), self.mode, self.key.contains('#'), &self.key, self.entrants)
     }
+}
+
+fn key_and_label(board: &Board) -> (String, String) {
+    let (size, wrap) = (board.size(), if board.edges() == Edges::Wrap { " wrap" } else { "" });
+    let Some(level) = board.level() else {
+        return (format!("{size}{wrap}"), format!("{size}{wrap}"));
+    };
+    let drawing = crc32fast::hash(level.rows().concat().as_bytes());
+    (
+        format!("{size} #{drawing:08x}{wrap}"),
+        format!("{} #{:04x}{wrap}", level.name(), drawing >> 16),
+    )
 }
 
 impl PartialEq for TableId {

@@ -7,7 +7,7 @@ use chrono::NaiveDate;
 use super::Run;
 use crate::config::{BoardChoice, Settings};
 use crate::framework::Context;
-use crate::game::{Board, Edges, Mode, SeedRule, Setup, Size, Speed};
+use crate::game::{Board, Edges, Mode, SeedRule, Setup, Size, Speed, Variant};
 use crate::league::TableId;
 use crate::replay::Replay;
 use crate::widgets::GameLayout;
@@ -40,6 +40,7 @@ impl BoardPlan {
 pub(crate) struct GamePlan {
     pub(crate) mode: Mode,
     pub(crate) board: BoardPlan,
+    pub(crate) variant: Variant,
     /// `None` is the setting for a person, and the fastest for a pilot.
     pub(crate) speed: Option<Speed>,
     /// With a chosen seed the food can be learnt by heart, so the game is not ranked.
@@ -52,16 +53,26 @@ pub(crate) struct GamePlan {
 
 impl GamePlan {
     pub(crate) fn new(mode: Mode, settings: &Settings) -> GamePlan {
-        GamePlan::on(mode, BoardPlan::open(settings.board, settings.edges))
+        let board = BoardPlan::open(settings.board, settings.edges);
+        GamePlan { variant: settings.variant, ..GamePlan::on(mode, board) }
     }
 
     pub(crate) fn on(mode: Mode, board: BoardPlan) -> GamePlan {
-        GamePlan { mode, board, speed: None, seed: None, day: None, ghost: None }
+        GamePlan {
+            mode,
+            board,
+            variant: Variant::PLAIN,
+            speed: None,
+            seed: None,
+            day: None,
+            ghost: None,
+        }
     }
 
     /// New games of the kind that `setup` is.
     pub(crate) fn like(setup: &Setup) -> GamePlan {
-        GamePlan::on(setup.mode(), BoardPlan::Exact(setup.board().clone()))
+        let plain = GamePlan::on(setup.mode(), BoardPlan::Exact(setup.board().clone()));
+        GamePlan { variant: setup.variant(), speed: setup.speed(), ..plain }
     }
 
     pub(crate) fn start(&self, context: &mut Context) -> Run {
@@ -76,9 +87,8 @@ impl GamePlan {
             SeedRule::Daily => Setup::seed_of(day),
             SeedRule::Random => self.seed.unwrap_or_else(|| context.random()),
         };
-        let setup = Setup::new(self.mode, self.board.made(context.player.role.fit(fitting)), seed);
         Run::new(
-            setup,
+            self.setup(fitting, seed, context),
             self.seed.is_none() && day == today,
             self.speed.unwrap_or(context.settings.speed),
             context,
@@ -87,8 +97,20 @@ impl GamePlan {
 
     /// The table that its games go into.
     pub(crate) fn table(&self, context: &Context) -> TableId {
-        let fitting = context.player.role.fit(GameLayout::filling(context.window));
-        TableId::new(self.mode, &self.board.made(fitting))
+        TableId::of(&self.setup(GameLayout::filling(context.window), 0, context))
+    }
+
+    pub(crate) fn setup(&self, fitting: Size, seed: u64, context: &Context) -> Setup {
+        Setup::new(self.mode, self.board.made(context.player.role.fit(fitting)), seed)
+            .with_variant(self.variant)
+            .at_speed(self.speed.unwrap_or(context.settings.speed))
+    }
+
+    /// The rules of its mode and its twists, a paragraph each.
+    pub(crate) fn described(&self) -> Vec<String> {
+        let twists = self.variant.twists.iter().filter(|_| !self.mode.has_rivals());
+        let twists = twists.map(|twist| format!("{}: {}", twist.title(), twist.pitch()));
+        [self.mode.described()].into_iter().chain(twists).collect()
     }
 
     /// Moves on to the next seed, as `zmica sim` does, if one was chosen.

@@ -6,7 +6,7 @@ use std::time::Duration;
 use chrono::{DateTime, Utc};
 
 use crate::framework::{Context, Effect, Nav, Reply, Role, Show, SoloView, StoreJob, Ticket};
-use crate::game::{Direction, Game, Setup, Speed};
+use crate::game::{Direction, Game, Outcome, Setup, Speed};
 use crate::league::TableId;
 use crate::ranking::Name;
 use crate::replay::{Ending, GameId, Replay, Steering, Timeline};
@@ -137,12 +137,19 @@ impl Run {
     }
 
     pub(crate) fn step_time(&self) -> Duration {
-        self.game.fixed_step_time().unwrap_or(self.speed.step_time())
+        self.game.step_time(self.speed)
+    }
+
+    /// What the game is recorded with. A timed game keeps the speed that it began with.
+    pub(crate) fn recorded_speed(&self) -> Speed {
+        let chosen =
+            if self.game.fixed_step_time().is_some() { Speed::DEFAULT } else { self.speed };
+        self.game.setup().speed().unwrap_or(chosen)
     }
 
     /// The time that the snake has been moving.
     pub(crate) fn duration(&self) -> Duration {
-        self.duration
+        self.game.time().unwrap_or(self.duration)
     }
 
     /// The apples that are ranked of a game whose later part is not.
@@ -156,7 +163,10 @@ impl Run {
 
     /// Why the game is not ranked, in a word or two.
     pub(crate) fn unranked_because(&self) -> Option<&'static str> {
+        let has_failed = matches!(self.game.outcome(), Some(Outcome::Died(_)));
         match self.steered_by {
+            _ if let Some(twist) = self.game.setup().variant().unranked_by() => Some(twist.id()),
+            _ if has_failed && self.table.mode.is_timed() => Some("not finished"),
             _ if self.role == Role::Guest => Some("guest"),
             SteeredBy::Assisted(reason) => Some(reason),
             SteeredBy::Pilots => Some("two pilots"),
@@ -233,7 +243,8 @@ impl Run {
     fn rank_so_far(&mut self, from_now_on: SteeredBy, context: &mut Context) {
         if self.steered_by == SteeredBy::Person {
             self.record(context);
-            self.ranked_apples = self.unranked_because().is_none().then_some(self.game.apples());
+            let counts = self.unranked_because().is_none() && !self.table.mode.is_timed();
+            self.ranked_apples = counts.then_some(self.game.apples());
             self.steered_by = from_now_on;
         }
     }
@@ -310,9 +321,9 @@ impl Run {
             name: name.clone(),
             steering,
             ranked: self.unranked_because().is_none(),
-            speed: if self.game.fixed_step_time().is_some() { Speed::DEFAULT } else { self.speed },
+            speed: self.recorded_speed(),
             played_at: self.stepped_at.unwrap_or(context.now),
-            duration: self.duration,
+            duration: self.duration(),
             pauses: self.pauses,
             rules: self.game.setup().mode().rules(),
             score: self.game.score(),

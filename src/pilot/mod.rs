@@ -23,7 +23,7 @@ pub(crate) use mind::{Mind, Outlook, Route, Thought};
 pub(crate) use naming::{bot_name, tell_apart};
 pub(crate) use roster::{PilotKind, is_reserved};
 
-use crate::game::{Board, Cell, Direction, Game, Snake};
+use crate::game::{Board, Cell, Direction, Game, Snake, Thing, Variant};
 
 /// The longest side of a board that `zmica sim` plays. Past it one game takes hours.
 pub(crate) const MAX_SIM_SIDE: u32 = 256;
@@ -60,12 +60,18 @@ pub struct View<'a> {
     pub board: &'a Board,
     /// The snake.
     pub snake: &'a Snake,
-    /// The cell to head for: the apple, or a room's open exit.
+    /// The cell to head for: the nearest apple, or a room's open exit.
     pub food: Cell,
+    /// Every apple, or the exit.
+    pub foods: &'a [Cell],
     /// Whether `food` is an exit, after which the snake needs no way on.
     pub food_is_exit: bool,
     /// The steps taken so far.
     pub step: u64,
+    things: &'a [Thing],
+    variant: Variant,
+    /// Whether the next step is out of the pilot's hands.
+    is_dizzy: bool,
 }
 
 impl<'a> View<'a> {
@@ -77,7 +83,15 @@ impl<'a> View<'a> {
             food: game.food().filter(|_| game.outcome().is_none())?,
             food_is_exit: game.exit().is_some_and(|exit| exit.open),
             step: game.steps(),
+            foods: game.foods(),
+            things: game.things(),
+            variant: game.setup().variant(),
+            is_dizzy: game.forced().is_some(),
         })
+    }
+
+    fn harmful_cells(&self) -> impl Iterator<Item = Cell> {
+        self.things.iter().filter(|thing| thing.kind.is_harmful).map(|thing| thing.cell)
     }
 }
 

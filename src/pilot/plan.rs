@@ -8,19 +8,23 @@ use crate::game::{Cell, Direction};
 pub(super) struct Plan {
     pub(super) route: Route,
     pub(super) doing: &'static str,
-    /// The step and the food that the next view must show for the plan to hold.
-    expected: Option<(u64, Cell)>,
+    /// The step and the length that the next view must show for the plan to hold.
+    expected: Option<(u64, usize)>,
+    /// They must be the same too, since an exit that is taken adds no length.
+    foods: Vec<Cell>,
 }
 
 impl Plan {
     pub(super) fn new(view: &View<'_>, route: &[Spot], doing: &'static str) -> Plan {
         let cells: Vec<Cell> = route.iter().map(|&spot| view.board.size().cell(spot)).collect();
-        Plan { route: Route::new(cells), doing, expected: Some((view.step + 1, view.food)) }
+        let expected = Some((view.step + 1, view.snake.length()));
+        Plan { route: Route::new(cells), doing, expected, foods: view.foods.to_vec() }
     }
 
     /// Whether the game has taken just the one step that was chosen last, and ate nothing.
     pub(super) fn was_followed(&self, view: &View<'_>) -> bool {
-        self.expected == Some((view.step, view.food))
+        self.expected == Some((view.step, view.snake.length()))
+            && self.foods == view.foods
             && self.route.cells().first() == Some(&view.snake.head())
     }
 
@@ -29,7 +33,7 @@ impl Plan {
         let holds = self.was_followed(view) && self.route.cells().len() > 1;
         if holds {
             self.route.advance();
-            self.expected = Some((view.step + 1, view.food));
+            self.expected = Some((view.step + 1, view.snake.length()));
         }
         holds
     }

@@ -8,9 +8,11 @@ use serde::de::value::StringDeserializer;
 use serde::{Deserialize, Deserializer, Serialize};
 
 use super::{Ending, GameId, Replay, Steering, turns};
+use crate::game::{AppleCount, Variant};
 use crate::game::{Board, Edges, Level, Mode, RULES_VERSION, Score, SeedRule, Setup, Size, Speed};
 
-const VERSION: u64 = 1;
+/// A game that version 1 can tell is written as that, so that an older Zmica can read it.
+const VERSION: u64 = 2;
 /// Room for the longest game on the largest maze.
 pub(crate) const MAX_FILE_BYTES: u64 = 16 << 20;
 const MAX_DURATION: Duration = Duration::from_secs(1_000_000_000);
@@ -47,6 +49,10 @@ struct File {
     wrap: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     maze: Option<Maze>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    apples_at_once: Option<u8>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    twists: Vec<String>,
     /// Required even when it is null, so that a file that has lost it is not taken for whole.
     #[serde(deserialize_with = "Option::deserialize")]
     turns: Option<String>,
@@ -116,9 +122,12 @@ impl Replay {
 
 impl File {
     fn of(replay: &Replay) -> File {
-        let board = replay.setup.board();
+        let (board, variant) = (replay.setup.board(), replay.setup.variant());
+        let is_as_in_version_1 = variant == Variant::PLAIN && replay.setup.speed().is_none();
         File {
-            version: VERSION,
+            version: if is_as_in_version_1 { 1 } else { VERSION },
+            apples_at_once: Some(variant.apples.number()).filter(|&count| count > 1),
+            twists: variant.twists.iter().map(|twist| twist.id().to_owned()).collect(),
             name: replay.name.to_string(),
             score: replay.score.0,
             apples: replay.apples,
@@ -180,7 +189,24 @@ impl File {
             format!("`mode`: expected one of {}", Mode::ALL.map(Mode::id).join(", "))
         })?;
         let board = self.board()?;
-        let setup = Setup::new(mode, board.clone(), self.seed.parse().context("`seed`")?);
+        let variant = Variant {
+            apples: AppleCount::new(self.apples_at_once.unwrap_or(1).into())
+                .context("`apples_at_once`")?,
+            twists: self
+                .twists
+                .iter()
+                .map(|word| word.parse())
+                .collect::<Result<_, _>>()
+                .context("`twists`")?,
+        };
+        let setup = Setup::new(mode, board.clone(), self.seed.parse().context("`seed`")?)
+            .with_variant(variant)
+            .at_speed(Speed::new(self.speed.into()).context("`speed`")?);
+        ensure!(
+            setup.variant() == variant,
+            "{} has one apple at a time, and no twists",
+            mode.title()
+        );
         ensure!(*setup.board() == board, "`board`: {} is not played on this one", mode.title());
         ensure!(
             mode.seed() != SeedRule::Daily || setup.day().is_some(),

@@ -14,11 +14,12 @@ impl Fingerprint {
     pub(crate) fn new(setup: &Setup, turns: &[Direction]) -> Fingerprint {
         let board = setup.board();
         let text = format!(
-            "{} {} {} {}\n{}\n{}",
+            "{} {} {} {}{}\n{}\n{}",
             setup.mode().id(),
             setup.seed(),
             board.size(),
             board.edges() == Edges::Wrap,
+            setup.variant().suffix(),
             board.level().map(|level| level.rows().concat()).unwrap_or_default(),
             turns::encode(turns),
         );

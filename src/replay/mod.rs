@@ -102,7 +102,7 @@ pub(crate) struct Replay {
     /// The version of the rules that it was played under.
     pub(crate) rules: u32,
     /// This and the fields below follow from the setup, the turns and the rules. Tables rank a game
-    /// by [`Replay::score_today`].
+    /// by [`Replay::merit`].
     pub(crate) score: Score,
     pub(crate) apples: u32,
     pub(crate) ending: Ending,
@@ -122,7 +122,7 @@ impl Replay {
             name,
             steering: Steering::Bot,
             ranked: false,
-            speed: Speed::FASTEST,
+            speed: setup.speed().unwrap_or(Speed::FASTEST),
             played_at,
             duration: Speed::FASTEST.step_time() * turns.len() as u32,
             pauses: 0,
@@ -135,9 +135,12 @@ impl Replay {
         unplayed.verified()
     }
 
-    /// Whether the game goes into a table. A file may claim so of an assisted game.
+    /// Whether the game goes into a table. A file may claim so of any game.
     pub(crate) fn is_ranked(&self) -> bool {
-        self.ranked && self.steering != Steering::Assisted
+        self.ranked
+            && self.steering != Steering::Assisted
+            && self.setup.variant().unranked_by().is_none()
+            && (!self.setup.mode().is_timed() || self.ending == Ending::Won)
     }
 
     /// The game after its last turn.
@@ -147,7 +150,7 @@ impl Replay {
         game
     }
 
-    /// This replay with the score, apples and ending that its turns really lead to.
+    /// This replay with the score, apples, ending and any time that its turns really lead to.
     pub(crate) fn verified(&self) -> Result<Replay> {
         let turns = self.turns.as_ref().with_context(|| {
             format!("the turns of a game of over {} steps are not kept", thousands(MAX_STEPS))
@@ -164,7 +167,16 @@ impl Replay {
             Some(change) => (change.before)(apples),
             None => game.score(),
         };
-        Ok(Replay { score, apples, ending, ..self.clone() })
+        let duration = game.time().unwrap_or(self.duration);
+        Ok(Replay { score, apples, ending, duration, ..self.clone() })
+    }
+
+    /// What its table ranks it by.
+    pub(crate) fn merit(&self) -> Score {
+        match self.setup.mode().is_timed() && self.ending == Ending::Won {
+            true => Score::of_time(self.duration),
+            false => self.score_today(),
+        }
     }
 
     /// What the game is worth under the latest rules.

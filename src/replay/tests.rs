@@ -49,7 +49,7 @@ fn verifying_finds_the_true_score_and_refuses_turns_after_the_end() {
 #[test]
 fn a_newer_or_endless_file_is_refused() {
     let refusal = |json: String| format!("{:#}", Replay::from_json(&json).unwrap_err());
-    assert!(refusal(r#"{"version": 2}"#.to_owned()).contains("a newer Zmica"));
+    assert!(refusal(r#"{"version": 3}"#.to_owned()).contains("a newer Zmica"));
     assert!(
         refusal(in_maze().to_json().replace(r#""turns":""#, r#""turns":"R99999999999"#))
             .contains("limit")

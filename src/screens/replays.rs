@@ -11,7 +11,6 @@ use crate::config::Action;
 use crate::framework::{Binding, Context, Keys, Loaded, Reply, Screen};
 use crate::replay::{Steering, Timeline};
 use crate::store::Listing;
-use crate::text::thousands;
 use crate::widgets::{Page, Placeholder, ScrollTable, Selection, Window, right};
 
 #[derive(Default)]
@@ -98,7 +97,7 @@ impl Screen for Replays {
                 listed.game.played_at.format(date_format).to_string().into(),
                 listed.game.name.as_str().into(),
                 listed.game.table.title().into(),
-                right(thousands(listed.game.score)),
+                right(listed.game.table.shown(listed.game.score)),
                 format!(" {}", ending(listed)).into(),
             ])
         };

@@ -93,7 +93,7 @@ impl StoreWorker {
         let table = rankings.standings.view(&TableId::of(&game.setup));
         let best = table.standing_of(game.name.as_str(), PlayerKind::Bot);
         let is_best =
-            game.is_ranked() && game.score > best.map(|best| best.row.score).unwrap_or_default();
+            game.is_ranked() && game.merit() > best.map(|best| best.row.score).unwrap_or_default();
         game.steering != Steering::Bot || is_best
     }
 

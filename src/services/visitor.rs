@@ -10,7 +10,7 @@ use super::{Allowance, Reporter};
 use crate::framework::{
     ContenderJob, Effect, LobbyJob, PilotJob, Rankings, Report, Role, StoreJob,
 };
-use crate::game::Size;
+use crate::game::{BoardRule, Size, Variant};
 use crate::league::{Standings, TableId};
 use crate::pilot::PilotChoice;
 use crate::pilot::arena::Steerer;
@@ -25,7 +25,7 @@ const WRITE: Duration = Duration::from_millis(50);
 const SMALL_JOB: Duration = Duration::from_millis(3);
 /// More that wait for the database get no answer.
 const MOST_QUESTIONS: usize = 32;
-/// An open board of an unusual size has a table made for it only up to so many tables in all, and
+/// An open board of an unusual size, or a game with twists or more apples, has a table made for it only up to so many tables in all, and
 /// for a player who is in fewer than so many.
 const MOST_TABLES: usize = 300;
 const MOST_TABLES_OF_A_PLAYER: usize = 40;
@@ -101,7 +101,7 @@ impl Visitor {
                 if game.is_ranked() && !has_table(game, standings) =>
             {
                 game.ranked = false;
-                let words = "Not ranked: there is no room for a table of this size of board.";
+                let words = "Not ranked: there is no room for a table of this kind of game.";
                 reporter.send(Report::Failed(words.to_owned()));
             }
             // A second person at the visitor's keyboard has shown no key.
@@ -129,7 +129,10 @@ impl Visitor {
 /// Whether the game's table is there, or may be made.
 fn has_table(game: &Replay, standings: &Standings) -> bool {
     let (table, board) = (TableId::of(&game.setup), game.setup.board());
-    let is_usual = table.has_rivals() || board.level().is_some() || board.size() == Size::DEFAULT;
+    let is_usual = game.setup.variant() == Variant::PLAIN
+        && (table.mode.board() != BoardRule::Chosen
+            || board.level().is_some()
+            || board.size() == Size::DEFAULT);
     let own_tables =
         || standings.tables().filter(|table| standings.view(table).own_row(&game.name).is_some());
     is_usual

@@ -23,7 +23,7 @@ mod training;
 pub use summary::Summary;
 
 pub(crate) use record::{End, PROGRESS_PERIOD, Record, Recording, Thinking};
-pub(crate) use report::{estimate, place};
+pub(crate) use report::{estimate, place, place_of};
 pub(crate) use summary::Sample;
 pub(crate) use training::{LearningCurve, Trainees};
 
@@ -36,7 +36,8 @@ use crate::pilot::Pilot;
 /// Pilots that have played the same games. It prints as the table of `zmica sim`.
 #[derive(Clone, Debug)]
 pub struct Comparison {
-    board: Board,
+    /// With any seed.
+    setup: Setup,
     seeds: RangeInclusive<u64>,
     columns: Vec<(String, Summary)>,
 }
@@ -44,7 +45,11 @@ pub struct Comparison {
 impl Comparison {
     /// A comparison of no pilots yet. Each will play one game on `board` for each of `seeds`.
     pub fn new(board: Board, seeds: RangeInclusive<u64>) -> Comparison {
-        Comparison { board, seeds, columns: Vec::new() }
+        Comparison::of(Setup::classic(board, 0), seeds)
+    }
+
+    pub(crate) fn of(setup: Setup, seeds: RangeInclusive<u64>) -> Comparison {
+        Comparison { setup, seeds, columns: Vec::new() }
     }
 
     /// Plays the games on all cores, each with a new pilot from `make`, and adds a column.
@@ -65,7 +70,7 @@ impl Comparison {
         mut report: impl FnMut(&Record) -> Result<(), E>,
     ) -> Result<&Summary, E> {
         let mut summary = Summary::new();
-        let setups = self.seeds.clone().map(|seed| Setup::classic(self.board.clone(), seed));
+        let setups = self.seeds.clone().map(|seed| self.setup.with_seed(seed));
         parallel::map_in_order(setups, play, |record| {
             let record = record?;
             summary.add(&record);

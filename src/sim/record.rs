@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use crate::game::{Cell, Direction, Game, Outcome, Score, Setup, Step};
+use crate::game::{Cell, Direction, Game, Outcome, Score, Setup};
 use crate::pilot::{Forfeit, Pilot, View, has_stalled};
 
 pub(crate) const PROGRESS_PERIOD: Duration = Duration::from_millis(250);
@@ -38,6 +38,8 @@ pub(crate) struct Record {
     pub(crate) end: End,
     pub(crate) score: Score,
     pub(crate) steps: u64,
+    /// Of a timed game that was won.
+    pub(crate) time: Option<Duration>,
     pub(crate) thinking: Thinking,
     pub(crate) trace: Option<Trace>,
 }
@@ -75,8 +77,20 @@ pub(crate) struct Recording {
 pub(crate) struct Trace {
     /// A fatal one included.
     pub(crate) moves: Vec<Direction>,
-    /// In order, the last included even if it was not eaten.
+    /// In the order in which they appeared, whether they were eaten or not.
     pub(crate) food: Vec<Cell>,
+}
+
+impl Trace {
+    fn step(&mut self, game: &mut Game, direction: Direction) {
+        let way = game.forced().unwrap_or(direction);
+        let entered = game.board().beyond(game.snake().head(), way);
+        let left: Vec<Cell> =
+            game.foods().iter().copied().filter(|&food| Some(food) != entered).collect();
+        game.step(direction);
+        self.moves.push(direction);
+        self.food.extend(game.foods().iter().filter(|food| !left.contains(food)));
+    }
 }
 
 impl Record {
@@ -92,9 +106,8 @@ impl Record {
         mut progress: impl FnMut(&Game),
     ) -> Record {
         let mut game = Game::new(setup);
-        let mut trace = recording
-            .has_trace
-            .then(|| Trace { moves: Vec::new(), food: Vec::from_iter(game.food()) });
+        let mut trace =
+            recording.has_trace.then(|| Trace { moves: Vec::new(), food: game.foods().to_vec() });
         let mut thinking = Thinking::default();
         let mut next_progress = Instant::now() + PROGRESS_PERIOD;
         let end = loop {
@@ -119,13 +132,13 @@ impl Record {
                 Ok(direction) => direction,
                 Err(forfeit) => break End::Forfeit(forfeit),
             };
-            game.step(direction);
-            if let Some(trace) = &mut trace {
-                trace.moves.push(direction);
-                trace.food.extend(game.food().filter(|_| game.last_step() == Step::Ate));
+            match &mut trace {
+                Some(trace) => trace.step(&mut game, direction),
+                None => game.step(direction),
             }
         };
         let setup = game.setup().clone();
-        Record { setup, end, score: game.score(), steps: game.steps(), thinking, trace }
+        let time = game.time().filter(|_| end == End::Won);
+        Record { setup, time, end, score: game.score(), steps: game.steps(), thinking, trace }
     }
 }

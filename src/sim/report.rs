@@ -9,7 +9,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::summary::{Sample, Tally};
 use super::{Comparison, Summary};
-use crate::game::{Board, Edges, Score};
+use crate::game::{Board, Edges, Score, Setup};
 use crate::text::{PAGE_COLUMNS, aligned, clip, printable, thousands};
 
 const NAME_COLUMNS: usize = 32;
@@ -20,7 +20,7 @@ const BAR_COLUMNS: f64 = 40.0;
 /// A label, and its value for a pilot that has one. A figure that none has is left out.
 type Figure = (&'static str, fn(&Summary) -> Option<String>);
 
-const FIGURES: [Figure; 9] = [
+const FIGURES: [Figure; 10] = [
     ("won", |pilot| Some(share(pilot.wins(), pilot))),
     ("died", |pilot| (pilot.died > 0).then(|| share(pilot.died, pilot))),
     ("stalled", |pilot| (pilot.stalled > 0).then(|| share(pilot.stalled, pilot))),
@@ -29,6 +29,7 @@ const FIGURES: [Figure; 9] = [
     ("best score", |pilot| pilot.by_score.last_key_value().map(with_seed)),
     ("worst score", |pilot| pilot.by_score.first_key_value().map(with_seed)),
     ("steps to win", |pilot| estimate(pilot.steps_to_win, 1)),
+    ("seconds to win", |pilot| estimate(pilot.seconds_to_win, 2)),
     ("thinking a move", |pilot| pilot.thinking.seconds_a_move().map(short_time)),
 ];
 
@@ -39,7 +40,7 @@ const IN_A_ROW: [&str; 6] =
 impl Display for Comparison {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let games = self.columns.first().map_or(0, |(_, summary)| summary.games());
-        writeln!(f, "{}\n", heading(&self.board, &self.seeds, games))?;
+        writeln!(f, "{}\n", heading(&place_of(&self.setup), &self.seeds, games))?;
         let columns = self.side_by_side();
         let are_few = self.columns.len() <= MOST_SIDE_BY_SIDE && fits(&columns);
         for line in if are_few { columns } else { self.one_below_another() } {
@@ -110,8 +111,14 @@ pub(crate) fn place(board: &Board) -> String {
     place + edges
 }
 
-pub(super) fn heading(board: &Board, seeds: &RangeInclusive<u64>, games: u64) -> String {
-    let (place, first, last) = (place(board), seeds.start(), seeds.end());
+/// As [`place`], with whatever makes a game differ from plain Classic.
+pub(crate) fn place_of(setup: &Setup) -> String {
+    let timed = setup.speed().map(|speed| format!(", {} at speed {speed}", setup.mode().title()));
+    place(setup.board()) + &timed.unwrap_or_default() + &setup.variant().suffix()
+}
+
+pub(super) fn heading(place: &str, seeds: &RangeInclusive<u64>, games: u64) -> String {
+    let (first, last) = (seeds.start(), seeds.end());
     match games {
         1 => format!("1 game on {place}, seed {first}"),
         _ => format!("{} games on {place}, seeds {first} to {last}", thousands(games)),
@@ -190,7 +197,7 @@ mod tests {
     use std::time::Duration;
 
     use super::*;
-    use crate::game::{Setup, Size};
+    use crate::game::Size;
     use crate::sim::record::Thinking;
     use crate::sim::{End, Record};
 
@@ -200,7 +207,7 @@ mod tests {
             let score = Score(score);
             let thinking = Thinking { time: Duration::from_micros(2 * steps), answers: steps };
             let setup = Setup::classic(Board::open(Size::DEFAULT), seed);
-            summary.add(&Record { setup, end, score, steps, thinking, trace: None });
+            summary.add(&Record { setup, end, score, steps, thinking, time: None, trace: None });
         }
         summary
     }
@@ -234,6 +241,9 @@ Scores of good
 
 Scores of 뱀?
   2 │▇▇▇▇▇▇▇▇▇▇▇▇▇▇▇▇▇▇▇▇▇▇▇▇▇▇▇▇▇▇▇▇▇▇▇▇▇▇▇▇ 3";
-        assert_eq!(Comparison { board, seeds: 7..=9, columns }.to_string(), expected);
+        assert_eq!(
+            Comparison { setup: Setup::classic(board, 0), seeds: 7..=9, columns }.to_string(),
+            expected
+        );
     }
 }

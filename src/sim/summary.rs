@@ -11,6 +11,8 @@ use crate::game::Score;
 pub struct Summary {
     pub(super) scores: Sample,
     pub(super) steps_to_win: Sample,
+    /// In a timed mode.
+    pub(super) seconds_to_win: Sample,
     pub(super) died: u64,
     pub(super) stalled: u64,
     pub(super) forfeited: u64,
@@ -30,6 +32,7 @@ impl Summary {
         Summary {
             scores: Sample::default(),
             steps_to_win: Sample::default(),
+            seconds_to_win: Sample::default(),
             died: 0,
             stalled: 0,
             forfeited: 0,
@@ -44,6 +47,9 @@ impl Summary {
             End::Died => self.died += 1,
             End::Stalled => self.stalled += 1,
             End::Forfeit(_) => self.forfeited += 1,
+        }
+        if let Some(time) = record.time {
+            self.seconds_to_win.add(time.as_secs_f64());
         }
         self.scores.add(record.score.0);
         let first = Tally { games: 0, first_seed: record.setup.seed() };

@@ -124,7 +124,7 @@ impl Store {
             AND table_key = ?2 AND score = ?3 AND steering = ?4";
         let table = TableId::of(&game.setup);
         let facts =
-            values![sql_id(game.id), table.key, game.score_today().0, steering_word(game.steering)];
+            values![sql_id(game.id), table.key, game.merit().0, steering_word(game.steering)];
         Ok(self.games(db, clauses, facts, 1)?.pop())
     }
 
@@ -139,7 +139,7 @@ impl Store {
         for row in attempts {
             if row.listing.steering == game.steering
                 && row.listing.ranked == game.is_ranked()
-                && row.score() >= game.score_today()
+                && row.score() >= game.merit()
                 && let Some(later) = self.replay_of(db, row.number())?
                 && later.earlier_fingerprint(game.steps().len()) == Some(fingerprint)
             {

@@ -51,11 +51,11 @@ impl Store {
                 old.listing.steering == game.steering && old.listing.ranked == game.is_ranked();
             let is_outlasting =
                 old.origin == Origin::PlayedHere && arrival.origin == Origin::Imported;
-            if is_alike && old.score() <= game.score_today() && !is_outlasting {
+            if is_alike && old.score() <= game.merit() && !is_outlasting {
                 retire(db, old, game)?;
             }
             // Going on without scoring gives up no tie.
-            if is_alike && old.score() == game.score_today() {
+            if is_alike && old.score() == game.merit() {
                 reached = reached.min(old.reached);
             }
         }
@@ -100,7 +100,7 @@ fn insert(db: &dyn Sql, arrival: &Arrival<'_>) -> Result<i64> {
         table.key,
         table.label,
         game.setup.day().map(|day| day.to_epoch_days()),
-        game.score_today().0,
+        game.merit().0,
         game.apples,
         ending_word(game.ending),
         game.speed.number(),

@@ -22,7 +22,7 @@ pub(crate) struct PersonStats {
     pub(crate) apples: u64,
     pub(crate) time: Duration,
     pub(crate) endings: BTreeMap<Ending, usize>,
-    /// The scores in each table, oldest first.
+    /// The scores in each table, oldest first. A timed game has one only if it was finished.
     pub(crate) scores: BTreeMap<TableId, Vec<Score>>,
     /// How each of their rounds in the arena went.
     pub(crate) rounds: Vec<RoundResult>,
@@ -64,7 +64,9 @@ impl Store {
             person.apples += u64::from(game.apples);
             person.time = person.time.saturating_add(row.duration);
             *person.endings.entry(ending).or_default() += 1;
-            person.scores.entry(game.table).or_default().push(game.score);
+            if !game.table.mode.is_timed() || ending == Ending::Won {
+                person.scores.entry(game.table).or_default().push(game.score);
+            }
         }
         for ResultRow { name, result } in self.read(|db| self.round_results(db, whose))? {
             let person = people.entry(name.key()).or_insert_with(|| PersonStats::new(name));

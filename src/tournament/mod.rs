@@ -25,8 +25,8 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::Duration;
 
-use crate::game::Board;
 use crate::game::arena::ArenaSetup;
+use crate::game::{Board, Setup};
 use crate::pilot::arena::{ArenaPilot, HttpBot};
 use crate::pilot::{BotCommand, PilotKind};
 use cores::Cores;
@@ -58,8 +58,8 @@ pub(crate) enum Player {
 
 #[derive(Clone, Debug)]
 pub(crate) enum Contest {
-    /// Each plays Classic by itself.
-    Solo(Board),
+    /// Each plays by itself.
+    Solo(Setup),
     /// Each meets every other, in both seats.
     Duels(ArenaSetup),
 }
@@ -86,7 +86,7 @@ pub(crate) struct Plan {
 impl Plan {
     pub(crate) fn board(&self) -> &Board {
         match &self.contest {
-            Contest::Solo(board) => board,
+            Contest::Solo(setup) => setup.board(),
             Contest::Duels(setup) => setup.board(),
         }
     }
@@ -148,7 +148,7 @@ impl Tournament {
         }
         let turns = Turns::new(&self.cores, &self.stage, &fixture.seats);
         match &self.plan.contest {
-            Contest::Solo(board) => solo::play(&self.plan, board, fixture, turns),
+            Contest::Solo(setup) => solo::play(&self.plan, setup, fixture, turns),
             Contest::Duels(setup) => duel::play(&self.plan, setup, fixture, turns),
         }
     }

@@ -1,4 +1,4 @@
-//! One bot's game of Classic.
+//! One bot's game by itself.
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -7,7 +7,7 @@ use super::played::{Fault, Finished, Played, Recorded, Verdict};
 use super::schedule::Fixture;
 use super::turns::Turns;
 use super::{Picture, Plan, Player};
-use crate::game::{Board, Direction, Game, Setup};
+use crate::game::{Direction, Game, Setup};
 use crate::pilot::arena::Alone;
 use crate::pilot::{Forfeit, Pilot, View, bot_name};
 use crate::sim::{End, Record, Recording};
@@ -37,7 +37,7 @@ impl Pilot for Budgeted<'_> {
 
 pub(super) fn play(
     plan: &Plan,
-    board: &Board,
+    setup: &Setup,
     fixture: &Fixture,
     mut turns: Turns<'_>,
 ) -> Finished {
@@ -52,7 +52,7 @@ pub(super) fn play(
         shows_every_step: true,
     };
     let picture = |game: Game, has_forfeited| Picture::Solo { game: Box::new(game), has_forfeited };
-    let setup = Setup::classic(board.clone(), fixture.seed);
+    let setup = setup.with_seed(fixture.seed);
     let record = Record::play(setup, &mut pilot, recording, |game| {
         turns.await_move(|| picture(game.clone(), false));
     });

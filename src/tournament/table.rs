@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use super::played::{Recorded, Verdict};
 use super::results::{Entry, Kept, Results, Tally};
-use super::{Plan, rating};
-use crate::sim::{Sample, place};
+use super::{Contest, Plan, rating};
+use crate::sim::{Sample, place, place_of};
 use crate::text::counted;
 
 /// Two bots are too close to call if they differ by less than so many standard errors.
@@ -153,5 +153,9 @@ fn heading(plan: &Plan) -> String {
         1 => format!("seed {first}"),
         rounds => format!("seeds {first} to {}", first + (rounds - 1)),
     };
-    format!("{}, {each} each on {}, {seeds}", counted(count, "bot"), place(plan.board()))
+    let place = match &plan.contest {
+        Contest::Solo(setup) => place_of(setup),
+        Contest::Duels(setup) => place(setup.board()),
+    };
+    format!("{}, {each} each on {place}, {seeds}", counted(count, "bot"))
 }

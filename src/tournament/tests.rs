@@ -26,7 +26,7 @@ fn plan(contest: Contest, entrants: usize, rounds: u64) -> Plan {
 }
 
 fn solo() -> Contest {
-    Contest::Solo(Board::open(Size::DEFAULT))
+    Contest::Solo(Setup::classic(Board::open(Size::DEFAULT), 0))
 }
 
 fn duels() -> Contest {

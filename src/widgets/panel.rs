@@ -10,6 +10,7 @@ use crate::game::Game;
 use crate::text::thousands;
 
 const CHART_ROWS: u16 = 8;
+const HEADING_COLUMNS: usize = 25;
 
 /// In an area of one row it is a status line, with as many of its facts as fit.
 pub(crate) struct Panel<'a> {
@@ -28,8 +29,16 @@ enum Row<'a> {
 }
 
 impl<'a> Panel<'a> {
+    /// A long heading is broken at its commas.
     pub(crate) fn new(heading: String, styles: &'a Styles) -> Panel<'a> {
-        let rows = vec![Row::Line(Line::styled(heading, styles.accent))];
+        let mut lines: Vec<Line> = Vec::new();
+        for part in heading.split_inclusive(", ") {
+            match lines.last_mut().filter(|line| line.width() + part.len() <= HEADING_COLUMNS) {
+                Some(line) => line.push_span(part.to_owned()),
+                None => lines.push(Line::styled(part.to_owned(), styles.accent)),
+            }
+        }
+        let rows = lines.into_iter().map(Row::Line).collect();
         Panel { rows, chart: Vec::new(), styles }
     }
 

@@ -13,7 +13,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow};
 use clap::{Args, value_parser};
 
-use super::args::{BoardArgs, Places};
+use super::args::{Places, TableArgs};
 use super::batch::{self, MAX_THREADS};
 use super::bot_args::{USUAL_TIMEOUT, seconds};
 use super::{arcade, clock, complain, report_each};
@@ -47,10 +47,10 @@ pub(super) struct TournamentArgs {
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// The bots duel each other in the arena, on 11x11 unless --board is given, and get ratings
-    #[arg(long, conflicts_with = "level")]
+    #[arg(long, conflicts_with_all = ["level", "mode", "apples", "twist", "speed"])]
     arena: bool,
     #[command(flatten)]
-    board: BoardArgs,
+    game: TableArgs,
     /// The games of each bot; with --arena rounded up, so that all meet equally often
     #[arg(long, value_name = "N", default_value_t = 100)]
     #[arg(value_parser = value_parser!(u64).range(1..=MAX_GAMES))]
@@ -87,10 +87,10 @@ pub(super) struct TournamentArgs {
 impl TournamentArgs {
     fn contest(&self, places: &Places) -> Result<Contest> {
         if !self.arena {
-            return batch::solo_board(&self.board, places).map(Contest::Solo);
+            return batch::solo_setup(&self.game, places).map(Contest::Solo);
         }
         let (size, edges) =
-            (self.board.board.unwrap_or(Size::ARENA), Edges::wrapping(self.board.wrap));
+            (self.game.board.board.unwrap_or(Size::ARENA), Edges::wrapping(self.game.board.wrap));
         let setup = ArenaSetup::new(size, edges, 2, FoodRule::BATTLESNAKE, self.seed);
         setup.map(Contest::Duels).context("--board")
     }

@@ -87,14 +87,13 @@ impl Exercise {
     pub(crate) fn new(side: u32, seed: u32) -> Exercise {
         let head = Cell::new(0, 0);
         let field = Field {
-            board: Board::open(Size::square(side)),
             snake: Snake::new([head], Direction::Right),
-            food: None,
             tail_rule: TailRule::Deadly,
+            ..Field::new(Board::open(Size::square(side)))
         };
         let mut exercise = Exercise { field, rand: Rand::new(seed), over: false };
         let food = exercise.draw_food();
-        exercise.field.food = Some(if food == head { Cell::new(1, 0) } else { food });
+        exercise.field.foods.push(if food == head { Cell::new(1, 0) } else { food });
         exercise
     }
 
@@ -103,7 +102,7 @@ impl Exercise {
         if !self.over {
             match self.field.step(direction) {
                 Ok(Move::Slid) => {}
-                Ok(Move::Ate) => self.field.food = Some(self.draw_food()),
+                Ok(Move::Ate) => self.field.foods = vec![self.draw_food()],
                 Err(_) => self.over = true,
             }
         }
@@ -128,7 +127,7 @@ impl Exercise {
         match cell {
             _ if cell == self.field.snake.head() => "G ",
             _ if self.field.snake.covers(cell) => "O ",
-            _ if Some(cell) == self.field.food => "H ",
+            _ if self.field.foods.contains(&cell) => "H ",
             _ => ". ",
         }
     }

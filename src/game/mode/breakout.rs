@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 use std::time::Duration;
 
-use super::{About, Exit, Field, Reading, Rules, Score, Setup, Verdict};
+use super::{About, Exit, Field, Progress, Reading, Rules, Score, Setup, Verdict};
 use super::{BoardRule, SeedRule, SpeedRule, TableRule};
 use crate::game::{Board, Cell, Dice, Edges, Level, Size};
 use crate::text::thousands;
@@ -124,7 +124,7 @@ fn points(marks: u32) -> Score {
 }
 
 impl Rules for Breakout {
-    fn after_eating(&mut self, field: &mut Field, steps: u64) -> Verdict {
+    fn after_eating(&mut self, field: &mut Field, Progress { steps, .. }: Progress) -> Verdict {
         if self.exit_is_open() {
             self.marks += EXIT_MARKS + self.speed_marks(steps);
             if self.room + 1 == ROOMS.len() {
@@ -137,7 +137,7 @@ impl Rules for Breakout {
         self.eaten_here += 1;
         if self.exit_is_open() {
             field.board = self.room().open.clone();
-            field.food = Some(self.room().exit);
+            field.foods = vec![self.room().exit];
         } else {
             field.scatter_food(&mut self.dice);
         }

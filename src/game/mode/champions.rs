@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{About, Field, Reading, Rescoring, Rules, Score, Setup, Verdict};
+use super::{About, Field, Progress, Reading, Rescoring, Rules, Score, Setup, Verdict};
 use super::{BoardRule, SeedRule, SpeedRule, TableRule};
 use crate::game::{Dice, Size};
 use crate::text::thousands;
@@ -90,12 +90,12 @@ impl Champions {
         let size = field.board.size();
         let first = self.dice.below(size.area());
         let mut cells = (first..size.area()).chain(0..first).map(|index| size.cell(index));
-        field.food = cells.find(|&cell| !field.snake.covers(cell));
+        field.foods = Vec::from_iter(cells.find(|&cell| !field.snake.covers(cell)));
     }
 }
 
 impl Rules for Champions {
-    fn after_eating(&mut self, field: &mut Field, _steps: u64) -> Verdict {
+    fn after_eating(&mut self, field: &mut Field, _: Progress) -> Verdict {
         self.serve(field);
         Verdict::unless_full(field)
     }

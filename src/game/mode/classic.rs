@@ -1,6 +1,6 @@
-//! Classic: one apple at a time, until the board is full.
+//! Classic: apple after apple, until the board is full.
 
-use super::{About, Field, Rules, Score, Setup, Verdict};
+use super::{About, Field, Progress, Rules, Score, Setup, Verdict};
 use super::{BoardRule, SeedRule, SpeedRule, TableRule};
 use crate::game::Dice;
 
@@ -25,13 +25,13 @@ struct Classic {
 
 fn start(setup: &Setup) -> (Box<dyn Rules>, Field) {
     let mut dice = Dice::new(setup.seed());
-    let mut field = Field::new(setup.board().clone());
+    let mut field = Field::of(setup);
     field.scatter_food(&mut dice);
     (Box::new(Classic { dice }), field)
 }
 
 impl Rules for Classic {
-    fn after_eating(&mut self, field: &mut Field, _steps: u64) -> Verdict {
+    fn after_eating(&mut self, field: &mut Field, _: Progress) -> Verdict {
         field.scatter_food(&mut self.dice);
         Verdict::unless_full(field)
     }

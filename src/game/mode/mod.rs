@@ -3,12 +3,13 @@
 mod breakout;
 mod champions;
 mod classic;
+mod sprint;
 
 use std::cmp::Ordering;
 use std::fmt::{self, Debug};
 
 use super::field::Field;
-use super::rules::{Rules, Verdict};
+use super::rules::{Progress, Rules, Split, Verdict};
 use super::{Board, Exit, Reading, Score, Setup, Size};
 use crate::text::thousands;
 
@@ -69,20 +70,24 @@ pub(crate) enum SpeedRule {
 /// How a mode's games are ranked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum TableRule {
-    /// In a table for each board, of people and pilots. The prefix keeps the stored keys of this
+    /// In a table for each board and variant, of people and pilots. The prefix keeps the stored keys of this
     /// mode's tables apart from every other mode's.
     PerBoard { key_prefix: &'static str },
+    /// In a table for each speed, by the time that a game took to win. The prefix is as above.
+    PerSpeed { key_prefix: &'static str },
     /// In one table, among the simulated rivals, on a scale from 0 to `max_points`.
     League { max_points: Score },
 }
 
 impl Mode {
     pub(crate) const CLASSIC: Mode = Mode(&classic::ABOUT);
+    pub(crate) const SPRINT: Mode = Mode(&sprint::ABOUT);
     pub(crate) const BREAKOUT: Mode = Mode(&breakout::ABOUT);
     pub(crate) const CHAMPIONS: Mode = Mode(&champions::ABOUT);
 
     /// In the order of menus and tables.
-    pub(crate) const ALL: [Mode; 3] = [Mode::CLASSIC, Mode::BREAKOUT, Mode::CHAMPIONS];
+    pub(crate) const ALL: [Mode; 4] =
+        [Mode::CLASSIC, Mode::SPRINT, Mode::BREAKOUT, Mode::CHAMPIONS];
 
     /// The challenge of the day.
     pub(crate) const DAILY: Mode = Mode::CHAMPIONS;
@@ -154,13 +159,18 @@ impl Mode {
     pub(crate) fn max_points(self) -> Option<Score> {
         match self.table() {
             TableRule::League { max_points } => Some(max_points),
-            TableRule::PerBoard { .. } => None,
+            TableRule::PerBoard { .. } | TableRule::PerSpeed { .. } => None,
         }
     }
 
     /// Whether its games are ranked among the simulated rivals.
     pub(crate) fn has_rivals(self) -> bool {
         self.max_points().is_some()
+    }
+
+    /// Whether its games are ranked by their time, so that the speed is part of them.
+    pub(crate) fn is_timed(self) -> bool {
+        matches!(self.table(), TableRule::PerSpeed { .. })
     }
 
     pub(super) fn start(self, setup: &Setup) -> (Box<dyn Rules>, Field) {

@@ -31,7 +31,9 @@ impl Lap {
         let size = view.board.size();
         let most_free = (7 * size.area().isqrt() / 3).clamp(18, 48);
         let has_begun = size.area() % 2 == 1 && size.area() - view.snake.length() <= most_free;
-        if !has_begun || view.snake.length() < 3 || view.board.walls().next().is_some() {
+        let is_plain = view.variant.moves_plainly() && view.foods.len() == 1;
+        if !has_begun || !is_plain || view.snake.length() < 3 || view.board.walls().next().is_some()
+        {
             return None;
         }
         let position = Position::of(view);

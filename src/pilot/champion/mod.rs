@@ -67,8 +67,14 @@ impl Champion {
     fn think(&mut self, view: &View<'_>) -> (Option<Plan>, Outlook) {
         let size = view.board.size();
         self.maps.take_if(|maps| maps[0].size != size);
-        if view.board.walls().next().is_some() {
+        if view.board.walls().next().is_some() || !view.variant.moves_plainly() {
             return (None, Outlook::NoGuarantee);
+        }
+        // The streets of an odd board have one lane for two cells, which two apples could both fill.
+        let has_guarantee = size.area().is_multiple_of(2) || view.foods.len() == 1;
+        let on_streets = if has_guarantee { Outlook::Certain } else { Outlook::NoGuarantee };
+        if view.snake.length() < 2 {
+            return (None, Outlook::Rescuing);
         }
         let maps = &*self.maps.get_or_insert_with(|| Streets::both_ways(size));
         let ways = [self.way, 1 - self.way];
@@ -79,7 +85,7 @@ impl Champion {
                     Some(route) => (route, "on the streets"),
                     None => (tour::to_apple(&traffic), "taking the long way"),
                 };
-                return (Some(Plan::new(view, &traffic.spots(&route), doing)), Outlook::Certain);
+                return (Some(Plan::new(view, &traffic.spots(&route), doing)), on_streets);
             }
         }
         for way in ways {

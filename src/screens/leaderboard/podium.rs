@@ -7,7 +7,7 @@ use ratatui::widgets::{Block, BorderType, Borders, StatefulWidget, Widget};
 
 use crate::league::{Row, TableId};
 use crate::ranking::Rank;
-use crate::text::{counted, ordinal, thousands};
+use crate::text::{counted, ordinal};
 use crate::widgets::{ClickTargets, Styles, big_text};
 
 pub(super) const STEPS: usize = 3;
@@ -62,7 +62,7 @@ impl Podium<'_> {
     fn result(&self, row: &Row) -> String {
         match row.apples.filter(|_| self.table.date().is_some()) {
             Some(apples) => counted(apples, "apple"),
-            None => thousands(row.score),
+            None => self.table.shown(row.score),
         }
     }
 }

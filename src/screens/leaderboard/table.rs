@@ -8,7 +8,7 @@ use ratatui::widgets::{Cell, Row as TableRow};
 use super::excerpt::Excerpt;
 use crate::framework::Context;
 use crate::game::SpeedRule;
-use crate::league::{PlayerKind, Row};
+use crate::league::{PlayerKind, Row, TableId};
 use crate::ranking::Name;
 use crate::text::{percent, thousands};
 use crate::widgets::{ScrollTable, Selection, Styles, right};
@@ -45,20 +45,20 @@ impl Column {
             if excerpt.season > Some(1) {
                 columns.push(Column::Moved);
             }
-        } else if table.mode.speed() == SpeedRule::Chosen {
-            columns.push(Column::Speed);
-        } else {
+        } else if table.mode.speed() == SpeedRule::Fixed {
             columns.push(Column::Apples);
+        } else if !table.mode.is_timed() {
+            columns.push(Column::Speed);
         }
         columns.push(Column::Date);
         columns
     }
 
-    fn heading(self) -> &'static str {
+    fn heading(self, table: &TableId) -> &'static str {
         match self {
             Column::Rank => "rank",
             Column::Name => "name",
-            Column::Score => "score",
+            Column::Score => table.measure(),
             Column::Apples => "apples",
             Column::TopPercent => "top %",
             Column::Division => "division",
@@ -84,11 +84,11 @@ impl Column {
         }
     }
 
-    fn text(self, row: &Row, styles: &Styles) -> Span<'static> {
+    fn text(self, row: &Row, table: &TableId, styles: &Styles) -> Span<'static> {
         let text = match self {
             Column::Rank => Some(thousands(row.rank)),
             Column::Name => Some(row.label()),
-            Column::Score => Some(thousands(row.score)),
+            Column::Score => Some(table.shown(row.score)),
             Column::Apples => row.apples.map(thousands),
             Column::TopPercent => Some(percent(row.top_percent())),
             Column::Division => row.division().map(|division| division.title().to_owned()),
@@ -130,15 +130,17 @@ pub(super) fn draw(
             }
             PlayerKind::Person | PlayerKind::Bot => styles.strong,
         };
-        TableRow::new(columns.iter().map(|column| column.cell(column.text(row, styles))))
-            .style(style)
+        TableRow::new(
+            columns.iter().map(|column| column.cell(column.text(row, &excerpt.table, styles))),
+        )
+        .style(style)
     };
     let constraint = |column: &Column| match column {
         Column::Name => Constraint::Fill(1),
         _ => Constraint::Length(width(column) as u16),
     };
     let widths: Vec<Constraint> = columns.iter().map(constraint).collect();
-    let header = columns.iter().map(|column| column.cell(column.heading().into()));
+    let header = columns.iter().map(|column| column.cell(column.heading(&excerpt.table).into()));
     let table = ScrollTable {
         header: Some(TableRow::new(header)),
         widths: &widths,

@@ -6,12 +6,12 @@ use crate::framework::Rankings;
 use crate::game::Mode;
 use crate::league::{Division, Row, TableId};
 use crate::ranking::Name;
-use crate::text::{counted, ordinal, thousands};
+use crate::text::{counted, ordinal};
 
 #[derive(Debug, Default)]
 pub(super) struct Progress {
     /// In each mode that they have a score in.
-    rows: Vec<(Mode, Row)>,
+    rows: Vec<(TableId, Row)>,
     today: Option<Row>,
 }
 
@@ -24,20 +24,16 @@ impl Progress {
     ) -> Progress {
         let row =
             |table: &TableId| Some(rankings.standings.view(table).standing_without_bots(name)?.row);
-        let rows = tables.iter().filter_map(|table| Some((table.mode, row(table)?))).collect();
+        let rows = tables.iter().filter_map(|table| Some((table.clone(), row(table)?))).collect();
         Progress { rows, today: row(&TableId::day(day)) }
-    }
-
-    fn row(&self, mode: Mode) -> Option<&Row> {
-        self.rows.iter().find(|(known, _)| *known == mode).map(|(_, row)| row)
     }
 
     /// Such as `Gold, 48,123rd` or `best 12, 2nd`.
     pub(super) fn in_mode(&self, mode: Mode) -> Option<String> {
-        let row = self.row(mode)?;
+        let (table, row) = self.rows.iter().find(|(table, _)| table.mode == mode)?;
         Some(match mode.has_rivals() {
             true => format!("{}, {}", Division::of(row.rank, row.of).title(), ordinal(row.rank)),
-            false => with_rank(format!("best {}", thousands(row.score)), row),
+            false => with_rank(format!("best {}", table.shown(row.score)), row),
         })
     }
 
@@ -50,7 +46,7 @@ impl Progress {
 
     /// The highest that they have reached in any of the league's modes.
     pub(super) fn division(&self) -> Option<Division> {
-        let in_league = self.rows.iter().filter(|(mode, _)| mode.has_rivals());
+        let in_league = self.rows.iter().filter(|(table, _)| table.has_rivals());
         in_league.map(|(_, row)| Division::of(row.rank, row.of)).max()
     }
 }

@@ -9,7 +9,7 @@ use crate::game::{Game, Size, Speed};
 use crate::league::TableId;
 use crate::live::{GamePlan, Run, verdict};
 use crate::replay::{Ending, Replay, Timeline};
-use crate::text::thousands;
+use crate::text::{seconds, thousands};
 use crate::widgets::{BoardView, Fact, Panel, Scale, Scene, Styles};
 
 impl Viewable for Replay {
@@ -40,6 +40,9 @@ impl Viewable for Replay {
         let mut panel = Panel::new(TableId::of(&replay.setup).title(), styles);
         panel.gap();
         panel.apples(timeline.game());
+        if let Some(time) = timeline.game().time() {
+            panel.fact(Fact::new("Time", seconds(time)));
+        }
         panel.readings(timeline.game());
         panel.gap();
         panel.fact(Fact::new("Replay", &replay.name).styled(styles.accent));

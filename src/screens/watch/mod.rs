@@ -200,7 +200,9 @@ impl Screen for Watch {
         match self.game.has_ended() {
             _ if self.is_paused => None,
             true => Some(EndAnimation::PERIOD),
-            false => Some(self.pace.map_or(self.run().step_time(), Pace::period)),
+            false => Some(self.pace.map_or(self.run().step_time(), |pace| {
+                self.run().game.twisted_time(pace.period())
+            })),
         }
     }
 
@@ -240,7 +242,7 @@ impl Screen for Watch {
     fn about(&self) -> Vec<String> {
         let words = "A game that one pilot steers from its start is ranked under the pilot's name. \
                      The line ahead of the head is its plan.";
-        vec![self.plan.mode.described(), words.to_owned()]
+        self.plan.described().into_iter().chain([words.to_owned()]).collect()
     }
 
     fn draw(&mut self, frame: &mut Frame<'_>, area: Rect, context: &Context) {

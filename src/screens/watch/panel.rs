@@ -5,7 +5,7 @@ use ratatui::text::{Line, Span};
 use super::{Tally, Watch};
 use crate::game::Direction;
 use crate::pilot::{Outlook, Thought};
-use crate::text::thousands;
+use crate::text::{seconds, thousands};
 use crate::widgets::{Fact, GameLayout, Panel, Styles};
 
 const MIND_ROWS: usize = 3;
@@ -18,7 +18,9 @@ impl Watch {
         panel.apples(game);
         panel.fact(Fact::new("Steering", self.game.pilot().name()).styled(styles.accent));
         panel.readings(game);
-        if game.readings().is_empty() {
+        if let Some(time) = game.time() {
+            panel.fact(Fact::new("Time", seconds(time)));
+        } else if game.readings().is_empty() {
             let filled = 100.0 * game.snake().length() as f64 / game.board().reachable() as f64;
             panel.fact(Fact::new("Filled", format!("{filled:.1}%")));
             panel.fact(Fact::new("Steps", thousands(game.steps())));
@@ -88,7 +90,7 @@ fn outlook_fact(outlook: Outlook, styles: &Styles) -> Fact {
     match outlook {
         Outlook::Certain => Fact::new("", "The win is certain").styled(styles.good.bold()),
         Outlook::Rescuing => Fact::new("", "Rescuing: not certain yet").styled(styles.accent),
-        Outlook::NoGuarantee => Fact::new("", "No guarantee in a maze").styled(styles.accent),
+        Outlook::NoGuarantee => Fact::new("", "No guarantee here").styled(styles.accent),
     }
 }
 

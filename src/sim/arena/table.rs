@@ -7,7 +7,7 @@ use unicode_width::UnicodeWidthStr;
 use super::Standings;
 use super::standings::Standing;
 use crate::game::arena::Cause;
-use crate::sim::report::{estimate, heading, short_time};
+use crate::sim::report::{estimate, heading, place, short_time};
 use crate::text::{PAGE_COLUMNS, counted, pad, thousands};
 
 /// Each with its heading, and what that means.
@@ -60,7 +60,7 @@ impl Display for Standings {
             details.push(column("bad", &|player| thousands(player.bad)));
         }
 
-        let games = heading(&self.board, &self.seeds, self.games);
+        let games = heading(&place(&self.board), &self.seeds, self.games);
         writeln!(f, "{games}: {}\n", counted(self.turns, "turn"))?;
         write_tables(f, &names, &results, &details)?;
         writeln!(f, "± is the standard error. Place and latency are means.")?;

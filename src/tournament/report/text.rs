@@ -1,9 +1,7 @@
 //! The standings for a terminal.
 
-use unicode_width::UnicodeWidthStr;
-
 use crate::sim::estimate;
-use crate::text::{aligned, clip, counted, thousands};
+use crate::text::{aligned, counted, shortened, thousands};
 use crate::tournament::schedule::TRIALS;
 use crate::tournament::{Row, Table};
 
@@ -39,13 +37,6 @@ fn cells(row: &Row) -> Vec<String> {
     };
     let forfeits = if row.forfeits == 0 { "-".to_owned() } else { thousands(row.forfeits) };
     [[rank, shortened(&row.name, NAME_COLUMNS)].as_slice(), &figures, &[forfeits]].concat()
-}
-
-fn shortened(text: &str, columns: usize) -> String {
-    match text.width() <= columns {
-        true => text.to_owned(),
-        false => clip(text, columns.saturating_sub(1)) + "…",
-    }
 }
 
 /// What went wrong without the advice. Of a crash, the last thing that the bot said.

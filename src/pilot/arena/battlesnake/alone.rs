@@ -27,15 +27,17 @@ impl Alone {
 
 impl Pilot for Alone {
     fn steer(&mut self, view: &View<'_>) -> Result<Direction, Forfeit> {
-        if view.board.walls().next().is_some() {
-            return Err(Forfeit("cannot play a maze: Battlesnake has no walls".to_owned()));
+        if view.board.walls().next().is_some() || !view.variant.moves_plainly() {
+            return Err(Forfeit(
+                "cannot play this: Battlesnake has no walls, portals or poison".to_owned(),
+            ));
         }
         let snake =
             ArenaSnake { heading: view.snake.heading(), ..ArenaSnake::new(view.snake.cells()) };
         let position = Position {
             board: view.board.clone(),
             turn: u32::try_from(view.step).unwrap_or(u32::MAX),
-            food: vec![view.food],
+            food: view.foods.to_vec(),
             snakes: vec![snake],
         };
         let is_first = self.view.is_none();
