@@ -70,6 +70,16 @@ fn the_same_run_under_rules_1_and_2() {
     assert_contains(&home.feed("replay verify -", inflated).failed(1), "claims a score");
 }
 
+/// Any change to a twist's numbers, or to where its chance puts things, would end these elsewhere.
+#[test]
+fn games_with_twists_play_as_they_did() {
+    let verify = |name: &str| {
+        let file = fs::read(in_repository("tests/fixtures/v2").join(name)).unwrap();
+        Home::new().feed("replay verify -", file).ok()
+    };
+    insta::assert_snapshot!(["sprint.json", "twists.json", "peaceful.json"].map(verify).concat());
+}
+
 #[test]
 fn a_round_verifies_imports_once_and_exports_as_it_was() {
     let home = Home::new();

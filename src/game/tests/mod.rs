@@ -1,3 +1,4 @@
 mod levels;
 mod modes;
 mod rules;
+mod twists;
