@@ -6,7 +6,7 @@ use super::grid::{Grid, Spot};
 use super::plan::Plan;
 use super::position::{Position, Time};
 use super::{Forfeit, Mind, Pilot, View, Watchable};
-use crate::game::{Dice, Direction};
+use crate::game::{Cell, Dice, Direction, Thing};
 
 /// Laps of the board without a meal, after which any long way on will do in place of the tail.
 const LAPS_TO_DARE: usize = 2;
@@ -34,7 +34,14 @@ impl Pilot for Cautious {
         self.hunger = if self.plan.was_followed(view) { self.hunger + 1 } else { 0 };
         if !self.plan.advance(view) {
             let laps = self.hunger / view.board.reachable();
-            self.plan = Thinker { view, grid, position: Position::of(view), laps }.plan();
+            let think = |position: Position| Thinker { view, grid, position, laps }.plan();
+            let harmful = view.harmful_cells().map(|cell| view.board.size().index(cell));
+            let harmful: Vec<Spot> = harmful.filter(|_| laps < LAPS_TO_DARE).collect();
+            let has_choice = !harmful.is_empty();
+            self.plan = think(Position::of(view).barring(harmful));
+            if has_choice && self.plan.route.cells().is_empty() {
+                self.plan = think(Position::of(view));
+            }
         }
         Ok(self.plan.direction(view))
     }
@@ -57,9 +64,13 @@ struct Thinker<'a> {
 impl Thinker<'_> {
     fn plan(&self) -> Plan {
         let (view, position) = (self.view, &self.position);
-        let is_open = |spot: Spot, step: Time| position.opens[spot] <= step;
-        let to_food = position.shortest_route(self.grid, self.food(), is_open);
-        if let Some(route) = to_food.filter(|route| self.dares(route)) {
+        if let Some(route) = view.things.iter().find_map(|thing| self.route_to_prize(thing)) {
+            return Plan::new(view, &route, "chasing the bug");
+        }
+        let mut to_foods: Vec<Vec<Spot>> =
+            view.foods.iter().filter_map(|&food| self.route_to(food)).collect();
+        to_foods.sort_by_key(Vec::len);
+        if let Some(route) = to_foods.into_iter().find(|route| self.dares(route)) {
             let doing =
                 if view.food_is_exit { "heading for the exit" } else { "going for the food" };
             return Plan::new(view, &route, doing);
@@ -69,17 +80,43 @@ impl Thinker<'_> {
             Some(route) => (route, "playing for time"),
             None => (self.way_on(position), "looking for room"),
         };
-        route.truncate(stride);
+        // A body that has passed through a portal has a gap, which the head cannot follow.
+        let is_step = |pair: &[Spot]| self.grid.neighbours(pair[0]).any(|to| to == pair[1]);
+        route.truncate(
+            1 + route.windows(2).take(stride - 1).take_while(|pair| is_step(pair)).count(),
+        );
         Plan::new(view, &route, doing)
     }
 
-    fn food(&self) -> Spot {
-        self.view.board.size().index(self.view.food)
+    fn is_food(&self, spot: Spot) -> bool {
+        self.view.foods.contains(&self.view.board.size().cell(spot))
+    }
+
+    /// It eats nothing on the way.
+    fn route_to(&self, goal: Cell) -> Option<Vec<Spot>> {
+        let (goal, opens) = (self.view.board.size().index(goal), &self.position.opens);
+        let is_alone = self.view.foods.len() == 1 && self.is_food(goal);
+        let is_open = |spot: Spot, step: Time| {
+            opens[spot] <= step && (is_alone || spot == goal || !self.is_food(spot))
+        };
+        self.position.shortest_route(self.grid, goal, is_open)
+    }
+
+    /// To a thing that is worth points, if that is safe and in time.
+    fn route_to_prize(&self, thing: &Thing) -> Option<Vec<Spot>> {
+        let steps_left = thing.steps_left.filter(|_| thing.worth > 0)?;
+        let route = self.route_to(thing.cell).filter(|route| route.len() <= steps_left as usize)?;
+        self.position.after_eating(&route).reaches_tail(self.grid).then_some(route)
     }
 
     /// Whether to take `route` to the food. The longer it has gone hungry, the less it asks.
     fn dares(&self, route: &[Spot]) -> bool {
-        let after = self.position.after_eating(route);
+        let size = self.view.board.size();
+        let landing = |&spot: &Spot| {
+            let portal = self.view.things.iter().find(|thing| size.index(thing.cell) == spot);
+            portal.and_then(|portal| portal.leads_to).map_or(spot, |cell| size.index(cell))
+        };
+        let after = self.position.after_eating(&Vec::from_iter(route.iter().map(landing)));
         let is_last = self.view.food_is_exit || after.body.len() == self.view.board.reachable();
         is_last
             || self.laps >= LAPS_TO_DESPAIR
@@ -95,10 +132,10 @@ impl Thinker<'_> {
 
     /// A step that keeps the tail in reach, and the way from there to the tail and on round.
     fn detour_to_tail(&self) -> Option<Vec<Spot>> {
-        let Position { body, opens } = &self.position;
+        let Position { body, opens, .. } = &self.position;
         let distances = self.distances_to(*body.get(1).filter(|_| body.len() > 2)?);
         let steps = self.grid.neighbours(self.position.head());
-        let steps = steps.filter(|&to| opens[to] <= 1 && to != self.food() && distances[to] > 0);
+        let steps = steps.filter(|&to| opens[to] <= 1 && !self.is_food(to) && distances[to] > 0);
         // The long way round tidies the body up. Chance, fixed by the step, breaks up any cycle.
         let mut dice = Dice::new(self.view.step);
         let whim = if self.laps == 0 { 2 } else { self.grid.area() };

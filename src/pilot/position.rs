@@ -14,6 +14,8 @@ pub(super) struct Position {
     pub(super) body: Vec<Spot>,
     /// The first step on which each cell may be entered, if nothing is eaten; 0 if it is free.
     pub(super) opens: Vec<Time>,
+    /// The free cells that are never to be entered.
+    barred: Vec<Spot>,
 }
 
 impl Position {
@@ -31,7 +33,14 @@ impl Position {
         if let [tail, _] = body[..] {
             opens[tail] = 2;
         }
-        Position { body, opens }
+        Position { body, opens, barred: Vec::new() }
+    }
+
+    pub(super) fn barring(mut self, spots: Vec<Spot>) -> Position {
+        for &spot in &spots {
+            self.opens[spot] = Time::MAX;
+        }
+        Position { barred: spots, ..self }
     }
 
     pub(super) fn head(&self) -> Spot {
@@ -41,7 +50,7 @@ impl Position {
     /// The position at the end of `route`, whose last step eats.
     pub(super) fn after_eating(&self, route: &[Spot]) -> Position {
         let body = self.body.iter().chain(route).skip(route.len() - 1);
-        Position::new(body.copied().collect(), self.opens.len())
+        Position::new(body.copied().collect(), self.opens.len()).barring(self.barred.clone())
     }
 
     /// A shortest route from the head to `goal`, entering only cells that `is_open` at that step.

@@ -1,6 +1,7 @@
 use super::*;
 use crate::game::Direction::{Down, Left, Right, Up};
 use crate::game::{Edges, Level, Setup};
+use crate::testing::{played, variant};
 
 fn mean_score(kind: PilotKind, board: &Board, games: u64) -> f64 {
     let score = |seed| {
@@ -26,7 +27,11 @@ fn the_idiot_takes_the_last_of_the_nearest_and_goes_down_when_boxed_in() {
             board: &open("5x5"),
             snake: &snake,
             food: Cell::new(x, y),
+            foods: &[Cell::new(x, y)],
             food_is_exit: false,
+            things: &[],
+            variant: Variant::PLAIN,
+            is_dizzy: false,
             step: 0,
         };
         let mut pilot = PilotKind::GREEDY.make();
@@ -63,5 +68,22 @@ fn in_a_maze_the_champion_plays_well_and_claims_no_guarantee() {
         let (game, mut pilot) = (Game::new(Setup::classic(board, 1)), PilotKind::CHAMPION.make());
         pilot.steer(&View::of(&game).unwrap()).unwrap();
         assert_eq!(pilot.mind().outlook, Some(Outlook::NoGuarantee));
+    }
+}
+
+#[test]
+fn every_pilot_plays_every_twist_and_the_careful_ones_get_far() {
+    let all = ["walls", "portals", "poison", "bonus", "faster", "peaceful"];
+    for twists in all.chunks(1).chain([&all[..5]]) {
+        for (kind, least) in
+            [(PilotKind::GREEDY, 8), (PilotKind::CAUTIOUS, 25), (PilotKind::CHAMPION, 25)]
+        {
+            let apples = |seed| {
+                let setup = Setup::classic(open("10x10"), seed).with_variant(variant(2, twists));
+                played("ana", setup, kind, 60).apples
+            };
+            let mean = (0..8).map(apples).sum::<u32>() / 8;
+            assert!(mean >= least, "{kind} eats {mean} with {twists:?}");
+        }
     }
 }

@@ -4,6 +4,7 @@ use crate::pilot::greedy::Greedy;
 use crate::pilot::grid::Grid;
 use crate::pilot::has_stalled;
 use crate::pilot::position::Position;
+use crate::testing::variant;
 
 fn new_game(width: u32, height: u32, edges: Edges, seed: u64) -> Game {
     Game::new(Setup::classic(Board::with_edges(Size::new(width, height).unwrap(), edges), seed))
@@ -64,6 +65,23 @@ fn it_wins_on_every_small_board_and_always_has_a_way_round() {
             };
             let game = new_game(width, height, Edges::Solid, seed);
             assert!(wins(game, invariant), "{width}x{height}, seed {seed}");
+        }
+    }
+}
+
+#[test]
+fn it_wins_with_any_number_of_apples_if_a_side_is_even() {
+    let sizes = (2..=9).flat_map(|width| (2..=9).map(move |height| (width, height)));
+    for (width, height) in sizes.filter(|(width, height)| width * height % 2 == 0) {
+        for apples in 2..=10 {
+            let twists: &[&str] = if apples % 2 == 0 { &["bonus", "faster"] } else { &[] };
+            let setup = new_game(width, height, Edges::Solid, apples as u64).setup().clone();
+            let invariant = |view: &View<'_>, champion: &Champion| {
+                assert_has_tour(view, &champion.maps.as_ref().unwrap()[champion.way]);
+                assert_eq!(champion.mind().outlook, Some(Outlook::Certain));
+            };
+            let game = Game::new(setup.with_variant(variant(apples, twists)));
+            assert!(wins(game, invariant), "{width}x{height}, {apples} apples");
         }
     }
 }
