@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde::Serialize;
 
-use crate::game::{Board, Cell, Direction, Edges};
+use crate::game::{BUG, Board, Cell, Direction, Edges, POISON, PORTAL, Thing, ThingKind};
 use crate::pilot::View;
 use crate::text::{clip, printable};
 
@@ -75,6 +75,24 @@ impl Question {
     }
 }
 
+#[derive(Serialize)]
+struct SoloQuestion {
+    #[serde(flatten)]
+    usual: Question,
+    foods: Vec<[u32; 2]>,
+    portals: Vec<[[u32; 2]; 2]>,
+    poison: Vec<[u32; 2]>,
+    bonus: Option<Bug>,
+    dizzy: bool,
+}
+
+#[derive(Serialize)]
+struct Bug {
+    at: [u32; 2],
+    worth: u32,
+    steps_left: Option<u32>,
+}
+
 pub(crate) fn pair(cell: Cell) -> [u32; 2] {
     [cell.x, cell.y]
 }
@@ -97,7 +115,21 @@ pub(crate) struct GameEnd {
 /// The line that a bot is sent before a move, with its line break.
 pub(crate) fn question(view: &View<'_>) -> Vec<u8> {
     let View { board, snake, food, step, .. } = *view;
-    json_line(&Question::new(board, snake.cells(), food, board.walls(), step))
+    let of_kind =
+        |kind: &'static ThingKind| view.things.iter().filter(move |thing| thing.kind == kind);
+    let ends = |portal: &Thing| {
+        Some([portal.cell, portal.leads_to.filter(|&end| portal.cell < end)?].map(pair))
+    };
+    let bug =
+        |bug: &Thing| Bug { at: pair(bug.cell), worth: bug.worth, steps_left: bug.steps_left };
+    json_line(&SoloQuestion {
+        usual: Question::new(board, snake.cells(), food, board.walls(), step),
+        foods: view.foods.iter().copied().map(pair).collect(),
+        portals: of_kind(PORTAL).filter_map(ends).collect(),
+        poison: of_kind(POISON).map(|poison| pair(poison.cell)).collect(),
+        bonus: of_kind(BUG).next().map(bug),
+        dizzy: view.is_dizzy,
+    })
 }
 
 /// Takes the first line out of `heard`, if it has a whole one.

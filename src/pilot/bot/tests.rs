@@ -45,6 +45,7 @@ fn a_bot_is_told_all_that_a_player_sees() {
         serde_json::json!({
             "width": 4, "height": 2, "snake": [[2, 0], [1, 0], [0, 0]], "food": [food.x, food.y],
             "walls": [[1, 1]], "wrap": true, "step": 0,
+            "foods": [[food.x, food.y]], "portals": [], "poison": [], "bonus": null, "dizzy": false,
         })
     );
 }
