@@ -20,6 +20,7 @@ pub(super) fn thin_arrow(way: Option<Direction>) -> &'static str {
 pub(super) fn paint(buffer: &mut Buffer, styles: &Styles, place: Rect, cell: Cell, tile: &Tile) {
     let ink = Style::new().fg(tile.ink);
     let faint = if styles.theme.palette.is_none() { ink.dim() } else { ink };
+    let thing: [String; 2];
     let (letters, style) = match tile.kind {
         Kind::Floor | Kind::Ahead(_) if styles.has_floor_dot(cell) => {
             ([".", " "], styles.floor_dot())
@@ -29,6 +30,11 @@ pub(super) fn paint(buffer: &mut Buffer, styles: &Styles, place: Rect, cell: Cel
         Kind::ShutExit => (["="; 2], ink),
         Kind::OpenExit => (["E"; 2], ink.bold()),
         Kind::Food => (["$", " "], ink.bold()),
+        Kind::Thing(kind, digit) => {
+            thing =
+                [kind.letter.to_string(), digit.map_or(" ".to_owned(), |digit| digit.to_string())];
+            (thing.each_ref().map(String::as_str), ink.bold())
+        }
         Kind::Spark => (["+", " "], ink),
         Kind::Street(ways) => (ways.map(thin_arrow), faint),
         Kind::Route => (["+", " "], faint),

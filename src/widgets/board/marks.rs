@@ -55,6 +55,15 @@ impl Marks<'_> {
         }
     }
 
+    /// Writes over whatever pixels are there.
+    fn label(&mut self, Position { x, y }: Position, text: &str, tile: &Tile) {
+        let position = Position::new(self.area.x + x, self.area.y + y);
+        if self.area.contains(position) {
+            let style = Style::new().fg(tile.ink).bg(color(self.styles.palette.floor));
+            self.buffer[position].set_symbol(text).set_style(style.bold().not_reversed());
+        }
+    }
+
     fn fill(&mut self, cell: Cell, glyph: &str, style: Style) {
         for y in self.rows(cell) {
             for x in self.columns(cell) {
@@ -81,6 +90,17 @@ impl Marks<'_> {
             Kind::OpenExit => self.fill(cell, "◊", on_ink),
             Kind::Crash { is_lit } => self.fill(cell, "×", if is_lit { on_ink } else { ink }),
             Kind::Food if self.side <= 3 => self.draw_apple(columns.start, y, ink),
+            Kind::Thing(kind, digit) if self.side <= 3 => {
+                // A glyph alone is too faint for something to head for.
+                let style = if is_mono || kind.is_harmful { ink } else { ink.reversed() };
+                self.write(columns.start, y, kind.glyph.encode_utf8(&mut [0; 4]), style.bold());
+                if let Some(digit) = digit {
+                    self.write(columns.start + 1, y, &digit.to_string(), style.bold());
+                }
+            }
+            Kind::Thing(_, Some(digit)) => {
+                self.label(Position::new(columns.end - 1, rows.end - 1), &digit.to_string(), tile);
+            }
             Kind::Spark => self.write(x, y, "+", ink),
             Kind::Street(ways) => {
                 for (x, way) in (x..).zip(ways) {
@@ -199,6 +219,23 @@ impl Marks<'_> {
         if self.area.contains(position) && !matches!(self.buffer[position].symbol(), "▀" | "▄")
         {
             self.buffer[position].set_style(line.underlined());
+        }
+    }
+}
+
+/// Where a cell is half a character, a thing is a small glyph in that half. The colour of the other
+/// half becomes its background.
+pub(super) fn draw_in_halves(picture: &Picture, area: Rect, buffer: &mut Buffer) {
+    for (cell, tile) in picture.tiles() {
+        let position = Position::new(area.x + cell.x as u16, area.y + cell.y as u16 / 2);
+        if let Kind::Thing(kind, _) = tile.kind
+            && area.contains(position)
+        {
+            let (drawn, half) = (&mut buffer[position], cell.y as usize % 2);
+            if drawn.symbol() == ["▄", "▀"][half] {
+                drawn.bg = drawn.fg;
+            }
+            drawn.set_char(kind.halves[half]).set_style(Style::new().fg(tile.ink).bold());
         }
     }
 }

@@ -70,6 +70,8 @@ impl<'a> BoardView<'a> {
         pixels::paint(picture, side, area, styles).render(area, buffer);
         if side >= 2 {
             Marks { picture, side, area, styles, buffer }.draw();
+        } else {
+            marks::draw_in_halves(picture, area, buffer);
         }
     }
 

@@ -4,7 +4,7 @@ use ratatui::style::{Color, Style};
 
 use super::{Glide, Scale};
 use crate::config::Colour;
-use crate::game::{Board, Cell, Direction};
+use crate::game::{Board, Cell, Direction, ThingKind};
 use crate::widgets::styles::{Styles, color};
 
 /// A game that can be drawn on a board.
@@ -38,6 +38,8 @@ pub(super) enum Kind {
     ShutExit,
     OpenExit,
     Food,
+    /// With its digit.
+    Thing(&'static ThingKind, Option<u8>),
     Spark,
     Street([Option<Direction>; 2]),
     Route,
@@ -161,7 +163,9 @@ impl Picture {
         // From the tail, so that a head that has bitten its own body lies on top.
         for (index, link) in chain.iter().enumerate().rev() {
             let kind = match link.back {
-                None => Kind::Head { facing, is_alive },
+                None if index == 0 => Kind::Head { facing, is_alive },
+                // The part before it has passed through a portal.
+                None => Kind::Body(facing),
                 Some(to_head) if index + 1 == chain.len() => Kind::Tail { to_head, is_leaving },
                 Some(to_head) => Kind::Body(to_head),
             };

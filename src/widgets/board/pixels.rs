@@ -68,6 +68,11 @@ impl Shape<'_> {
         let has_colour = self.styles.theme.palette.is_some();
         let is_covered = match self.tile.kind {
             Kind::Food if side >= ROUNDED_FROM => return self.apple_at(x, y),
+            Kind::Thing(kind, _) if side >= ROUNDED_FROM => {
+                let [x, y] = [x, y].map(|at| usize::from(at * 4 / side));
+                kind.pixels[y].as_bytes()[x] == b'#'
+            }
+            Kind::Thing(..) => false,
             Kind::Route if side == 1 => return Some(color(palette.ghost)),
             Kind::Food | Kind::ShutExit => side == 1,
             Kind::Floor | Kind::Spark | Kind::Street(_) | Kind::Route => false,

@@ -3,7 +3,7 @@
 use super::picture::{BorderMark, Kind, Picture, SnakeLook, Subject, Tile};
 use super::{EndAnimation, Glide, Scale, letters};
 use crate::config::Colour;
-use crate::game::{Cell, Direction, Game, Outcome, Step};
+use crate::game::{Cell, Direction, Game, Outcome, Step, Tint};
 use crate::pilot::Mind;
 use crate::widgets::styles::{Styles, cycling};
 
@@ -66,11 +66,19 @@ impl<'a> Scene<'a> {
         }
     }
 
-    /// The apple, and a room's exit.
+    /// The apples, what the twists have laid, and a room's exit.
     fn add_goals(&self, picture: &mut Picture, styles: &Styles) {
         let palette = &styles.palette;
-        if let Some(food) = self.game.food() {
+        for &food in self.game.foods() {
             picture.set(food, Tile::new(Kind::Food, palette.food));
+        }
+        for thing in self.game.things() {
+            let colour = match thing.kind.tint {
+                Tint::Grey => palette.dim,
+                Tint::Bright => palette.accent,
+                Tint::ByDigit => cycling(&palette.arena, 1 + usize::from(thing.digit.unwrap_or(0))),
+            };
+            picture.set(thing.cell, Tile::new(Kind::Thing(thing.kind, thing.digit), colour));
         }
         let Some(exit) = self.game.exit() else { return };
         if !exit.open {
@@ -109,6 +117,7 @@ impl<'a> Scene<'a> {
                 palette.accent
             }
             _ if index == 0 => palette.head,
+            None if game.forced().is_some() => palette.dim,
             Some(Outcome::Died(_)) if has_faded => palette.dim,
             _ => shade(&palette.snake, index, game, scale),
         }
@@ -142,10 +151,13 @@ impl Subject for Scene<'_> {
             Some(Outcome::Died(crash)) => Some(crash.direction),
             _ => None,
         };
+        let facing = crash.or(game.forced()).unwrap_or(self.facing);
+        let ahead = game.board().beyond(snake.head(), facing);
+        let is_waiting = game.survives(facing) && !game.can_move(facing);
         let look = SnakeLook {
-            facing: crash.unwrap_or(self.facing),
+            facing,
             is_alive: crash.is_none(),
-            is_growing: game.board().beyond(snake.head(), self.facing) == game.food(),
+            is_growing: is_waiting || ahead.is_some_and(|ahead| game.foods().contains(&ahead)),
             letter: None,
             colour_at: |index: usize| self.colour_at(index, scale, styles),
         };
