@@ -218,7 +218,7 @@ fn draw_tables(
     let row = |index: usize| {
         let (table, scores) = tables[index];
         let best = scores.iter().max().copied().unwrap_or_default();
-        let figures = [thousands(scores.len()), thousands(best), thousands(mean(scores))];
+        let figures = [thousands(scores.len()), table.shown(best), table.shown(mean(scores))];
         Row::new([table.title().into()].into_iter().chain(figures.map(right)))
     };
     let widths = [
@@ -237,8 +237,14 @@ fn draw_tables(
     frame.render_stateful_widget(table, area, selection);
 }
 
-fn mean(scores: &[Score]) -> u64 {
-    scores.iter().map(|score| u64::from(score.0)).sum::<u64>() / scores.len().max(1) as u64
+fn mean(scores: &[Score]) -> Score {
+    let sum: u64 = scores.iter().map(|score| u64::from(score.0)).sum();
+    Score((sum / scores.len().max(1) as u64) as u32)
+}
+
+/// The length of a score's bar.
+fn size(table: &TableId, score: Score) -> u64 {
+    table.time_of(score).map_or(score.0.into(), |time| time.as_millis() as u64)
 }
 
 /// A few games get a line each, and more a chart.
@@ -261,17 +267,19 @@ fn draw_history(
     }
     let skipped = scores.len().saturating_sub(plot.height.into());
     let best = scores.iter().max().copied().unwrap_or_default();
+    let longest =
+        scores.iter().copied().max_by_key(|&score| size(table, score)).unwrap_or_default();
     let about =
         format!("{} in {}", if skipped > 0 { "Latest games" } else { "Games" }, table.title());
     frame.render_widget(Span::styled(about, styles.dim), heading);
     for ((index, &score), row) in scores.iter().enumerate().skip(skipped).zip(plot.rows()) {
-        let [number, digits] = [thousands(scores.len()).len(), thousands(best).len()];
+        let [number, digits] = [thousands(scores.len()).len(), table.shown(longest).len()];
         let style = if score == best { styles.accent } else { styles.good };
         let label = Line::from(vec![
             Span::styled(format!("  {:>number$}  ", thousands(index + 1)), styles.dim),
-            Span::styled(format!("{:>digits$}", thousands(score)), style),
+            Span::styled(format!("{:>digits$}", table.shown(score)), style),
         ]);
-        let share = f64::from(score.0) / f64::from(best.0.max(1));
+        let share = size(table, score) as f64 / size(table, longest).max(1) as f64;
         frame.render_widget(charts::gauge(label, share, style, styles), row);
     }
 }
@@ -285,15 +293,16 @@ fn draw_bars(
     scores: &[Score],
     styles: &Styles,
 ) {
-    let means: Vec<u64> =
+    let means: Vec<Score> =
         scores.chunks(scores.len().div_ceil(plot.width.into())).map(mean).collect();
-    let highest = means.iter().copied().max().unwrap_or(0);
+    let best = means.iter().copied().max().unwrap_or_default();
+    let highest = means.iter().copied().max_by_key(|&mean| size(table, mean)).unwrap_or_default();
     let about = Span::styled(format!("Scores in {}, oldest first", table.title()), styles.dim);
-    let scale = Span::styled(format!("highest bar {}", thousands(highest)), styles.dim);
+    let scale = Span::styled(format!("highest bar {}", table.shown(highest)), styles.dim);
     frame.render_widget(LeftAndRight::new(about, scale), heading);
 
-    let bar = |&mean: &u64| {
-        Bar::new(mean).text_value("").style(if mean == highest {
+    let bar = |&mean: &Score| {
+        Bar::new(size(table, mean)).text_value("").style(if mean == best {
             styles.accent.not_bold()
         } else {
             styles.good

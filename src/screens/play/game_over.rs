@@ -10,7 +10,7 @@ use crate::framework::{Context, Role};
 use crate::game::Outcome;
 use crate::league::{Division, Row};
 use crate::live::verdict;
-use crate::text::{counted, minutes, ordinal, percent, thousands};
+use crate::text::{counted, minutes, ordinal, percent, seconds, thousands};
 use crate::widgets::{Footer, GameLayout, Hint, LeftAndRight, Popup, Styles, Window};
 
 /// The same whatever it says, so that it never jumps.
@@ -42,10 +42,10 @@ impl Play {
 
         let name = Span::styled(player.name.as_str(), styles.dim);
         frame.render_widget(LeftAndRight::new(verdict, name), heading);
-        let apples =
-            format!("{} in {}", counted(game.apples(), "apple"), minutes(self.run.duration()));
-        let points =
-            self.run.table.has_rivals().then(|| format!("{} points", thousands(game.score())));
+        let time = game.time().map_or(minutes(self.run.duration()), seconds);
+        let apples = format!("{} in {time}", counted(game.apples(), "apple"));
+        let has_points = self.run.table.has_rivals() || game.score().0 != game.apples();
+        let points = has_points.then(|| format!("{} points", thousands(game.score())));
         let points = Span::styled(points.unwrap_or_default(), styles.dim);
         frame.render_widget(LeftAndRight::new(Span::styled(apples, styles.strong), points), result);
 
@@ -97,7 +97,7 @@ impl Play {
                     .push(format!("What came before counts: {}.", counted(apples, "apple")).into());
             }
         } else if let Some(best) =
-            placing.best.as_ref().filter(|best| best.score >= self.run.game.score())
+            placing.best.as_ref().filter(|best| best.score >= self.run.game.merit())
         {
             lines.push(self.headline(best, styles));
             lines.extend(self.standing(placing, best).into_iter().map(Line::from));
@@ -125,8 +125,12 @@ impl Play {
                 return Line::styled("No apples this time. Steer onto one!", styles.dim);
             }
             Some(before) if best.score <= before.score => {
-                let apples = counted(best.apples.unwrap_or(0), "apple");
-                return Line::styled(format!("Your best is still {apples}."), styles.dim);
+                let (table, apples) = (&self.run.table, best.apples.unwrap_or(0));
+                let best = match table.mode.has_rivals() || best.score.0 == apples {
+                    true => counted(apples, "apple"),
+                    false => table.shown(best.score),
+                };
+                return Line::styled(format!("Your best is still {best}."), styles.dim);
             }
             _ if is_promoted && self.run.table.has_rivals() => {
                 return celebration(

@@ -5,6 +5,7 @@ mod goal;
 mod panel;
 mod placing;
 mod reprieve;
+mod splits;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -20,7 +21,7 @@ use crate::config::{Action, Setting};
 use crate::framework::{
     Binding, Context, Effect, Keys, Loaded, Reply, Role, Screen, Show, StoreJob,
 };
-use crate::game::{Direction, Game, Mode, SeedRule, SpeedRule, Step};
+use crate::game::{Direction, Game, Mode, SeedRule, SpeedRule, Split, Step};
 use crate::league::{Row, TableId};
 use crate::live::{GamePlan, Pace, Run, SavedGame, TurnQueue, verdict};
 use crate::ranking::Name;
@@ -56,6 +57,8 @@ pub(crate) struct Play {
     buttons: ClickTargets<Action>,
     best_of_day: Loaded<Option<Replay>>,
     ghost: Option<Timeline>,
+    /// Of the person's best run before this one, in a timed mode.
+    best_splits: Loaded<Vec<Split>>,
     /// Of a visitor's game that is over: whether the database has it.
     is_saved: Loaded<bool>,
     reprieve: Option<Reprieve>,
@@ -94,7 +97,6 @@ impl Play {
         let is_over = run.game.outcome().is_some();
         Play {
             phase: if is_over { Phase::Over(EndAnimation::STILL) } else { Phase::Ready },
-            run,
             plan,
             turns: TurnQueue::default(),
             placing: Loaded::default(),
@@ -102,9 +104,11 @@ impl Play {
             streak: Loaded::default(),
             buttons: ClickTargets::default(),
             best_of_day,
+            best_splits: splits::of_best(&run, context),
             ghost,
             is_saved: Loaded::default(),
             reprieve: None,
+            run,
         }
     }
 
@@ -142,6 +146,10 @@ impl Play {
     fn step_on(&mut self, context: &mut Context) {
         let direction = self.turns.pop().unwrap_or(self.run.game.snake().heading());
         self.step(direction, context);
+        // Keys that were pressed in vain must not steer once the snake is sober.
+        if self.run.game.forced().is_some() {
+            self.turns.clear();
+        }
     }
 
     /// A visitor's snake does not crash while the key that saves it may be on its way.
@@ -208,9 +216,13 @@ impl Play {
         self.run.check_fairness(context);
     }
 
-    fn change_speed(&mut self, action: Action, _: &mut Context) {
+    fn change_speed(&mut self, action: Action, context: &mut Context) {
         self.run.speed = self.run.speed.shifted(if action == Action::Faster { 1 } else { -1 });
         self.plan.speed = Some(self.run.speed);
+        // Another speed is another table.
+        if self.plan.mode.is_timed() {
+            self.restart(action, context);
+        }
     }
 
     fn hand_over(&mut self, _: Action, context: &mut Context) {
@@ -341,6 +353,7 @@ impl Screen for Play {
         self.placing.receive(reply);
         self.row_before.receive(reply);
         self.streak.receive(reply);
+        self.best_splits.receive(reply);
         if self.best_of_day.receive(reply) {
             let other = self.best_of_day.take().flatten().filter(|best| best.id != self.run.id());
             self.ghost = other.map(Timeline::new);
@@ -418,7 +431,7 @@ impl Screen for Play {
     fn about(&self) -> Vec<String> {
         let words = "The autopilot can take over at any time. What you scored alone is ranked \
                      first; the rest of that game is not.";
-        vec![self.plan.mode.described(), words.to_owned()]
+        self.plan.described().into_iter().chain([words.to_owned()]).collect()
     }
 
     fn draw(&mut self, frame: &mut Frame<'_>, area: Rect, context: &Context) {

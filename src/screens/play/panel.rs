@@ -2,10 +2,10 @@
 
 use ratatui::text::Line;
 
-use super::{Placing, Play};
+use super::{Placing, Play, splits};
 use crate::framework::Context;
 use crate::league::Division;
-use crate::text::{minutes, ordinal, thousands};
+use crate::text::{minutes, ordinal, seconds, thousands};
 use crate::widgets::{Fact, Panel, Styles};
 
 impl Play {
@@ -14,23 +14,32 @@ impl Play {
         let mut panel = Panel::new(run.table.title(), styles);
         panel.gap();
         panel.headline("Apples", run.game.apples());
-        if !run.game.has_time_limit() {
+        if let Some(time) = run.game.time() {
+            panel.fact(Fact::new("Time", seconds(time)));
+            let best = self.best_splits.get().map_or(&[][..], Vec::as_slice);
+            splits::add_to(&mut panel, run.game.splits(), best, styles);
+        } else if !run.game.has_time_limit() {
             panel.fact(Fact::new("Time", minutes(run.duration())));
         }
         panel.readings(&run.game);
-        let best = self.placing.get().and_then(|placing| placing.best.as_ref()?.apples);
-        panel.fact(Fact::new("Best", best.map_or("none yet".to_owned(), thousands)));
+        let best = self.placing.get().and_then(|placing| placing.best.as_ref());
+        let best = best.map(|best| match best.apples.filter(|_| run.table.mode.has_rivals()) {
+            Some(apples) => thousands(apples),
+            None => run.table.shown(best.score),
+        });
+        panel.fact(Fact::new("Best", best.unwrap_or("none yet".to_owned())));
         if let Some((name, ghost)) = self.ghost_name().zip(self.ghost(context)) {
             panel.fact(Fact::new(format!("Ghost {name}"), ghost.apples()));
         }
         if run.game.fixed_step_time().is_none() {
-            panel.fact(Fact::new("Speed", run.speed));
+            panel.fact(Fact::new("Speed", run.recorded_speed()));
         }
         panel.fact(Fact::new("Player", &context.player.name));
         panel.gap();
         match (run.unranked_because(), self.placing.get()) {
             _ if self.is_over() => {}
             (Some(reason), _) => panel.fact(Fact::new("Not ranked", reason).styled(styles.accent)),
+            (None, _) if run.table.mode.is_timed() => {}
             (None, Some(placing)) => self.add_chase(&mut panel, placing, styles),
             (None, None) => {}
         }

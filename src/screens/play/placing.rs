@@ -21,7 +21,10 @@ pub(super) struct Question {
 
 impl Question {
     pub(super) fn about(run: &Run, context: &Context) -> Question {
-        let scores = (0..=FURTHEST_APPLES).map(|apples| run.game.score_with_more_apples(apples));
+        // More apples do nothing for a time.
+        let furthest = if run.table.mode.is_timed() { 0 } else { FURTHEST_APPLES };
+        let further = (1..=furthest).map(|apples| run.game.score_with_more_apples(apples));
+        let scores = [run.game.merit()].into_iter().chain(further);
         Question {
             name: context.player.name.clone(),
             table: run.table.clone(),
