@@ -7,7 +7,7 @@ use std::time::Instant;
 use anyhow::{Result, anyhow};
 use serde::Serialize;
 
-use crate::game::{Dice, Mode};
+use crate::game::{Dice, Mode, Speed};
 use crate::league::{Entrants, League, PlayerKind, Row, Standing, Standings, TableId};
 use crate::os;
 use crate::text::{clip, counted, ordinal, pad, printable, thousands};
@@ -77,6 +77,11 @@ impl Lookup {
         Ok(if all_known { ExitCode::SUCCESS } else { ExitCode::FAILURE })
     }
 
+    pub(super) fn tables(&self, standings: &Standings) -> impl Iterator<Item = TableId> {
+        let covered = standings.tables().filter(|table| self.scope.covers(table));
+        covered.map(|table| table.among(self.entrants))
+    }
+
     /// The inner error says that nobody has the name.
     pub(super) fn show(
         &self,
@@ -85,9 +90,8 @@ impl Lookup {
         out: &mut impl Write,
     ) -> Result<Result<()>> {
         let started = Instant::now();
-        let tables = standings.tables().filter(|table| self.scope.covers(table));
-        let found: Vec<(TableId, Standing)> = tables
-            .map(|table| table.among(self.entrants))
+        let found: Vec<(TableId, Standing)> = self
+            .tables(standings)
             .filter_map(|table| standings.view(&table).standing(name).map(|found| (table, found)))
             .collect();
         let took = started.elapsed();
@@ -104,8 +108,10 @@ impl Lookup {
         };
         if self.json {
             for (table, standing) in &found {
-                let around =
-                    Around { above: neighbour(&standing.above), below: neighbour(&standing.below) };
+                let around = Around {
+                    above: neighbour(table, &standing.above),
+                    below: neighbour(table, &standing.below),
+                };
                 write_json(out, table, &standing.row, Some(around))?;
             }
             return Ok(Ok(()));
@@ -160,16 +166,17 @@ fn write_standing(out: &mut impl Write, table: &TableId, standing: &Standing) ->
     };
     writeln!(
         out,
-        "  {}{among}: {}{}, score {}{apples}{moved}",
+        "  {}{among}: {}{}, {} {}{apples}{moved}",
         table.title(),
         row.place(),
         division.unwrap_or_default(),
-        thousands(row.score)
+        table.measure(),
+        table.shown(row.score)
     )?;
     for (side, other, gap) in [("above", above, "ahead"), ("below", below, "behind")] {
         if let Some(other) = other {
-            let (name, score) = (pad(&other.described(), 22), thousands(other.score));
-            let by = thousands(other.score.0.abs_diff(row.score.0));
+            let (name, score) = (pad(&other.described(), 22), table.shown(other.score));
+            let by = table.gap(other.score, row.score);
             writeln!(out, "    {side}  {}  {name} {score}  ({by} {gap})", ordinal(other.rank))?;
         }
     }
@@ -184,7 +191,8 @@ struct Line<'a> {
     rank: usize,
     of: usize,
     top_percent: f64,
-    score: u32,
+    #[serde(flatten)]
+    result: Figures,
     simulated: bool,
     bot: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -203,14 +211,36 @@ pub(super) struct Around<'a> {
 struct Neighbour<'a> {
     name: &'a str,
     rank: usize,
-    score: u32,
+    #[serde(flatten)]
+    result: Figures,
     simulated: bool,
 }
 
-fn neighbour(row: &Option<Row>) -> Option<Neighbour<'_>> {
+/// In a timed table the score is the apples.
+#[derive(Serialize)]
+struct Figures {
+    score: u32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    time_ms: Option<u128>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    speed: Option<u8>,
+}
+
+impl Figures {
+    fn of(table: &TableId, row: &Row) -> Figures {
+        let time = table.time_of(row.score);
+        Figures {
+            score: time.and(row.apples).unwrap_or(row.score.0),
+            time_ms: time.map(|time| time.as_millis()),
+            speed: time.and(row.speed).map(Speed::number),
+        }
+    }
+}
+
+fn neighbour<'a>(table: &TableId, row: &'a Option<Row>) -> Option<Neighbour<'a>> {
     let row = row.as_ref()?;
     let simulated = row.kind == PlayerKind::Simulated;
-    Some(Neighbour { name: &row.name, rank: row.rank, score: row.score.0, simulated })
+    Some(Neighbour { name: &row.name, rank: row.rank, result: Figures::of(table, row), simulated })
 }
 
 pub(super) fn write_json(
@@ -226,7 +256,7 @@ pub(super) fn write_json(
         rank: row.rank,
         of: row.of,
         top_percent: row.top_percent(),
-        score: row.score.0,
+        result: Figures::of(table, row),
         simulated: row.kind == PlayerKind::Simulated,
         bot: row.kind == PlayerKind::Bot,
         moved: row.moved,

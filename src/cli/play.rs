@@ -19,6 +19,8 @@ use crate::ranking::Name;
 Examples:
   zmica play --board fit --speed 7
   zmica play --level spiral --wrap
+  zmica play --apples 3 --twist walls --twist portals
+  zmica play --mode sprint --speed 7
   zmica play --mode champions --name ana")]
 pub(super) struct PlayArgs {
     #[command(flatten)]

@@ -13,7 +13,7 @@ use super::lookup::{Lookup, Scope, write_json};
 use crate::game::{Mode, SpeedRule};
 use crate::league::{Entrants, Standings, TableId};
 use crate::store::LeagueStore;
-use crate::text::{counted, pad, percent, thousands};
+use crate::text::{aligned, counted, pad, percent, thousands};
 
 #[derive(Args)]
 #[command(after_help = "\
@@ -24,6 +24,9 @@ Examples:
   zmica rank --mode breakout --top 20
   zmica rank --mode breakout --people
   zmica rank --mode champions --date today
+  zmica rank --mode sprint --speed 7
+  zmica rank --apples 3 --twist walls
+  zmica rank --tables
   zmica rank --board 23x10 --json")]
 pub(super) struct RankArgs {
     /// Players to look up, or - to read their names from standard input
@@ -40,6 +43,9 @@ pub(super) struct RankArgs {
     /// The number of rows to list when no name is given
     #[arg(long, value_name = "N", default_value_t = 10)]
     pub(super) top: usize,
+    /// List the tables that have a score, each with its leader
+    #[arg(long, conflicts_with_all = ["names", "date"])]
+    tables: bool,
     /// Print one JSON object a line
     #[arg(long)]
     json: bool,
@@ -61,7 +67,7 @@ impl RankArgs {
             return Ok(if self.people { table.people_only() } else { table });
         };
         ensure!(
-            self.table.mode.is_none_or(|mode| mode == Mode::DAILY) && !self.table.board.is_given(),
+            self.table.mode.is_none_or(|mode| mode == Mode::DAILY) && !self.table.narrows_mode(),
             "only {} has a table for each day; use --date with --mode {} alone",
             Mode::DAILY.title(),
             Mode::DAILY.id()
@@ -70,7 +76,7 @@ impl RankArgs {
     }
 
     pub(super) fn lookup(&self, table: &TableId) -> Lookup {
-        let scope = if self.names.is_empty() || self.table.board.is_given() {
+        let scope = if self.names.is_empty() && !self.tables || self.table.narrows_mode() {
             Scope::Table(table.among(Entrants::Everyone))
         } else if self.table.mode.is_some() || self.date.is_some() {
             Scope::Mode(table.mode)
@@ -116,6 +122,9 @@ pub(super) fn list(
     args: &RankArgs,
     out: impl Write,
 ) -> Result<()> {
+    if args.tables {
+        return list_tables(standings, &args.lookup(table), out);
+    }
     let view = standings.view(table);
     let rows = (1..=args.top).map_while(|rank| view.row(rank));
     let mut out = BufWriter::new(out);
@@ -131,23 +140,49 @@ pub(super) fn list(
             "Nobody has a score in {} yet. Play a game with `zmica play`,",
             table.title()
         )?;
-        writeln!(out, "or see the league with `zmica rank --mode breakout`.")?;
+        writeln!(
+            out,
+            "or see the league with `zmica rank --mode breakout`, and all tables with --tables."
+        )?;
     } else {
         let only = if table.entrants == Entrants::People { ", people only" } else { "" };
         writeln!(out, "{}, {}{only}\n", table.title(), counted(view.len(), "player"))?;
         let shows_apples = table.mode.has_rivals() && !table.has_rivals();
         let fourth = if shows_apples { "apples" } else { "top" };
-        writeln!(out, "{:>9}  {:22} {:>13} {fourth:>9}  date", "rank", "name", "score")?;
+        writeln!(out, "{:>9}  {:22} {:>13} {fourth:>9}  date", "rank", "name", table.measure())?;
         for row in rows {
             let (rank, name) = (thousands(row.rank), pad(&row.described(), 22));
             let apples = row.apples.filter(|_| shows_apples).map(thousands);
             let fourth = apples.unwrap_or_else(|| percent(row.top_percent()));
-            write!(out, "{rank:>9}  {name} {:>13} {fourth:>9}", thousands(row.score))?;
+            write!(out, "{rank:>9}  {name} {:>13} {fourth:>9}", table.shown(row.score))?;
             row.played_at.map(|time| write!(out, "  {}", time.date_naive())).transpose()?;
-            let speed = row.speed.filter(|_| table.mode.speed() == SpeedRule::Chosen);
+            let speed = row
+                .speed
+                .filter(|_| table.mode.speed() == SpeedRule::Chosen && !table.mode.is_timed());
             speed.map(|speed| write!(out, "  speed {speed}")).transpose()?;
             writeln!(out)?;
         }
     }
     Ok(out.flush()?)
+}
+
+/// In JSON, the first row of each.
+fn list_tables(standings: &Standings, lookup: &Lookup, mut out: impl Write) -> Result<()> {
+    let mut rows = vec![["table", "players", "best", "by"].map(str::to_owned).to_vec()];
+    for table in lookup.tables(standings) {
+        let Some(first) = standings.view(&table).row(1) else { continue };
+        if lookup.json {
+            write_json(&mut out, &table, &first, None)?;
+        }
+        rows.push(vec![
+            table.title(),
+            thousands(first.of),
+            table.shown(first.score),
+            first.described(),
+        ]);
+    }
+    if !lookup.json {
+        writeln!(out, "{}", aligned(&rows, &[0, 3]).join("\n"))?;
+    }
+    Ok(())
 }

@@ -25,9 +25,8 @@ use crate::text::{printable_lines, thousands};
 const MOST_ROWS: usize = 1000;
 const MOST_NAMES: usize = 100;
 
-const GAME_FLAGS: [&str; 9] =
-    ["mode", "board", "level", "wrap", "no_wrap", "speed", "seed", "date", "theme"];
-const TABLE_FLAGS: [&str; 4] = ["mode", "board", "level", "wrap"];
+const GAME_FLAGS: [&str; 5] = ["no_wrap", "no_twists", "seed", "date", "theme"];
+const TABLE_FLAGS: [&str; 7] = ["mode", "board", "level", "wrap", "apples", "twist", "speed"];
 
 const HELP: &str = "\
 With no command you are in the arcade. The commands, each of which has --help:
@@ -70,12 +69,16 @@ fn interpret(line: &str, places: Places) -> Result<Wish> {
             Ok(Wish::Print(Printed::line(concat!("zmica ", env!("CARGO_PKG_VERSION")))))
         }
         ["play", flags @ ..] => {
-            let (args, theme) = read::<PlayArgs>("play", &[&GAME_FLAGS, &["pilot"]], flags)?;
+            let (args, theme) =
+                read::<PlayArgs>("play", &[&TABLE_FLAGS, &GAME_FLAGS, &["pilot"]], flags)?;
             Ok(arcade(theme, places, move |start, places| play::opening(&args, start, places)))
         }
         ["watch", flags @ ..] => {
-            let (args, theme) =
-                read::<WatchArgs>("watch", &[&GAME_FLAGS, &["pilot", "vs", "screensaver"]], flags)?;
+            let (args, theme) = read::<WatchArgs>(
+                "watch",
+                &[&TABLE_FLAGS, &GAME_FLAGS, &["pilot", "vs", "screensaver"]],
+                flags,
+            )?;
             Ok(arcade(theme, places, move |start, places| watch::opening(&args, start, places)))
         }
         ["arena", flags @ ..] => {
@@ -84,7 +87,7 @@ fn interpret(line: &str, places: Places) -> Result<Wish> {
             Ok(arcade(theme, places, move |start, _| args.visitors_opening(start.role)))
         }
         ["rank", flags @ ..] => {
-            let allowed = ["names", "people", "date", "top", "json"];
+            let allowed = ["names", "people", "date", "top", "tables", "json"];
             tables(read("rank", &[&TABLE_FLAGS, &allowed], flags)?.0, &places)
         }
         ["replay", "export", flags @ ..] => {

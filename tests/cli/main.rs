@@ -27,6 +27,7 @@ mod stored;
 mod terminals;
 #[cfg(unix)]
 mod tournament;
+mod twists;
 
 #[cfg(all(unix, feature = "server"))]
 mod guards;

@@ -221,3 +221,14 @@ async fn servers_of_one_league_follow_each_other_and_a_saved_score_outlives_a_ki
         1
     );
 }
+
+#[tokio::test]
+async fn a_visitor_plays_with_twists_and_finds_their_table() {
+    let server = Server::start("");
+    server.crash("ana", 1).await;
+    let mut ana = server.enter("ana", 1, "play --apples 2 --twist walls --speed 10").await;
+    ana.shows("walls").await.type_in("\x1b[B").await.shows("Saved.").await;
+    let ranked = server.run("ana", 1, "rank --apples 2 --twist walls --json").await.ok();
+    assert_eq!(names(&ranked), ["ana"]);
+    assert_contains(&server.run("ana", 1, "rank --tables").await.ok(), "24x18, 2 apples, walls");
+}
