@@ -3,6 +3,7 @@
 mod areas;
 mod card;
 mod excerpt;
+mod finder;
 mod podium;
 mod table;
 mod words;
@@ -31,6 +32,7 @@ use crate::widgets::{
 };
 use areas::Areas;
 use excerpt::{Cursor, Excerpt, Filter, Reach, Wanted};
+use finder::Finder;
 use podium::Podium;
 
 /// How often to look for another window's changes.
@@ -44,6 +46,7 @@ enum Prompt {
         field: TextField,
         from: usize,
     },
+    Table(Finder),
     EndSeason,
 }
 
@@ -156,9 +159,18 @@ impl Leaderboard {
         self.prompt = Prompt::Find { field: TextField::default(), from: self.selection.index() };
     }
 
+    fn list_tables(&mut self, _: Action, _: &mut Context) {
+        if let Some(excerpt) = self.excerpt.get() {
+            self.prompt = Prompt::Table(Finder::new(excerpt.tabs.clone(), &excerpt.tab));
+        }
+    }
+
     fn close_prompt(&mut self, action: Action, context: &mut Context) {
         match (std::mem::replace(&mut self.prompt, Prompt::Nothing), action) {
             (Prompt::Find { from, .. }, Action::Back) => self.go_to(Cursor::Index(from), context),
+            (Prompt::Table(finder), Action::Confirm) if let Some(table) = finder.chosen() => {
+                self.open_tab(Some(table), context);
+            }
             (Prompt::EndSeason, Action::Confirm) => {
                 context.ask(Effect::League(LeagueJob::EndSeason(context.now)));
             }
@@ -286,6 +298,7 @@ impl Keys for Leaderboard {
         };
         match self.prompt {
             Prompt::Find { .. } => return answers("done"),
+            Prompt::Table(_) => return answers("open"),
             Prompt::EndSeason => return answers("end the season"),
             Prompt::Nothing => {}
         }
@@ -305,6 +318,7 @@ impl Keys for Leaderboard {
             Binding::new(&[Action::Find], "find", Leaderboard::begin_search),
             Binding::new(&[Action::Me], "me", Leaderboard::find_me),
             Binding::new(&[Action::People], filter, Leaderboard::switch_filter).when(!is_a_day),
+            Binding::new(&[Action::Autopilot], "all tables", Leaderboard::list_tables),
             Binding::new(&[Action::Season], "season", |board: &mut Leaderboard, _, _| {
                 board.prompt = Prompt::EndSeason;
             })
@@ -345,12 +359,15 @@ impl Screen for Leaderboard {
     fn keyboard(&self) -> Keyboard {
         match self.prompt {
             Prompt::Nothing => Keyboard::Actions,
-            Prompt::Find { .. } => Keyboard::Text,
+            Prompt::Find { .. } | Prompt::Table(_) => Keyboard::Text,
             Prompt::EndSeason => Keyboard::AnyKey,
         }
     }
 
     fn type_key(&mut self, key: Key, context: &mut Context) {
+        if let Prompt::Table(finder) = &mut self.prompt {
+            return finder.type_key(key, context);
+        }
         let Prompt::Find { field, from } = &mut self.prompt else {
             let answer =
                 if key.folded() == Key::Char('y') { Action::Confirm } else { Action::Back };
@@ -378,6 +395,9 @@ impl Screen for Leaderboard {
     }
 
     fn click(&mut self, position: Position, context: &mut Context) -> Option<Action> {
+        if let Prompt::Table(finder) = &mut self.prompt {
+            return finder.click(position);
+        }
         if let Some(tab) = self.tabs.at(position) {
             self.open_tab(self.excerpt.get()?.tabs.get(tab).cloned(), context);
         } else if let Some(index) = self.steps.at(position) {
@@ -425,6 +445,9 @@ impl Screen for Leaderboard {
             draw_with_card(frame, excerpt, &mut self.selection, context);
         } else {
             draw_with_podium(frame, excerpt, &mut self.selection, &mut self.steps, context);
+        }
+        if let Prompt::Table(finder) = &mut self.prompt {
+            finder.draw(frame, area, context);
         }
         if let Prompt::EndSeason = self.prompt {
             let words = "Every simulated rival plays once more and keeps their best, so people can \

@@ -7,24 +7,27 @@ use super::excerpt::{Excerpt, Filter};
 use crate::config::Action;
 use crate::framework::Context;
 use crate::league::{Row, TableId};
-use crate::text::{counted, ordinal, thousands};
+use crate::text::{counted, ordinal, shortened, thousands};
 use crate::widgets::Styles;
+
+const TAB_COLUMNS: usize = 36;
 
 pub(super) fn tab_title(tab: &TableId, today: NaiveDate) -> String {
     match tab.date() {
         Some(day) if day == today => "Today".to_owned(),
         Some(day) if day.succ_opt() == Some(today) => "Yesterday".to_owned(),
         Some(day) => day.to_string(),
-        None => tab.title(),
+        None => shortened(&tab.title(), TAB_COLUMNS),
     }
 }
 
 /// As many facts about the table as fit in `columns`.
 pub(super) fn facts(excerpt: &Excerpt, columns: u16, context: &Context) -> String {
     let mut facts = vec![counted(excerpt.count, "player")];
-    if excerpt.table.date().is_some() {
+    if excerpt.table.date().is_some() || excerpt.table.title().len() > TAB_COLUMNS {
         facts.push(excerpt.table.title());
-    } else if excerpt.filter == Filter::People {
+    }
+    if excerpt.filter == Filter::People && excerpt.table.date().is_none() {
         facts.push("people only".to_owned());
     } else if excerpt.table.has_rivals() && excerpt.season.is_some() {
         facts.push("sim: simulated rival".to_owned());
@@ -39,6 +42,7 @@ pub(super) fn facts(excerpt: &Excerpt, columns: u16, context: &Context) -> Strin
             None => facts.push("the rivals could not be loaded".to_owned()),
         }
     }
+    facts.push(format!("{} lists tables", context.key_of(Action::Autopilot)));
     while facts.len() > 2 && Line::from(facts.join(" · ")).width() > columns.into() {
         facts.pop();
     }
@@ -105,10 +109,10 @@ pub(super) fn under_podium(excerpt: &Excerpt, context: &Context) -> Text<'static
 fn gap_of(row: &Row, excerpt: &Excerpt) -> String {
     let other = if row.rank == 1 { excerpt.leaders.get(1) } else { excerpt.row(row.rank - 2) };
     let Some(other) = other else { return String::new() };
-    let (name, gap) = (row.label(), row.score.0.abs_diff(other.score.0));
-    match gap {
-        0 => format!("{name} is level with {}.", other.label()),
-        _ if row.rank == 1 => format!("{name} leads by {}.", thousands(gap)),
-        _ => format!("{name} is {} behind {}.", thousands(gap), other.label()),
+    let (name, gap) = (row.label(), excerpt.table.gap(row.score, other.score));
+    match row.rank {
+        _ if row.score == other.score => format!("{name} is level with {}.", other.label()),
+        1 => format!("{name} leads by {gap}."),
+        _ => format!("{name} is {gap} behind {}.", other.label()),
     }
 }
