@@ -7,7 +7,6 @@ mod help;
 mod leaderboard;
 mod link_key;
 mod match_picture;
-mod mazes;
 mod name_prompt;
 mod online;
 mod play;
@@ -25,6 +24,7 @@ mod statistics;
 mod title;
 mod viewer;
 mod watch;
+mod ways;
 mod welcome;
 
 pub(crate) use arena::ArenaMatch;

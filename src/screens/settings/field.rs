@@ -3,7 +3,7 @@
 use super::super::cycled;
 use crate::config::{Action, BoardChoice, Glyphs, Setting, Theme};
 use crate::framework::Context;
-use crate::game::Edges;
+use crate::game::{Edges, Twist};
 use crate::pilot::PilotKind;
 use crate::widgets::key_label;
 
@@ -20,14 +20,17 @@ pub(super) enum Field {
     Glyphs,
     Effects,
     Ghost,
+    Apples,
+    Twist(Twist),
     Keys(Action),
 }
 
 impl Field {
     pub(super) fn all() -> Vec<Field> {
         use Field::*;
-        let plain = [Name, Board, Speed, Edges, Pilot, Theme, Glyphs, Effects, Ghost];
-        plain.into_iter().chain(Action::rebindable().map(Keys)).collect()
+        let plain = [Name, Board, Speed, Edges, Pilot, Theme, Glyphs, Effects, Ghost, Apples];
+        let twists = crate::game::Twist::ALL.iter().copied().map(Twist);
+        plain.into_iter().chain(twists).chain(Action::rebindable().map(Keys)).collect()
     }
 
     /// Its label and its value.
@@ -45,6 +48,10 @@ impl Field {
             Field::Glyphs => ("Glyphs", choice(&settings.glyphs.id())),
             Field::Effects => ("Effects", switch(settings.effects)),
             Field::Ghost => ("Ghost", switch(settings.ghost)),
+            Field::Apples => ("Apples at once", choice(&settings.variant.apples)),
+            Field::Twist(twist) => {
+                return (format!("Twist: {twist}"), switch(settings.variant.twists.has(twist)));
+            }
             Field::Keys(action) => {
                 let keys: Vec<String> = settings.keys.keys(action).map(key_label).collect();
                 return (format!("Key: {}", action.id().replace('_', " ")), keys.join(" "));
@@ -66,6 +73,8 @@ impl Field {
             Field::Glyphs => "Choose ascii if the picture is torn, or has boxes for characters.",
             Field::Effects => "Gliding between cells, sparks and blinking. The game is the same.",
             Field::Ghost => "Today's best run plays beside you in Champions League.",
+            Field::Apples => "In Classic and Sprint. Each number has its own table.",
+            Field::Twist(twist) => twist.pitch(),
             Field::Keys(_) => "Enter, then the new key. The arrows, Enter and Esc always work.",
         }
     }
@@ -78,15 +87,14 @@ impl Field {
         context: &Context,
     ) -> Option<Setting> {
         let settings = &context.settings;
+        let by = if action == Action::Left { -1 } else { 1 };
         Some(match self {
             Field::Board => {
                 let boards: Vec<BoardChoice> =
                     BOARDS.iter().filter_map(|board| board.parse().ok()).collect();
                 Setting::Board(*cycled(&boards, &settings.board, action)?)
             }
-            Field::Speed => {
-                Setting::Speed(settings.speed.shifted(if action == Action::Left { -1 } else { 1 }))
-            }
+            Field::Speed => Setting::Speed(settings.speed.shifted(by)),
             Field::Edges => Setting::Edges(Edges::wrapping(settings.edges == Edges::Solid)),
             Field::Pilot => Setting::Pilot(*cycled(PilotKind::ALL, &settings.pilot, action)?),
             Field::Theme => {
@@ -100,6 +108,8 @@ impl Field {
             )?),
             Field::Effects => Setting::Effects(!settings.effects),
             Field::Ghost => Setting::Ghost(!settings.ghost),
+            Field::Apples => Setting::Apples(settings.variant.apples.shifted(by)),
+            Field::Twist(twist) => Setting::Twists(settings.variant.twists.toggled(twist)),
             Field::Name | Field::Keys(_) => return None,
         })
     }

@@ -1,6 +1,5 @@
 //! What the title offers: a few choices, two of which open a list of more.
 
-use super::super::mazes::Mazes;
 use unicode_width::UnicodeWidthStr;
 
 use super::super::link_key::LinkKey;
@@ -9,10 +8,11 @@ use super::super::replays::Replays;
 use super::super::rounds::Rounds;
 use super::super::settings::SettingsScreen;
 use super::super::statistics::Statistics;
+use super::super::ways::Ways;
 use super::super::{ArenaSetupScreen, Leaderboard, Race, SharedArena, Watch};
 use super::progress::Progress;
 use crate::framework::{Context, Crowd, Nav, Role};
-use crate::game::Mode;
+use crate::game::{Mode, Variant};
 use crate::league::TableId;
 use crate::live::{BoardPlan, GamePlan, SavedGame};
 use crate::pilot::{PilotChoice, PilotKind};
@@ -88,8 +88,12 @@ fn continuing(SavedGame { replay, .. }: &SavedGame) -> Entry {
 fn main(progress: &Progress, crowd: &Crowd, context: &Context) -> Vec<Entry> {
     let (usual, daily) = (Mode::default(), Mode::DAILY);
     let board = format!("{} {}", usual.title(), context.settings.board);
+    let pitch = match context.settings.variant {
+        Variant::PLAIN => usual.pitch().to_owned(),
+        variant => format!("As in your settings: {board}{}.", variant.suffix()),
+    };
     let games = [
-        Entry::new("Play", usual.pitch(), Choice::Play(usual))
+        Entry::new("Play", pitch, Choice::Play(usual))
             .detail(progress.in_mode(usual).unwrap_or(board)),
         Entry::new(
             "Today's challenge",
@@ -105,7 +109,7 @@ fn main(progress: &Progress, crowd: &Crowd, context: &Context) -> Vec<Entry> {
     let rest = [
         Entry::new(
             "More games",
-            "Breakout, mazes, and pilots to watch.",
+            "Sprint, Breakout, mazes, twists, and pilots to watch.",
             Choice::Open(Menu::Games),
         )
         .detail("►"),
@@ -161,9 +165,11 @@ fn games(progress: &Progress, context: &Context) -> Vec<Entry> {
             .detail(progress.in_mode(mode).unwrap_or_default())
     };
     let screens = [
-        Entry::screen("Mazes", "Classic between walls, with solid or wrapping edges.", |context| {
-            Nav::Open(Box::new(Mazes::new(context)))
-        }),
+        Entry::screen(
+            "Mazes and twists",
+            "Walls, portals, poison, more apples: mix your own game.",
+            |context| Nav::Open(Box::new(Ways::new(context))),
+        ),
         Entry::screen(
             "Watch a pilot",
             "From greedy, the artificial idiot, up to a pilot that never loses.",

@@ -44,7 +44,7 @@ pub(super) const TITLE_PATHS: &[&str] = &[
     "Arena",
     "Records/Arena rounds",
     "More games/Breakout",
-    "More games/Mazes",
+    "More games/Mazes and twists",
     "More games/Watch a pilot",
     "More games/Race two pilots",
     "Records/Leaderboard",

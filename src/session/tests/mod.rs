@@ -14,4 +14,5 @@ mod random;
 mod screens;
 mod sharing;
 mod steering;
+mod twists;
 mod visitors;

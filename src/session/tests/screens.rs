@@ -25,7 +25,12 @@ fn tour(theme: &str, mut look: impl FnMut(&str, &mut Harness)) {
     look("leaderboard", harness.press("b e y"));
     look("classic_table", harness.press("Left"));
     look("viewer", harness.press("Enter PgDn PgDn Space"));
-    look("mazes", harness.open("More games/Mazes").press("Down"));
+    look(
+        "ways",
+        harness
+            .open("More games/Mazes and twists")
+            .press("Down Right Right Down Down Down Right Down Right Down Down Right"),
+    );
     look("replays", harness.open("Records/Replays"));
     look("statistics", harness.press("Esc Down Enter"));
     look("settings", harness.press("Esc").open("Settings"));
@@ -113,7 +118,8 @@ fn a_maze_too_large_for_the_preview_shows_whole() {
     std::fs::create_dir(&levels).unwrap();
     let text = format!("start\n{edge}\n#@{}{}{edge}\nend\n", &row[2..], row.repeat(37));
     std::fs::write(levels.join("wide.nsnake"), text).unwrap();
-    let screen = harness.open("More games/Mazes").press("End").shows("398x38").screen();
+    let screen =
+        harness.open("More games/Mazes and twists").press("Down Left").shows("398x38").screen();
     assert!(screen.lines().nth(2).unwrap().ends_with("   █"), "the far wall shows:\n{screen}");
 }
 

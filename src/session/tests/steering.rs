@@ -139,7 +139,7 @@ fn a_rebound_key_works_shows_in_the_footer_and_is_saved() {
     let mut harness = Harness::new(Opening::Title);
     harness
         .open("Settings")
-        .press(&"Down ".repeat(13))
+        .press(&"Down ".repeat(20))
         .press("Enter q")
         .shows("q is already the key for quit");
     harness
