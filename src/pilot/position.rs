@@ -8,6 +8,15 @@ use super::grid::{Grid, Spot};
 /// A count of steps from now. The next step is 1.
 pub(super) type Time = u32;
 
+/// Notes in `opens` the first step on which each place of `body`, from the tail, may be entered.
+pub(super) fn mark_body(opens: &mut [Time], body: &[usize]) {
+    // At length 2 the tail is also the neck, and turning back is fatal.
+    let first = if body.len() == 2 { 2 } else { 1 };
+    for (time, &place) in (first..).zip(body) {
+        opens[place] = time;
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(super) struct Position {
     /// From the tail to the head.
@@ -26,13 +35,7 @@ impl Position {
 
     fn new(body: Vec<Spot>, area: usize) -> Position {
         let mut opens = vec![0; area];
-        for (time, &spot) in (1..).zip(&body) {
-            opens[spot] = time;
-        }
-        // At length 2 the tail is also the neck, and turning back is fatal.
-        if let [tail, _] = body[..] {
-            opens[tail] = 2;
-        }
+        mark_body(&mut opens, &body);
         Position { body, opens, barred: Vec::new() }
     }
 
