@@ -178,6 +178,11 @@ impl Board {
         self.maze.as_ref().map_or(self.size.area(), |maze| maze.food_cells.len())
     }
 
+    /// The cells that food may appear on, in reading order.
+    pub(crate) fn food_cells(&self) -> impl Iterator<Item = Cell> + '_ {
+        (0..self.food_cell_count()).map(|index| self.food_cell(index))
+    }
+
     /// The `index`th cell that food may appear on, in reading order.
     pub(super) fn food_cell(&self, index: usize) -> Cell {
         self.maze.as_ref().map_or_else(|| self.size.cell(index), |maze| maze.food_cells[index])

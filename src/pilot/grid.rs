@@ -27,6 +27,18 @@ impl Grid {
         self.neighbours.len()
     }
 
+    #[inline]
+    pub(super) fn step(&self, spot: Spot, direction: Direction) -> Option<Spot> {
+        Some(self.neighbours[spot][direction as usize])
+            .filter(|&to| to != WALL)
+            .map(|to| to as Spot)
+    }
+
+    /// The step that leads from `from` to `to`, if they are neighbours.
+    pub(super) fn direction(&self, from: Spot, to: Spot) -> Option<Direction> {
+        Direction::ALL.into_iter().find(|&way| self.step(from, way) == Some(to))
+    }
+
     pub(super) fn neighbours(&self, spot: Spot) -> impl Iterator<Item = Spot> + use<> {
         self.neighbours[spot].into_iter().filter(|&to| to != WALL).map(|to| to as Spot)
     }

@@ -68,6 +68,8 @@ pub struct View<'a> {
     pub food_is_exit: bool,
     /// The steps taken so far.
     pub step: u64,
+    /// Whether the board is a room, which is to be left and not filled.
+    has_exit: bool,
     things: &'a [Thing],
     variant: Variant,
     /// Whether the next step is out of the pilot's hands.
@@ -84,6 +86,7 @@ impl<'a> View<'a> {
             food_is_exit: game.exit().is_some_and(|exit| exit.open),
             step: game.steps(),
             foods: game.foods(),
+            has_exit: game.exit().is_some(),
             things: game.things(),
             variant: game.setup().variant(),
             is_dizzy: game.forced().is_some(),

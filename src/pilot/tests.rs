@@ -1,6 +1,6 @@
 use super::*;
 use crate::game::Direction::{Down, Left, Right, Up};
-use crate::game::{Edges, Level, Setup};
+use crate::game::Setup;
 use crate::testing::{played, variant};
 
 fn mean_score(kind: PilotKind, board: &Board, games: u64) -> f64 {
@@ -29,6 +29,7 @@ fn the_idiot_takes_the_last_of_the_nearest_and_goes_down_when_boxed_in() {
             food: Cell::new(x, y),
             foods: &[Cell::new(x, y)],
             food_is_exit: false,
+            has_exit: false,
             things: &[],
             variant: Variant::PLAIN,
             is_dizzy: false,
@@ -55,20 +56,6 @@ fn the_pilots_score_what_they_are_known_for() {
     let idiot = mean_score(PilotKind::GREEDY, &open("23x10"), 4000);
     let cautious = mean_score(PilotKind::CAUTIOUS, &open("23x10"), 40);
     assert!((25.0..26.2).contains(&idiot) && cautious >= 220.0, "{idiot} and {cautious}");
-}
-
-#[test]
-fn in_a_maze_the_champion_plays_well_and_claims_no_guarantee() {
-    let level =
-        Level::parse("start\n########\n#  @   #\n#  ##  #\n#      #\n#      #\n########\nend", "")
-            .unwrap();
-    for edges in [Edges::Solid, Edges::Wrap] {
-        let board = Board::maze(level.clone(), edges).unwrap();
-        assert!(mean_score(PilotKind::CHAMPION, &board, 30) > 15.0);
-        let (game, mut pilot) = (Game::new(Setup::classic(board, 1)), PilotKind::CHAMPION.make());
-        pilot.steer(&View::of(&game).unwrap()).unwrap();
-        assert_eq!(pilot.mind().outlook, Some(Outlook::NoGuarantee));
-    }
 }
 
 #[test]

@@ -29,7 +29,7 @@ struct Tip {
 /// The route to the apple that best combines a short way, a tidy body and a good start for the
 /// next apple. `None` if the search loses every route, which is rare.
 pub(super) fn best_route(traffic: &Traffic<'_>) -> Option<Vec<Lane>> {
-    let fill = traffic.body.len() as f32 / traffic.streets.capacity() as f32;
+    let fill = traffic.body.len() as f32 / traffic.streets.capacity as f32;
     let weights = Weights::at(traffic.side(), fill);
     let detour = (DETOUR * traffic.side()) as Time;
     let search =

@@ -14,7 +14,7 @@ pub(super) struct Marks<'a>(pub(super) &'a [u64]);
 
 impl Marks<'_> {
     pub(super) fn words(streets: &Streets) -> usize {
-        (streets.lanes() + streets.block_count()).div_ceil(64)
+        (streets.lanes() + streets.block_count).div_ceil(64)
     }
 
     #[inline]
@@ -50,7 +50,7 @@ pub(super) struct Costs<'a> {
 
 impl<'a> Costs<'a> {
     pub(super) fn new(traffic: &'a Traffic<'a>, weights: Weights) -> Costs<'a> {
-        let mut block_clears = vec![0; traffic.streets.block_count()];
+        let mut block_clears = vec![0; traffic.streets.block_count];
         for (time, &lane) in (1..).zip(&traffic.body) {
             for block in traffic.streets.blocks_beside(lane) {
                 block_clears[block] = time;

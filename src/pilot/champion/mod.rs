@@ -1,11 +1,23 @@
 //! The champion: it keeps to one-way streets, on which no snake can get stuck, and searches them
 //! for a quick and tidy route to each apple. `docs/pilots.md` explains why it never loses.
+//!
+//! - Where the streets run: [`signs`] on an open board; [`cover`], [`loops`], [`layout`] and
+//!   [`maze`] in a maze. [`streets`] numbers them for the searches, and a [`map`] holds them.
+//! - Which way to go: [`course`] chooses between the [`beam`] search, the [`tour`] and a [`rescue`].
+//! - Off the streets: the [`endgame`] of a board with two odd sides.
 
 mod beam;
 mod costs;
+mod course;
+mod cover;
 mod endgame;
 mod flood;
+mod layout;
+mod loops;
+mod map;
+mod maze;
 mod rescue;
+mod signs;
 mod streets;
 #[cfg(test)]
 mod tests;
@@ -17,17 +29,15 @@ mod weights;
 use super::cautious::Cautious;
 use super::plan::Plan;
 use super::{Forfeit, Mind, Outlook, Pilot, View, Watchable};
-use crate::game::Direction;
+use crate::game::{Board, Direction};
 use endgame::Lap;
-use streets::Streets;
-use traffic::Traffic;
+use map::Map;
 
 #[derive(Debug, Default)]
 pub(super) struct Champion {
-    /// The streets of the board, both ways round.
-    maps: Option<[Streets; 2]>,
-    /// Which of the two the plan keeps to.
-    way: usize,
+    /// The board that `map` was sought for.
+    board: Option<Board>,
+    map: Option<Map>,
     /// `None` while the understudy steers.
     plan: Option<Plan>,
     /// In the endgame, the loop as it will be at the next step.
@@ -65,36 +75,21 @@ impl Champion {
     }
 
     fn think(&mut self, view: &View<'_>) -> (Option<Plan>, Outlook) {
-        let size = view.board.size();
-        self.maps.take_if(|maps| maps[0].size != size);
-        if view.board.walls().next().is_some() || !view.variant.moves_plainly() {
-            return (None, Outlook::NoGuarantee);
+        if view.has_exit || !view.variant.moves_plainly() {
+            (self.board, self.map) = (None, None);
+        } else if self.board.as_ref() != Some(view.board) {
+            (self.board, self.map) = (Some(view.board.clone()), Map::of(view.board));
         }
-        // The streets of an odd board have one lane for two cells, which two apples could both fill.
-        let has_guarantee = size.area().is_multiple_of(2) || view.foods.len() == 1;
-        let on_streets = if has_guarantee { Outlook::Certain } else { Outlook::NoGuarantee };
-        if view.snake.length() < 2 {
-            return (None, Outlook::Rescuing);
-        }
-        let maps = &*self.maps.get_or_insert_with(|| Streets::both_ways(size));
-        let ways = [self.way, 1 - self.way];
-        for way in ways {
-            if let Some(traffic) = Traffic::of(&maps[way], view) {
-                self.way = way;
-                let (route, doing) = match beam::best_route(&traffic) {
-                    Some(route) => (route, "on the streets"),
-                    None => (tour::to_apple(&traffic), "taking the long way"),
-                };
-                return (Some(Plan::new(view, &traffic.spots(&route), doing)), on_streets);
-            }
-        }
-        for way in ways {
-            if let Some(walk) = rescue::walk_onto(&maps[way], view) {
-                self.way = way;
-                return (Some(Plan::new(view, &walk, "joining the streets")), Outlook::Rescuing);
-            }
-        }
-        (None, Outlook::Rescuing)
+        let Some(map) = &mut self.map else { return (None, Outlook::NoGuarantee) };
+        // Twins are one lane for two cells, and two apples could fill both.
+        let has_guarantee = map.is_whole && (map.streets.twins.is_none() || view.foods.len() == 1);
+        let course = course::choose(map, view);
+        let outlook = match (has_guarantee, &course) {
+            (true, Some(_)) => Outlook::Certain,
+            (true, None) => Outlook::Rescuing,
+            (false, _) => Outlook::NoGuarantee,
+        };
+        (course.map(|course| Plan::new(view, &course.route, course.doing)), outlook)
     }
 }
 
@@ -104,14 +99,7 @@ impl Watchable for Champion {
             Some(plan) => Mind { route: plan.route.clone(), doing: plan.doing, ..Mind::default() },
             None => self.understudy.mind(),
         };
-        let maps = self
-            .maps
-            .as_ref()
-            .filter(|_| self.lap.is_none() && self.outlook != Some(Outlook::NoGuarantee));
-        Mind {
-            outlook: self.outlook,
-            streets: maps.map(|maps| maps[self.way].signs.clone()),
-            ..mind
-        }
+        let map = self.map.as_ref().filter(|_| self.lap.is_none());
+        Mind { outlook: self.outlook, streets: map.map(|map| map.streets.signs.clone()), ..mind }
     }
 }

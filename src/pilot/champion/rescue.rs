@@ -1,22 +1,31 @@
-//! The way back onto the streets, for a snake that someone else has been steering.
+//! The way back onto the streets, for a snake that lies across them.
 
+use super::map::Map;
 use super::streets::Streets;
-use crate::pilot::View;
-use crate::pilot::grid::Spot;
+use crate::pilot::grid::{Grid, Spot};
 use crate::pilot::position::Position;
 
 /// The tries that the search gets, beyond the length of the walk.
 const BUDGET: usize = 10_000;
 
-/// A walk along `streets` as long as the snake, after which all of it obeys them. It goes round
-/// the apples, so the snake does not grow and no new apple can appear in its way.
-pub(super) fn walk_onto(streets: &Streets, view: &View<'_>) -> Option<Vec<Spot>> {
-    let steps = view.snake.length();
-    let is_food = |spot: Spot| view.foods.contains(&streets.size.cell(spot));
-    let exits = |from: Spot, _step| {
-        let lanes = streets.after(streets.lane_at(from)).into_iter();
-        lanes.filter_map(|lane| streets.spot_of(lane)).filter(move |&to| !is_food(to))
+/// A walk as long as the snake, after which all of it obeys the streets one way round or the other.
+/// It goes round `apples`, so the snake does not grow and no new apple can appear in its way.
+pub(super) fn way_back(map: &Map, position: &Position, apples: &[Spot]) -> Option<Vec<Spot>> {
+    map.both_ways().into_iter().find_map(|streets| walk_along(&map.grid, streets, position, apples))
+}
+
+fn walk_along(
+    grid: &Grid,
+    streets: &Streets,
+    position: &Position,
+    apples: &[Spot],
+) -> Option<Vec<Spot>> {
+    let steps = position.body.len();
+    // The first step may go any way, since the tail will have passed it when the walk ends.
+    let exits = |from: Spot, step| {
+        let is_allowed = move |&to: &Spot| step == 1 || streets.leads(from, to);
+        grid.neighbours(from).filter(is_allowed).filter(|to| !apples.contains(to))
     };
-    let walk = Position::of(view).longest_walk(steps, steps + BUDGET, exits);
-    (walk.len() == steps).then_some(walk)
+    let walk = position.longest_walk(steps, steps + BUDGET, exits);
+    (walk.len() == steps && streets.carries(&walk)).then_some(walk)
 }

@@ -5,15 +5,16 @@
 
 use std::sync::Arc;
 
-use crate::game::Direction::{self, Down, Left, Right, Up};
-use crate::game::{Board, Cell, Size};
-use crate::pilot::grid::Spot;
+use super::signs::{self, Sign};
+use crate::pilot::grid::{Grid, Spot};
 
 /// A cell, numbered so that junction `j` has the exits `2j` and `2j + 1`.
 pub(super) type Lane = usize;
 pub(super) type Junction = usize;
-/// A 2x2 block that the streets run round. The outside of the board is block 0.
+/// What the streets run round: the middle of four cells, a wall, or the outside of the board.
 pub(super) type Block = usize;
+
+const NONE: u32 = u32::MAX;
 
 /// On a board with two odd sides no loop covers every cell. The corner and its diagonal neighbour
 /// then share one lane, and the snake lies on at most one of them.
@@ -25,11 +26,14 @@ pub(super) struct Twins {
 
 #[derive(Debug)]
 pub(super) struct Streets {
-    pub(super) size: Size,
     pub(super) twins: Option<Twins>,
-    /// The ways out of each cell, for the screen.
-    pub(super) signs: Arc<[[Option<Direction>; 2]]>,
-    lane_at: Vec<Lane>,
+    /// The ways out of each cell, in reading order.
+    pub(super) signs: Arc<[Sign]>,
+    /// The longest snake that the streets hold: the twins count once.
+    pub(super) capacity: usize,
+    /// One more than the highest block.
+    pub(super) block_count: usize,
+    lane_at: Vec<u32>,
     /// `None` is the missing second exit of a junction that has one.
     spot_of: Vec<Option<Spot>>,
     ends: Vec<u32>,
@@ -38,62 +42,77 @@ pub(super) struct Streets {
 }
 
 impl Streets {
-    /// The streets of an open board, with the traffic going one way round or the other.
-    pub(super) fn both_ways(size: Size) -> [Streets; 2] {
-        let board = Board::open(size);
-        let (mut forwards, mut backwards) =
-            (vec![[None; 2]; size.area()], vec![[None; 2]; size.area()]);
-        let post = |signs: &mut [Option<Direction>; 2], way: Direction| {
-            signs[usize::from(signs[0].is_some())] = Some(way);
-        };
-        for from in size.cells() {
-            for way in ways_out(size, from) {
-                if let Some(to) = board.neighbour(from, way) {
-                    post(&mut forwards[size.index(from)], way);
-                    post(&mut backwards[size.index(to)], way.opposite());
-                }
-            }
-        }
-        [forwards, backwards].map(|signs| Streets::from_signs(&board, signs.into()))
+    /// The streets that `signs` draw, with the traffic going one way round and the other.
+    pub(super) fn both_ways(grid: &Grid, signs: Vec<Sign>) -> [Streets; 2] {
+        let reversed = signs::reversed(grid, &signs);
+        [signs, reversed].map(|signs| Streets::new(grid, signs))
     }
 
-    fn from_signs(board: &Board, signs: Arc<[[Option<Direction>; 2]]>) -> Streets {
-        let size = board.size();
-        let exits = |spot: Spot| {
-            signs[spot].map(|way| Some(size.index(board.neighbour(size.cell(spot), way?)?)))
-        };
-        let (mut lane_at, mut spot_of) = (vec![Lane::MAX; size.area()], Vec::new());
-        for pair in (0..size.area()).map(exits) {
-            if pair[0].is_some_and(|first| lane_at[first] == Lane::MAX) {
+    fn new(grid: &Grid, signs: Vec<Sign>) -> Streets {
+        let exits = |spot: Spot| signs::exits(grid, &signs, spot);
+        let (mut lane_at, mut spot_of) = (vec![NONE; grid.area()], Vec::new());
+        for pair in (0..grid.area()).map(exits) {
+            if pair[0].is_some_and(|first| lane_at[first] == NONE) {
                 for spot in pair {
-                    spot.inspect(|&spot| lane_at[spot] = spot_of.len());
+                    spot.inspect(|&spot| lane_at[spot] = spot_of.len() as u32);
                     spot_of.push(spot);
                 }
             }
         }
-        let end_of = |spot: Option<Spot>| Some(lane_at[exits(spot?)[0]?] as u32 / 2);
-        let ends: Vec<Option<u32>> = spot_of.iter().copied().map(end_of).collect();
-        let mut entries = vec![None::<[u32; 2]>; ends.len() / 2];
-        for (lane, end) in (0..).zip(&ends).filter_map(|(lane, end)| Some((lane, (*end)?))) {
-            entries[end as usize].get_or_insert([lane; 2])[1] = lane;
+        let lanes_after = |spot: Option<Spot>| {
+            let [first, second] = exits(spot?);
+            Some([lane_at[first?], lane_at[second.or(first)?]])
+        };
+        let turns: Vec<Option<[u32; 2]>> = spot_of.iter().copied().map(lanes_after).collect();
+        let mut entries = vec![None::<[u32; 2]>; turns.len() / 2];
+        for (lane, turn) in (0..).zip(&turns).filter_map(|(lane, turn)| Some((lane, (*turn)?))) {
+            entries[start_of(turn[0] as Lane)].get_or_insert([lane; 2])[1] = lane;
         }
-        let beside =
-            |spot: &Option<Spot>| spot.map_or([0; 2], |spot| blocks(size, size.cell(spot)));
-        let twins = (size.area() % 2 == 1).then(|| {
+        let size = grid.board.size();
+        let has_twins = size.area() % 2 == 1 && grid.board.walls().next().is_none();
+        let twins = has_twins.then(|| {
             let (inner, corner) = (size.area() - size.width() as usize - 2, size.area() - 1);
             lane_at[corner] = lane_at[inner];
-            Twins { lane: lane_at[inner], corner }
+            Twins { lane: lane_at[inner] as Lane, corner }
         });
+        let (blocks, block_count) = blocks(&turns);
         Streets {
-            ends: ends.into_iter().map(Option::unwrap_or_default).collect(),
+            ends: turns.iter().map(|turn| turn.unwrap_or_default()[0] / 2).collect(),
             entries: entries.into_iter().map(Option::unwrap_or_default).collect(),
-            blocks: spot_of.iter().map(beside).collect(),
-            size,
+            capacity: spot_of.iter().flatten().count(),
+            signs: signs.into(),
+            blocks,
+            block_count,
             twins,
-            signs,
             lane_at,
             spot_of,
         }
+    }
+
+    /// Whether `body`, which starts at the tail, obeys the streets all the way. This is the
+    /// champion's invariant: while it holds, the snake can reach every lane and never get stuck.
+    pub(super) fn carries(&self, body: &[Spot]) -> bool {
+        let is_on_both = |twins: Twins| {
+            body.iter().filter(|&&spot| self.lane_at(spot) == Some(twins.lane)).count() == 2
+        };
+        // At length 2 the tail is also the neck, and a side street may point straight back at it.
+        let faces_its_neck = || match *body {
+            [tail, head] => self.spots_after(head).all(|spot| spot == tail),
+            _ => false,
+        };
+        body.windows(2).all(|pair| self.leads(pair[0], pair[1]))
+            && !self.twins.is_some_and(is_on_both)
+            && !faces_its_neck()
+    }
+
+    pub(super) fn leads(&self, from: Spot, to: Spot) -> bool {
+        let lanes = self.lane_at(from).zip(self.lane_at(to));
+        lanes.is_some_and(|(from, to)| self.end_of(from) == start_of(to))
+    }
+
+    pub(super) fn spots_after(&self, from: Spot) -> impl Iterator<Item = Spot> {
+        let lanes = self.lane_at(from).into_iter().flat_map(|lane| self.after(lane));
+        lanes.filter_map(|lane| self.spot_of(lane))
     }
 
     /// One more than the highest lane, missing ones included.
@@ -105,19 +124,9 @@ impl Streets {
         self.entries.len()
     }
 
-    /// One more than the highest block.
-    pub(super) fn block_count(&self) -> usize {
-        let (columns, rows) = block_grid(self.size);
-        1 + 2 * (columns * rows) as usize
-    }
-
-    /// The longest snake that the streets hold: the twins count once.
-    pub(super) fn capacity(&self) -> usize {
-        self.size.area() & !1
-    }
-
-    pub(super) fn lane_at(&self, spot: Spot) -> Lane {
-        self.lane_at[spot]
+    /// `None` for a cell that the streets leave out.
+    pub(super) fn lane_at(&self, spot: Spot) -> Option<Lane> {
+        Some(self.lane_at[spot]).filter(|&lane| lane != NONE).map(|lane| lane as Lane)
     }
 
     /// The lane's cell, or the inner one of the twins.
@@ -165,43 +174,19 @@ pub(super) fn sibling(lane: Lane) -> Lane {
     lane ^ 1
 }
 
-/// Even rows run right and odd rows left; even columns run up and odd columns down. An odd side
-/// leaves a spare column or row, which is cut into side streets of two cells.
-fn ways_out(size: Size, Cell { x, y }: Cell) -> Vec<Direction> {
-    let (width, height) = (size.width() & !1, size.height() & !1);
-    let (along, across) =
-        (if y % 2 == 0 { Right } else { Left }, if x % 2 == 0 { Up } else { Down });
-    let mut ways = match (x == width, y == height) {
-        (false, false) => vec![along, across],
-        (true, false) if y % 2 == 0 => vec![Down],
-        (true, false) => vec![Left, Up],
-        (false, true) if x % 2 == 1 => vec![Left],
-        (false, true) => vec![Up, Right],
-        (true, true) => vec![],
-    };
-    if size.area() % 2 == 1 {
-        // The two side streets by the twins are joined into one, with no way round it.
-        let barred = match (width - x, height - y) {
-            (1, 2) => Some(Down),
-            (1, 1) => Some(Left),
-            (0, 1) => Some(Up),
-            (2, 0) => Some(Right),
-            _ => None,
-        };
-        ways.retain(|&way| Some(way) != barred);
+/// The blocks on the two sides of each lane, and how many there are. `turns` gives the left and the
+/// right way on from each lane; always taking the same one leads round a block.
+fn blocks(turns: &[Option<[u32; 2]>]) -> (Vec<[u32; 2]>, usize) {
+    let (mut blocks, mut count) = (vec![[NONE; 2]; turns.len()], 0);
+    for side in 0..2 {
+        for first in 0..turns.len() {
+            let mut lane = first;
+            while let Some(turn) = turns[lane].filter(|_| blocks[lane][side] == NONE) {
+                blocks[lane][side] = count;
+                lane = turn[side] as Lane;
+            }
+            count += u32::from(blocks[first][side] == count);
+        }
     }
-    ways
-}
-
-fn block_grid(size: Size) -> (u32, u32) {
-    (size.width().div_ceil(2), size.height().div_ceil(2))
-}
-
-/// The block whose top left cell is even in both coordinates, then the one where both are odd.
-fn blocks(size: Size, Cell { x, y }: Cell) -> [u32; 2] {
-    let (columns, rows) = block_grid(size);
-    let number = |x: u32, y: u32| 1 + y / 2 * columns + x / 2;
-    let is_inside = |at: u32, side: u32| at > 0 && at + 1 < (side & !1);
-    let inside = is_inside(x, size.width()) && is_inside(y, size.height());
-    [number(x, y), if inside { columns * rows + number(x - 1, y - 1) } else { 0 }]
+    (blocks, count as usize)
 }

@@ -25,7 +25,7 @@ pub(super) fn whole(traffic: &Traffic<'_>) -> Vec<Lane> {
         std::iter::successors(take_after(traffic.head()), |&lane| take_after(lane)).collect();
     pending.extend(&traffic.body);
     // The lanes that are left form loops, and each is spliced in where the walk touches it.
-    let mut tour = Vec::with_capacity(traffic.streets.capacity());
+    let mut tour = Vec::with_capacity(traffic.streets.capacity);
     while let Some(&lane) = pending.last() {
         match take_after(lane) {
             Some(next) => pending.push(next),

@@ -1,9 +1,8 @@
 //! A snake that lies along the streets, and when each lane comes free.
 
 use super::streets::{Lane, Streets};
-use crate::pilot::View;
 use crate::pilot::grid::Spot;
-use crate::pilot::position::Time;
+use crate::pilot::position::{Time, mark_body};
 
 /// When a missing lane opens.
 pub(super) const NEVER: Time = Time::MAX / 2;
@@ -20,29 +19,15 @@ pub(super) struct Traffic<'a> {
 }
 
 impl<'a> Traffic<'a> {
-    /// `None` unless the snake obeys `streets` from tail to head. This is the champion's
-    /// invariant: whenever it holds, the win is certain.
-    pub(super) fn of(streets: &'a Streets, view: &View<'_>) -> Option<Traffic<'a>> {
-        let spots = view.snake.cells().rev().map(|cell| streets.size.index(cell));
-        let body: Vec<Lane> = spots.map(|spot| streets.lane_at(spot)).collect();
-        if !body.windows(2).all(|pair| streets.after(pair[0]).contains(&pair[1])) {
-            return None;
-        }
+    /// `body` starts at the tail. `None` if any of it, or `apple`, is on a cell that the streets
+    /// leave out. Nothing is certain unless the streets [carry](Streets::carries) it.
+    pub(super) fn of(streets: &'a Streets, body: &[Spot], apple: Spot) -> Option<Traffic<'a>> {
+        let body: Vec<Lane> =
+            body.iter().map(|&spot| streets.lane_at(spot)).collect::<Option<_>>()?;
         let when_empty = |lane| if streets.spot_of(lane).is_some() { 0 } else { NEVER };
         let mut opens: Vec<Time> = (0..streets.lanes()).map(when_empty).collect();
-        for (time, &lane) in (1..).zip(&body) {
-            let lies_on_both_twins = std::mem::replace(&mut opens[lane], time) != 0;
-            if lies_on_both_twins {
-                return None;
-            }
-        }
-        // At length 2 the tail is also the neck, and a side street may point straight back at it.
-        if let [tail, head] = body[..] {
-            opens[tail] = 2;
-            streets.after(head).into_iter().find(|&lane| opens[lane] == 0)?;
-        }
-        let apple_spot = streets.size.index(view.food);
-        Some(Traffic { streets, body, opens, apple: streets.lane_at(apple_spot), apple_spot })
+        mark_body(&mut opens, &body);
+        Some(Traffic { streets, body, opens, apple: streets.lane_at(apple)?, apple_spot: apple })
     }
 
     pub(super) fn head(&self) -> Lane {
@@ -50,12 +35,12 @@ impl<'a> Traffic<'a> {
     }
 
     pub(super) fn free_lanes(&self) -> usize {
-        self.streets.capacity() - self.body.len()
+        self.streets.capacity - self.body.len()
     }
 
     /// The side of a square board of the same area.
     pub(super) fn side(&self) -> f32 {
-        (self.streets.capacity() as f32).sqrt()
+        (self.streets.capacity as f32).sqrt()
     }
 
     /// The first step on which entering the apple's lane may eat. The tail rests on that step, so

@@ -48,7 +48,9 @@ impl<'a> Scene<'a> {
         let head = game.snake().head();
         let streets = self.mind.and_then(|mind| mind.streets.as_deref());
         if let Some(streets) = streets.filter(|_| self.shows_streets) {
-            for (cell, &ways) in game.board().size().cells().zip(streets) {
+            for (cell, mut ways) in game.board().size().cells().zip(streets.iter().copied()) {
+                // With the sideways arrow first, the rows read as lanes.
+                ways.sort_by_key(|way| !matches!(way, Some(Direction::Left | Direction::Right)));
                 picture.set_on_floor(cell, Tile::new(Kind::Street(ways), palette.ghost));
             }
         }
