@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use rustc_hash::FxHashMap;
 
 use super::cover;
+use super::signs::{self, Sign};
 use crate::game::Direction;
 use crate::pilot::grid::{Grid, Spot};
 
@@ -53,6 +54,26 @@ impl<'a> Loops<'a> {
             (loops.next[spot], loops.previous[spot]) = (None, None);
         }
         others.into_iter().try_for_each(|spot| loops.lead_on(spot, budget))?;
+        Some(loops)
+    }
+
+    /// Loops that keep to `signs` and follow `body`, which must obey them.
+    pub(super) fn under(grid: &'a Grid, signs: &[Sign], body: &[Spot]) -> Option<Loops<'a>> {
+        let mut loops = Loops::new(grid);
+        let mut is_taken = vec![false; grid.area()];
+        for from in 0..grid.area() {
+            let mut exits = signs::exits(grid, signs, from).into_iter().flatten();
+            if let Some(to) = exits.find(|&to| !is_taken[to]) {
+                is_taken[to] = true;
+                loops.link(from, to);
+            }
+        }
+        for (&from, &to) in body.iter().zip(&body[1..]) {
+            // If it takes the other exit of a junction, so does the other entry.
+            loops.link(loops.previous[to]?, loops.next[from]?);
+            loops.link(from, to);
+            loops.is_fixed[from] = true;
+        }
         Some(loops)
     }
 

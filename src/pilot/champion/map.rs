@@ -16,14 +16,14 @@ pub(super) struct Map {
 }
 
 impl Map {
-    /// `None` for a maze in which it finds no streets through every cell.
+    /// `None` for a maze in which it finds no streets for even half of the cells.
     pub(super) fn of(board: &Board) -> Option<Map> {
         let grid = Grid::new(board);
         let (signs, is_whole) = if board.walls().next().is_none() {
             (signs::of_open_board(board.size()), true)
         } else {
             let (layout, cells) = (maze::lay_out(&grid)?, board.food_cell_count());
-            if layout.cells < cells {
+            if 2 * layout.cells < cells {
                 return None;
             }
             (layout.signs, layout.cells == cells)
@@ -43,5 +43,19 @@ impl Map {
             std::mem::swap(&mut self.streets, &mut self.reversed);
         }
         way.is_some()
+    }
+
+    /// Bends the streets under `body` to pass `apple`, if they can and lose no length by it.
+    pub(super) fn bend(&mut self, body: &[Spot], apple: Spot) -> bool {
+        let layout = maze::through(&self.grid, &self.streets.signs, body, apple);
+        let Some(layout) = layout.filter(|it| it.cells >= self.streets.capacity) else {
+            return false;
+        };
+        let bent = Streets::both_ways(&self.grid, layout.signs);
+        let is_usable = bent[0].carries(body);
+        if is_usable {
+            [self.streets, self.reversed] = bent;
+        }
+        is_usable
     }
 }

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 
 use super::layout::Layout;
 use super::loops::{Budget, Loops};
+use super::signs::Sign;
 use crate::game::{Cell, Dice, Direction};
 use crate::pilot::grid::{Grid, Spot};
 
@@ -25,6 +26,16 @@ pub(super) fn lay_out(grid: &Grid) -> Option<Layout> {
         .into_iter()
         .map(|(layout, loops)| climb(layout, loops, &mut dice, &mut budget))
         .max_by_key(merit)
+}
+
+/// The streets of `signs` bent to pass `apple`, with `body` still on them.
+pub(super) fn through(grid: &Grid, signs: &[Sign], body: &[Spot], apple: Spot) -> Option<Layout> {
+    let loops = Loops::under(grid, signs, body)?;
+    let bent =
+        grid.neighbours(apple).filter_map(|to| loops.with_link(apple, to, &mut Budget(BUDGET)));
+    let layouts = bent.map(|loops| Layout::of(&loops, signs));
+    let passes = |layout: &Layout, spot: Spot| layout.signs[spot][0].is_some();
+    layouts.filter(|layout| passes(layout, apple) && passes(layout, body[0])).max_by_key(merit)
 }
 
 fn merit(layout: &Layout) -> (usize, usize) {

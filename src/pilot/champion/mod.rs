@@ -44,10 +44,15 @@ pub(super) struct Champion {
     lap: Option<Lap>,
     outlook: Option<Outlook>,
     understudy: Cautious,
+    /// The snake's length, and the steps for which it has had it.
+    length: usize,
+    hunger: usize,
 }
 
 impl Pilot for Champion {
     fn steer(&mut self, view: &View<'_>) -> Result<Direction, Forfeit> {
+        self.hunger = if view.snake.length() == self.length { self.hunger + 1 } else { 0 };
+        self.length = view.snake.length();
         let known = self.lap.take().filter(|_| self.expects(view));
         if let Some(lap) = Lap::find(view, known) {
             let plan = self.plan.insert(Plan::new(view, &lap.route(view), "closing the loop"));
@@ -83,7 +88,7 @@ impl Champion {
         let Some(map) = &mut self.map else { return (None, Outlook::NoGuarantee) };
         // Twins are one lane for two cells, and two apples could fill both.
         let has_guarantee = map.is_whole && (map.streets.twins.is_none() || view.foods.len() == 1);
-        let course = course::choose(map, view);
+        let course = course::choose(map, view, self.hunger);
         let outlook = match (has_guarantee, &course) {
             (true, Some(_)) => Outlook::Certain,
             (true, None) => Outlook::Rescuing,

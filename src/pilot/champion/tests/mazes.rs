@@ -4,6 +4,7 @@ use crate::testing::variant;
 
 const WITH_A_LOOP: [&str; 8] =
     ["corners", "cross", "lanes", "orchard", "posts", "quarters", "rings", "zigzag"];
+const WITHOUT_A_LOOP: [&str; 4] = ["diamond", "pinwheel", "spiral", "zmica"];
 
 fn built_in(name: &str, edges: Edges) -> Board {
     let path = format!("{}/assets/levels/{name}.nsnake", env!("CARGO_MANIFEST_DIR"));
@@ -88,5 +89,22 @@ fn it_is_certain_from_the_first_step_in_the_mazes_with_a_loop() {
         });
         assert_eq!(game.outcome(), Some(Outcome::Won), "{name}");
         assert!(game.steps() as f64 <= 0.45 * fixed_loop, "{name}: {} steps", game.steps());
+    }
+}
+
+#[test]
+fn it_fills_most_of_the_other_mazes_and_claims_no_guarantee() {
+    for name in WITHOUT_A_LOOP {
+        let board = built_in(name, Edges::Solid);
+        let length = |seed| {
+            let game = finished(Game::new(Setup::classic(board.clone(), seed)), |_, champion| {
+                assert_eq!(champion.outlook, Some(Outlook::NoGuarantee), "{name}");
+            });
+            assert!(!has_stalled(&game), "{name}");
+            game.snake().length()
+        };
+        let mut lengths = [1, 2, 3].map(length);
+        lengths.sort_unstable();
+        assert!(10 * lengths[1] >= 9 * board.food_cell_count(), "{name}: {lengths:?}");
     }
 }
