@@ -1,19 +1,13 @@
 //! The search for a good route: a beam of routes that all grow one step at a time.
 
-use super::costs::{Costs, Marks};
+use super::costs::Costs;
 use super::flood;
 use super::streets::Lane;
 use super::timetable::Timetable;
 use super::traffic::Traffic;
-use super::weights::Weights;
+use super::trails::{Trail, Trails};
+use super::weights::{Effort, Weights};
 use crate::pilot::position::Time;
-
-/// The routes that grow side by side. More find nothing better.
-const WIDTH: usize = 64;
-/// The routes to the apple that are also judged by the position after them.
-const FINALISTS: usize = 12;
-/// How much later than the earliest meal a route may eat, in sides of the board.
-const DETOUR: f32 = 8.0;
 
 /// The end of a route.
 #[derive(Clone, Copy, Debug)]
@@ -31,11 +25,11 @@ struct Tip {
 pub(super) fn best_route(traffic: &Traffic<'_>) -> Option<Vec<Lane>> {
     let fill = traffic.body.len() as f32 / traffic.streets.capacity as f32;
     let weights = Weights::at(traffic.side(), fill);
-    let detour = (DETOUR * traffic.side()) as Time;
-    let search =
-        |detour: Time| Beam::new(traffic, weights).search(&Timetable::new(traffic, detour));
-    let detours = [detour, detour + 2 * traffic.body.len() as Time];
-    let finalists = detours.into_iter().map(search).find(|found| !found.is_empty())?;
+    let effort = Effort::at(traffic.side());
+    // Time enough to fill a whole region rather than shut it in.
+    let detour = 8 * traffic.side() as Time + 2 * traffic.body.len() as Time;
+    let timetable = Timetable::new(traffic, detour, effort.grain);
+    let finalists = Beam::new(traffic, weights, effort).search(&timetable);
     let judged = finalists.into_iter().map(|(cost, route)| {
         (cost + weights.next_apple * flood::mean_wait_after(traffic, &route), route)
     });
@@ -45,6 +39,7 @@ pub(super) fn best_route(traffic: &Traffic<'_>) -> Option<Vec<Lane>> {
 struct Beam<'a> {
     traffic: &'a Traffic<'a>,
     costs: Costs<'a>,
+    effort: Effort,
     /// Every layer, one after the other. Layer `n` holds the routes of `n` steps.
     tips: Vec<Tip>,
     layer_starts: Vec<usize>,
@@ -57,12 +52,13 @@ struct Beam<'a> {
 }
 
 impl<'a> Beam<'a> {
-    fn new(traffic: &'a Traffic<'a>, weights: Weights) -> Beam<'a> {
+    fn new(traffic: &'a Traffic<'a>, weights: Weights, effort: Effort) -> Beam<'a> {
         let mut tips = Vec::with_capacity(4096);
         tips.push(Tip { lane: traffic.head() as u32, parent: 0, cost: 0.0, promise: 0.0 });
         Beam {
             traffic,
             costs: Costs::new(traffic, weights),
+            effort,
             tips,
             layer_starts: vec![0],
             holders: vec![0; traffic.streets.lanes()],
@@ -74,45 +70,40 @@ impl<'a> Beam<'a> {
     /// The cheapest few routes that eat, with their costs.
     fn search(mut self, timetable: &Timetable) -> Vec<(f32, Vec<Lane>)> {
         let streets = self.traffic.streets;
-        let words = Marks::words(streets);
-        let (mut marks, mut next_marks) = (vec![0; words], Vec::new());
+        let Effort { width, finalists, .. } = self.effort;
+        let mut trails = Trails::new(streets);
         for step in 1..=timetable.horizon {
             let (parents, first) = (self.layer_starts[step as usize - 1], self.tips.len());
             self.layer_starts.push(first);
-            for (parent, marked) in marks.chunks_exact(words).enumerate() {
-                self.grow(self.tips[parents + parent], parent, Marks(marked), step, timetable);
+            for (parent, trail) in trails.current().iter().enumerate() {
+                self.grow(self.tips[parents + parent], parent, trail, step, timetable);
             }
-            if self.tips.len() - first > WIDTH {
+            if self.tips.len() - first > width {
                 let layer = &mut self.tips[first..];
                 // Costs are positive, so their bits sort as they do.
-                layer.select_nth_unstable_by_key(WIDTH, |tip| {
+                layer.select_nth_unstable_by_key(width, |tip| {
                     u64::from(tip.promise.to_bits()) << 32 | u64::from(tip.lane)
                 });
-                self.tips.truncate(first + WIDTH);
+                self.tips.truncate(first + width);
             }
-            next_marks.clear();
-            for tip in &self.tips[first..] {
-                let own = next_marks.len();
-                next_marks.extend_from_slice(&marks[tip.parent as usize * words..][..words]);
-                Marks::add(&mut next_marks[own..], streets, tip.lane as Lane);
-            }
-            std::mem::swap(&mut marks, &mut next_marks);
-            if marks.is_empty() {
+            let layer = self.tips[first..].iter();
+            trails.grow(streets, layer.map(|tip| (tip.parent as usize, tip.lane as Lane)));
+            if trails.current().is_empty() {
                 break;
             }
         }
         self.fed.sort_by(|a, b| a.0.cost.total_cmp(&b.0.cost));
-        let finalists = self.fed.iter().take(FINALISTS);
+        let finalists = self.fed.iter().take(finalists);
         finalists.map(|&(tip, steps)| (tip.cost, self.route(tip, steps))).collect()
     }
 
     /// Offers both ways on from `from`. Of the routes that end in one lane only the cheapest stays.
     #[inline]
-    fn grow(&mut self, from: Tip, parent: usize, marks: Marks, step: Time, timetable: &Timetable) {
+    fn grow(&mut self, from: Tip, parent: usize, trail: &Trail, step: Time, timetable: &Timetable) {
         let (traffic, first) = (self.traffic, self.layer_starts[step as usize]);
         for lane in traffic.streets.after(from.lane as Lane) {
             let eats = lane == traffic.apple;
-            if traffic.opens[lane] > step || marks.covers(lane) || eats && step < traffic.ripe_at()
+            if traffic.opens[lane] > step || trail.covers(lane) || eats && step < traffic.ripe_at()
             {
                 continue;
             }
@@ -126,14 +117,14 @@ impl<'a> Beam<'a> {
             let to_go = self.costs.weights.to_go * (meal - step) as f32;
             let limit = rival.map_or(f32::MAX, |rival| rival.cost).min(self.bound - to_go);
             let has_rival = rival.is_some();
-            let price = self.costs.of_step(from.lane as Lane, lane, marks, step, limit - from.cost);
+            let price = self.costs.of_step(from.lane as Lane, lane, trail, step, limit - from.cost);
             let cost = from.cost + price;
             if cost >= limit {
                 continue;
             }
             let tip = Tip { lane: lane as u32, parent: parent as u32, cost, promise: cost + to_go };
             if eats {
-                self.bound = self.bound.min(cost + traffic.side());
+                self.bound = self.bound.min(cost + self.effort.leeway);
                 self.fed.push((tip, step));
             } else if has_rival {
                 self.tips[holder] = tip;

@@ -1,40 +1,13 @@
 //! The price of one step: cheap when it packs the body, dear when it cuts free cells off.
 
-use super::streets::{Block, Lane, Streets, sibling, start_of};
+use super::streets::{Lane, sibling, start_of};
 use super::traffic::Traffic;
+use super::trails::Trail;
 use super::weights::Weights;
 use crate::pilot::position::Time;
 
 /// A hole is measured up to so many lanes.
 const LARGEST_HOLE: usize = 64;
-
-/// One bit for each lane that a route covers, then one for each block that it touches.
-#[derive(Clone, Copy)]
-pub(super) struct Marks<'a>(pub(super) &'a [u64]);
-
-impl Marks<'_> {
-    pub(super) fn words(streets: &Streets) -> usize {
-        (streets.lanes() + streets.block_count).div_ceil(64)
-    }
-
-    #[inline]
-    pub(super) fn add(words: &mut [u64], streets: &Streets, lane: Lane) {
-        let [even, odd] = streets.blocks_beside(lane);
-        for bit in [lane, streets.lanes() + even, streets.lanes() + odd] {
-            words[bit / 64] |= 1 << (bit % 64);
-        }
-    }
-
-    #[inline]
-    pub(super) fn covers(self, lane: Lane) -> bool {
-        self.0[lane / 64] >> (lane % 64) & 1 == 1
-    }
-
-    #[inline]
-    fn touches(self, streets: &Streets, block: Block) -> bool {
-        self.covers(streets.lanes() + block)
-    }
-}
 
 pub(super) struct Costs<'a> {
     pub(super) weights: Weights,
@@ -74,13 +47,13 @@ impl<'a> Costs<'a> {
         &mut self,
         from: Lane,
         lane: Lane,
-        marks: Marks,
+        trail: &Trail,
         step: Time,
         limit: f32,
     ) -> f32 {
         let (streets, weights) = (self.traffic.streets, &self.weights);
         // The longer the other exit stays shut, the more tightly this step packs the body.
-        let beside = self.wait(sibling(lane), marks, step);
+        let beside = self.wait(sibling(lane), trail, step);
         let packing = if beside > self.length {
             weights.wall
         } else {
@@ -94,12 +67,12 @@ impl<'a> Costs<'a> {
             // Turning to a block that the body already touches walls the other exit in.
             let [even, odd] = streets.blocks_beside(lane);
             let new_block = if streets.blocks_beside(from)[0] == even { odd } else { even };
-            let shut = match marks.touches(streets, new_block) {
+            let shut = match trail.touches(streets, new_block) {
                 true => self.length,
                 false => self.block_clears[new_block].saturating_sub(step),
             };
             if shut > 0 {
-                let (size, shut) = self.measure_hole(sibling(lane), shut, marks, step);
+                let (size, shut) = self.measure_hole(sibling(lane), shut, trail, step);
                 price += self.of_hole(size, shut);
             }
         }
@@ -108,8 +81,8 @@ impl<'a> Costs<'a> {
 
     /// The steps until `lane` is free; more than the snake's length for a missing lane.
     #[inline]
-    fn wait(&self, lane: Lane, marks: Marks, step: Time) -> Time {
-        if marks.covers(lane) { self.length } else { self.traffic.opens[lane].saturating_sub(step) }
+    fn wait(&self, lane: Lane, trail: &Trail, step: Time) -> Time {
+        if trail.covers(lane) { self.length } else { self.traffic.opens[lane].saturating_sub(step) }
     }
 
     /// The free lanes behind `entry`, and the steps until the body first opens a way into them.
@@ -117,7 +90,7 @@ impl<'a> Costs<'a> {
         &mut self,
         entry: Lane,
         mut shut: Time,
-        marks: Marks,
+        trail: &Trail,
         step: Time,
     ) -> (usize, Time) {
         self.holes_measured += 1;
@@ -134,7 +107,7 @@ impl<'a> Costs<'a> {
                 continue;
             }
             for lane in exits {
-                match self.wait(lane, marks, step) {
+                match self.wait(lane, trail, step) {
                     0 => self.hole.push(lane),
                     steps => shut = shut.min(steps),
                 }

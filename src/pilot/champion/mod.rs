@@ -24,6 +24,7 @@ mod tests;
 mod timetable;
 mod tour;
 mod traffic;
+mod trails;
 mod weights;
 
 use super::cautious::Cautious;

@@ -22,6 +22,8 @@ struct Connection {
 pub(super) struct Timetable {
     /// The last step that a route may eat on.
     pub(super) horizon: Time,
+    /// A longer connection is kept only if it saves more waiting than this.
+    grain: Time,
     connections: Vec<Connection>,
     /// Each junction's longest connection.
     longest: Vec<u32>,
@@ -29,13 +31,14 @@ pub(super) struct Timetable {
 
 impl Timetable {
     /// Looks `detour` steps beyond the earliest possible meal.
-    pub(super) fn new(traffic: &Traffic<'_>, detour: Time) -> Timetable {
+    pub(super) fn new(traffic: &Traffic<'_>, detour: Time, grain: Time) -> Timetable {
         let arrivals = flood::arrivals(traffic);
         let last_junction = start_of(traffic.apple);
         let earliest = traffic.ripe_at().max(arrivals[last_junction] + 1);
         let none = Connection { from: 0, steps: 0, not_before: NEVER, shorter: 0 };
         let mut table = Timetable {
             horizon: earliest + detour,
+            grain,
             connections: vec![none],
             longest: vec![0; arrivals.len()],
         };
@@ -57,8 +60,8 @@ impl Timetable {
 
     fn offer(&mut self, from: Junction, steps: Time, not_before: Time) {
         let shorter = self.longest[from];
-        if not_before <= self.horizon && not_before < self.connections[shorter as usize].not_before
-        {
+        let saves_waiting = not_before + self.grain < self.connections[shorter as usize].not_before;
+        if not_before <= self.horizon && saves_waiting {
             self.longest[from] = self.connections.len() as u32;
             self.connections.push(Connection { from: from as u32, steps, not_before, shorter });
         }

@@ -1,4 +1,6 @@
-//! What the champion's search counts as cheap and dear, in steps.
+//! What the champion's search counts as cheap and dear, in steps, and how hard it looks.
+
+use crate::pilot::position::Time;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Weights {
@@ -40,7 +42,6 @@ const FROM_20X20: Schedule = [
 impl Weights {
     /// For a board with the area of a square of `side`, of which the snake covers the share `fill`.
     pub(super) fn at(side: f32, fill: f32) -> Weights {
-        let between = |from: f32, to: f32, share: f32| from + (to - from) * share.clamp(0.0, 1.0);
         let (row, progress) = if fill < 0.5 { (0, 2.0 * fill) } else { (1, 2.0 * fill - 1.0) };
         let [step, open, wall, fading, hole, aging, twin, to_go, next_apple] =
             std::array::from_fn(|index| {
@@ -49,6 +50,42 @@ impl Weights {
                 };
                 between(now(&ON_10X10), now(&FROM_20X20), side / 10.0 - 1.0)
             });
+        // A beam that is narrow for its board has to be pulled along, or all of it dawdles.
+        let to_go = to_go + haste(side);
         Weights { step, open, wall, fading, hole, aging, twin, to_go, next_apple }
     }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Effort {
+    /// The routes that grow side by side.
+    pub(super) width: usize,
+    /// The routes to the apple that are also judged by the position after them.
+    pub(super) finalists: usize,
+    /// How much dearer than the best one that has eaten a route may get.
+    pub(super) leeway: f32,
+    /// The steps of waiting that the timetable may overlook.
+    pub(super) grain: Time,
+}
+
+impl Effort {
+    /// For a board with the area of a square of `side`.
+    pub(super) fn at(side: f32) -> Effort {
+        let haste = haste(side);
+        Effort {
+            width: between(64.0, 8.0, haste) as usize,
+            finalists: between(12.0, 2.0, haste) as usize,
+            leeway: between(1.0, 0.1, haste) * side,
+            grain: (haste * side / 2.0) as Time,
+        }
+    }
+}
+
+/// From 0 on boards up to 50x50 to 1 from 100x100 on, where a thorough search would take minutes.
+fn haste(side: f32) -> f32 {
+    (side / 50.0 - 1.0).clamp(0.0, 1.0)
+}
+
+fn between(from: f32, to: f32, share: f32) -> f32 {
+    from + (to - from) * share.clamp(0.0, 1.0)
 }
