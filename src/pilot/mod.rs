@@ -14,6 +14,7 @@ mod position;
 mod roster;
 #[cfg(test)]
 mod tests;
+mod walks;
 
 pub use roster::built_in;
 

@@ -33,7 +33,7 @@ impl Position {
         Position::new(view.snake.cells().rev().map(|cell| size.index(cell)).collect(), size.area())
     }
 
-    fn new(body: Vec<Spot>, area: usize) -> Position {
+    pub(super) fn new(body: Vec<Spot>, area: usize) -> Position {
         let mut opens = vec![0; area];
         mark_body(&mut opens, &body);
         Position { body, opens, barred: Vec::new() }
@@ -48,6 +48,20 @@ impl Position {
 
     pub(super) fn head(&self) -> Spot {
         self.body[self.body.len() - 1]
+    }
+
+    /// Whether `spot` is free on the step after `route`, which eats nothing.
+    pub(super) fn may_enter(&self, route: &[Spot], spot: Spot) -> bool {
+        let mut covered = route.iter().rev().take(self.body.len().max(3) - 1);
+        self.opens[spot] as usize <= route.len() + 1 && covered.all(|&other| other != spot)
+    }
+
+    /// Whether the snake survives `route`, on which it eats nothing before the last step.
+    pub(super) fn allows(&self, grid: &Grid, route: &[Spot]) -> bool {
+        let starts = [self.head()].into_iter().chain(route.iter().copied());
+        starts.zip(route).enumerate().all(|(before, (from, &to))| {
+            grid.direction(from, to).is_some() && self.may_enter(&route[..before], to)
+        })
     }
 
     /// The position at the end of `route`, whose last step eats.

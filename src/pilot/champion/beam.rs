@@ -24,10 +24,10 @@ struct Tip {
 /// next apple. `None` if the search loses every route, which is rare.
 pub(super) fn best_route(traffic: &Traffic<'_>) -> Option<Vec<Lane>> {
     let fill = traffic.body.len() as f32 / traffic.streets.capacity as f32;
-    let weights = Weights::at(traffic.side(), fill);
-    let effort = Effort::at(traffic.side());
+    let weights = Weights::at(traffic.streets.side(), fill);
+    let effort = Effort::at(traffic.streets.side());
     // Time enough to fill a whole region rather than shut it in.
-    let detour = 8 * traffic.side() as Time + 2 * traffic.body.len() as Time;
+    let detour = 8 * traffic.streets.side() as Time + 2 * traffic.body.len() as Time;
     let timetable = Timetable::new(traffic, detour, effort.grain);
     let finalists = Beam::new(traffic, weights, effort).search(&timetable);
     let judged = finalists.into_iter().map(|(cost, route)| {

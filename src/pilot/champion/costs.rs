@@ -119,7 +119,7 @@ impl<'a> Costs<'a> {
     #[inline]
     fn of_hole(&self, size: usize, shut: Time) -> f32 {
         let share = (size as f32 / self.traffic.free_lanes().max(1) as f32).min(1.0);
-        let aging = 1.0 + self.weights.aging * shut as f32 / self.traffic.side();
+        let aging = 1.0 + self.weights.aging * shut as f32 / self.traffic.streets.side();
         self.weights.hole * share * shut as f32 * aging
     }
 }

@@ -4,7 +4,7 @@
 //! the game an apple there costs a whole lap. With few cells left one can search for loops
 //! directly, and carry the spare cell along.
 
-use crate::game::{Cell, Size};
+use crate::game::{Board, Cell, Size};
 use crate::pilot::View;
 use crate::pilot::grid::Spot;
 use crate::pilot::position::Position;
@@ -24,19 +24,33 @@ pub(super) struct Lap {
     pub(super) spare: Spot,
 }
 
+/// Whether a snake of `length` is in the endgame.
+pub(super) fn has_begun(board: &Board, length: usize) -> bool {
+    let area = board.size().area();
+    let most_free = (7 * area.isqrt() / 3).clamp(18, 48);
+    area % 2 == 1 && length >= 3 && area - length <= most_free && board.walls().next().is_none()
+}
+
 impl Lap {
     /// The best lap that a short search finds. `known` is the lap of the step before; the new one
     /// reaches the apple no later, so the snake neither dies nor stalls.
     pub(super) fn find(view: &View<'_>, known: Option<Lap>) -> Option<Lap> {
-        let size = view.board.size();
-        let most_free = (7 * size.area().isqrt() / 3).clamp(18, 48);
-        let has_begun = size.area() % 2 == 1 && size.area() - view.snake.length() <= most_free;
+        let (size, length) = (view.board.size(), view.snake.length());
         let is_plain = view.variant.moves_plainly() && view.foods.len() == 1;
-        if !has_begun || !is_plain || view.snake.length() < 3 || view.board.walls().next().is_some()
-        {
+        if !is_plain || !has_begun(view.board, length) {
             return None;
         }
-        let position = Position::of(view);
+        Lap::search(size, &Position::of(view), size.index(view.food), known)
+    }
+
+    /// A lap for the time before the next apple has fallen. Every lap reaches every cell.
+    pub(super) fn for_any_apple(size: Size, position: &Position) -> Option<Lap> {
+        let free = (0..size.area()).filter(|&spot| position.opens[spot] == 0);
+        let away = |&spot: &Spot| size.cell(spot).distance(size.cell(position.head()));
+        Lap::search(size, position, free.min_by_key(away)?, None)
+    }
+
+    fn search(size: Size, position: &Position, apple: Spot, known: Option<Lap>) -> Option<Lap> {
         let free: Vec<Spot> = (0..size.area()).filter(|&spot| position.opens[spot] == 0).collect();
         let around = |spot: Spot| {
             let is_near =
@@ -47,23 +61,23 @@ impl Lap {
             neighbours: free.iter().map(|&spot| around(spot)).collect(),
             to_apple: free
                 .iter()
-                .map(|&spot| size.cell(spot).distance(view.food) as usize)
+                .map(|&spot| size.cell(spot).distance(size.cell(apple)) as usize)
                 .collect(),
             by_tail: around(position.body[0]),
-            apple: size.index(view.food),
+            apple,
             lap: Lap { path: Vec::new(), spare: 0 },
             best: None,
             cost: f32::MAX,
             deadline: usize::MAX,
             budget: 0,
-            position: &position,
+            position,
             free: &free,
             size,
         };
         if let Some(known) = known {
             search.lap = known;
             search.judge();
-            search.deadline = search.steps_to(search.apple).unwrap_or(usize::MAX);
+            search.deadline = search.lap.steps_to(size, position, apple).unwrap_or(usize::MAX);
         }
         let (everything, first) = ((1 << free.len()) - 1, around(position.head()));
         // A loop has as many dark cells as light ones, and an odd board has one more dark one.
@@ -95,6 +109,36 @@ impl Lap {
         self.path.remove(0);
         self
     }
+
+    /// The steps to the spare cell, which may be a whole lap, times the chance of an apple there.
+    pub(super) fn wait_for_spare(&self, size: Size, position: &Position) -> Option<f32> {
+        Some(self.steps_to(size, position, self.spare)? as f32 / (self.path.len() + 1) as f32)
+    }
+
+    /// The step on which the loop enters `spot`, or for the spare cell, one that it can stand in for.
+    pub(super) fn steps_to(&self, size: Size, position: &Position, spot: Spot) -> Option<usize> {
+        let (path, length) = (&self.path, size.area() & !1);
+        let step_of = |cell: Cell| {
+            let spot =
+                (cell.x < size.width() && cell.y < size.height()).then(|| size.index(cell))?;
+            match position.opens[spot] {
+                0 => Some(1 + path.iter().position(|&other| other == spot)?),
+                opens => Some(path.len() + opens as usize),
+            }
+        };
+        let cell = size.cell(spot);
+        let stands_in = |(dx, dy): (i32, i32)| {
+            let (x, y) = (cell.x.wrapping_add_signed(dx), cell.y.wrapping_add_signed(dy));
+            let twin = step_of(Cell::new(x, y))?;
+            let is_next = |other| {
+                step_of(other).is_some_and(|step| [1, length - 1].contains(&step.abs_diff(twin)))
+            };
+            (is_next(Cell::new(x, cell.y)) && is_next(Cell::new(cell.x, y))).then_some(twin)
+        };
+        step_of(cell).or_else(|| {
+            [(-1, -1), (1, -1), (-1, 1), (1, 1)].into_iter().filter_map(stands_in).min()
+        })
+    }
 }
 
 struct Search<'a> {
@@ -123,7 +167,11 @@ impl Search<'_> {
     /// Tries each of `options` as the next cell. `meal` is the step that eats, once that is known.
     fn extend(&mut self, options: Cells, left: Cells, meal: Option<usize>) {
         if left == 0 {
-            return self.judge();
+            let end = self.lap.path.last().copied().unwrap_or(self.position.head());
+            if self.size.cell(end).distance(self.size.cell(self.position.body[0])) == 1 {
+                self.judge();
+            }
+            return;
         }
         if self.budget == 0 || self.strands_a_cell(options, left) {
             return;
@@ -156,14 +204,15 @@ impl Search<'_> {
         left & self.by_tail == 0 || numbers(left).any(|cell| ways(cell) < 2)
     }
 
-    /// Keeps the lap that has been built, if it is a loop and the best so far.
+    /// Keeps the lap that has been built, if it is the best so far.
     fn judge(&mut self) {
-        let end = self.lap.path.last().copied().unwrap_or(self.position.head());
-        let closes = self.size.cell(end).distance(self.size.cell(self.position.body[0])) == 1;
-        let meal = self.steps_to(self.apple).filter(|&meal| closes && meal <= self.deadline);
-        let (Some(meal), Some(to_spare)) = (meal, self.steps_to(self.lap.spare)) else { return };
-        // The next apple may fall on the spare cell, and a lap is long.
-        let cost = meal as f32 + to_spare as f32 / self.free.len() as f32;
+        let meal = self.lap.steps_to(self.size, self.position, self.apple);
+        let meal = meal.filter(|&meal| meal <= self.deadline);
+        let (Some(meal), Some(wait)) = (meal, self.lap.wait_for_spare(self.size, self.position))
+        else {
+            return;
+        };
+        let cost = meal as f32 + wait;
         if cost < self.cost {
             self.cost = cost;
             let Lap { path, spare } = self.best.insert(self.lap.clone());
@@ -172,31 +221,6 @@ impl Search<'_> {
                 *spare = std::mem::replace(twin, self.apple);
             }
         }
-    }
-
-    /// The step on which the loop enters `spot`, or for the spare cell, one that it can stand in for.
-    fn steps_to(&self, spot: Spot) -> Option<usize> {
-        let (path, length) = (&self.lap.path, self.size.area() & !1);
-        let step_of = |cell: Cell| {
-            let spot = (cell.x < self.size.width() && cell.y < self.size.height())
-                .then(|| self.size.index(cell))?;
-            match self.position.opens[spot] {
-                0 => Some(1 + path.iter().position(|&other| other == spot)?),
-                opens => Some(path.len() + opens as usize),
-            }
-        };
-        let cell = self.size.cell(spot);
-        let stands_in = |(dx, dy): (i32, i32)| {
-            let (x, y) = (cell.x.wrapping_add_signed(dx), cell.y.wrapping_add_signed(dy));
-            let twin = step_of(Cell::new(x, y))?;
-            let is_next = |other| {
-                step_of(other).is_some_and(|step| [1, length - 1].contains(&step.abs_diff(twin)))
-            };
-            (is_next(Cell::new(x, cell.y)) && is_next(Cell::new(cell.x, y))).then_some(twin)
-        };
-        step_of(cell).or_else(|| {
-            [(-1, -1), (1, -1), (-1, 1), (1, 1)].into_iter().filter_map(stands_in).min()
-        })
     }
 }
 

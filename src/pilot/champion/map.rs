@@ -36,6 +36,11 @@ impl Map {
         [&self.streets, &self.reversed]
     }
 
+    /// Whether `body` obeys the streets one way round or the other.
+    pub(super) fn carries(&self, body: &[Spot]) -> bool {
+        self.both_ways().iter().any(|streets| streets.carries(body))
+    }
+
     /// Turns the traffic round if `body` lies that way. False if it lies across the streets.
     pub(super) fn face(&mut self, body: &[Spot]) -> bool {
         let way = self.both_ways().iter().position(|streets| streets.carries(body));

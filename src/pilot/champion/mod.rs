@@ -4,7 +4,7 @@
 //! - Where the streets run: [`signs`] on an open board; [`cover`], [`loops`], [`layout`] and
 //!   [`maze`] in a maze. [`streets`] numbers them for the searches, and a [`map`] holds them.
 //! - Which way to go: [`course`] chooses between the [`beam`] search, the [`tour`] and a [`rescue`].
-//! - Off the streets: the [`endgame`] of a board with two odd sides.
+//! - Off the streets: a [`shortcut`], and the [`endgame`] of a board with two odd sides.
 
 mod beam;
 mod costs;
@@ -17,6 +17,7 @@ mod loops;
 mod map;
 mod maze;
 mod rescue;
+mod shortcut;
 mod signs;
 mod streets;
 #[cfg(test)]
@@ -29,10 +30,13 @@ mod weights;
 
 use super::cautious::Cautious;
 use super::plan::Plan;
+use super::position::Position;
 use super::{Forfeit, Mind, Outlook, Pilot, View, Watchable};
 use crate::game::{Board, Direction};
+use course::Course;
 use endgame::Lap;
 use map::Map;
+use shortcut::Shortcut;
 
 #[derive(Debug, Default)]
 pub(super) struct Champion {
@@ -41,7 +45,8 @@ pub(super) struct Champion {
     map: Option<Map>,
     /// `None` while the understudy steers.
     plan: Option<Plan>,
-    /// In the endgame, the loop as it will be at the next step.
+    is_on_shortcut: bool,
+    /// In the endgame, the loop as it will be at the next step, or at the end of a shortcut.
     lap: Option<Lap>,
     outlook: Option<Outlook>,
     understudy: Cautious,
@@ -54,17 +59,7 @@ impl Pilot for Champion {
     fn steer(&mut self, view: &View<'_>) -> Result<Direction, Forfeit> {
         self.hunger = if view.snake.length() == self.length { self.hunger + 1 } else { 0 };
         self.length = view.snake.length();
-        let known = self.lap.take().filter(|_| self.expects(view));
-        if let Some(lap) = Lap::find(view, known) {
-            let plan = self.plan.insert(Plan::new(view, &lap.route(view), "closing the loop"));
-            (self.lap, self.outlook) = (Some(lap.after_step(view)), Some(Outlook::Certain));
-            return Ok(plan.direction(view));
-        }
-        if !self.plan.as_mut().is_some_and(|plan| plan.advance(view)) {
-            let outlook;
-            (self.plan, outlook) = self.think(view);
-            self.outlook = Some(outlook);
-        }
+        self.prepare(view);
         match &self.plan {
             Some(plan) => Ok(plan.direction(view)),
             None => self.understudy.steer(view),
@@ -73,29 +68,65 @@ impl Pilot for Champion {
 }
 
 impl Champion {
-    /// Whether the head is where the last choice put it.
-    fn expects(&self, view: &View<'_>) -> bool {
-        self.plan
-            .as_ref()
-            .is_some_and(|plan| plan.route.cells().first() == Some(&view.snake.head()))
+    /// Leaves a plan that starts with the next step, or none.
+    fn prepare(&mut self, view: &View<'_>) {
+        let is_expected = self.expects(view);
+        let is_on_course = self.plan.as_mut().is_some_and(|plan| plan.advance(view));
+        if self.is_on_shortcut && is_on_course {
+            return;
+        }
+        let lap = Lap::find(view, self.lap.take().filter(|_| is_expected));
+        if lap.is_none() && is_on_course {
+            return;
+        }
+        self.survey(view);
+        let shortcut = self.shortcut(view, lap.as_ref());
+        self.is_on_shortcut = shortcut.is_some();
+        let course = if let Some(Shortcut { route, lap, .. }) = shortcut {
+            self.lap = lap;
+            Some(Course { route, doing: "taking a shortcut" })
+        } else if let Some(lap) = lap {
+            let route = lap.route(view);
+            self.lap = Some(lap.after_step(view));
+            Some(Course { route, doing: "closing the loop" })
+        } else {
+            self.map.as_mut().and_then(|map| course::choose(map, view, self.hunger))
+        };
+        self.outlook = Some(match (self.has_guarantee(view), &course) {
+            (true, Some(_)) => Outlook::Certain,
+            (true, None) => Outlook::Rescuing,
+            (false, _) => Outlook::NoGuarantee,
+        });
+        self.plan = course.map(|course| Plan::new(view, &course.route, course.doing));
     }
 
-    fn think(&mut self, view: &View<'_>) -> (Option<Plan>, Outlook) {
+    /// Whether the head is where `lap` was made for.
+    fn expects(&self, view: &View<'_>) -> bool {
+        let cells = self.plan.as_ref().map_or(&[][..], |plan| plan.route.cells());
+        cells.first() == Some(&view.snake.head()) && (cells.len() == 1 || !self.is_on_shortcut)
+    }
+
+    /// Brings `map` up to date.
+    fn survey(&mut self, view: &View<'_>) {
         if view.has_exit || !view.variant.moves_plainly() {
             (self.board, self.map) = (None, None);
         } else if self.board.as_ref() != Some(view.board) {
             (self.board, self.map) = (Some(view.board.clone()), Map::of(view.board));
         }
-        let Some(map) = &mut self.map else { return (None, Outlook::NoGuarantee) };
-        // Twins are one lane for two cells, and two apples could fill both.
-        let has_guarantee = map.is_whole && (map.streets.twins.is_none() || view.foods.len() == 1);
-        let course = course::choose(map, view, self.hunger);
-        let outlook = match (has_guarantee, &course) {
-            (true, Some(_)) => Outlook::Certain,
-            (true, None) => Outlook::Rescuing,
-            (false, _) => Outlook::NoGuarantee,
-        };
-        (course.map(|course| Plan::new(view, &course.route, course.doing)), outlook)
+    }
+
+    /// Twins are one lane for two cells, and two apples could fill both.
+    fn has_guarantee(&self, view: &View<'_>) -> bool {
+        let holds =
+            |map: &Map| map.is_whole && (map.streets.twins.is_none() || view.foods.len() == 1);
+        self.map.as_ref().is_some_and(holds)
+    }
+
+    /// It looks for one after each meal. The proofs allow for one apple only.
+    fn shortcut(&self, view: &View<'_>, lap: Option<&Lap>) -> Option<Shortcut> {
+        let may_look = self.hunger == 0 && view.foods.len() == 1 && view.snake.length() > 1;
+        let map = self.map.as_ref().filter(|map| may_look && map.is_whole)?;
+        shortcut::best(map, &Position::of(view), view.board.size().index(view.food), lap)
     }
 }
 

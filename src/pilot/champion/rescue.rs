@@ -14,6 +14,14 @@ pub(super) fn way_back(map: &Map, position: &Position, apples: &[Spot]) -> Optio
     map.both_ways().into_iter().find_map(|streets| walk_along(&map.grid, streets, position, apples))
 }
 
+/// Whether there is a way back wherever one apple may fall. An apple beside the first walk found
+/// does not keep the search from finding it again, so only the cells on it need a second look.
+pub(super) fn is_always_possible(map: &Map, position: &Position) -> bool {
+    let has_another = |&spot: &Spot| way_back(map, position, &[spot]).is_some();
+    way_back(map, position, &[])
+        .is_some_and(|walk| walk.iter().filter(|&&spot| position.opens[spot] == 0).all(has_another))
+}
+
 fn walk_along(
     grid: &Grid,
     streets: &Streets,

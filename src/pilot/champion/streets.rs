@@ -115,6 +115,11 @@ impl Streets {
         lanes.filter_map(|lane| self.spot_of(lane))
     }
 
+    /// The side of a square board of the same area.
+    pub(super) fn side(&self) -> f32 {
+        (self.capacity as f32).sqrt()
+    }
+
     /// One more than the highest lane, missing ones included.
     pub(super) fn lanes(&self) -> usize {
         self.ends.len()

@@ -38,11 +38,6 @@ impl<'a> Traffic<'a> {
         self.streets.capacity - self.body.len()
     }
 
-    /// The side of a square board of the same area.
-    pub(super) fn side(&self) -> f32 {
-        (self.streets.capacity as f32).sqrt()
-    }
-
     /// The first step on which entering the apple's lane may eat. The tail rests on that step, so
     /// it must have left the other twin before it, unless this apple is the last.
     pub(super) fn ripe_at(&self) -> Time {

@@ -55,7 +55,7 @@ fn in_random_mazes_a_certain_win_stays_certain_and_comes() {
             let is_certain = champion.mind().outlook == Some(Outlook::Certain);
             assert!(is_certain || !was_certain, "seed {seed}");
             was_certain = is_certain;
-            if champion.plan.is_some() && champion.lap.is_none() {
+            if champion.plan.is_some() {
                 assert_is_safe(view, champion);
             }
         };

@@ -1,32 +1,12 @@
 use super::*;
 use crate::testing::variant;
 
-/// The invariant of the endgame: a loop through all cells but one, which can stand in for another.
-fn assert_is_loop(view: &View<'_>, lap: &Lap) {
-    let size = view.board.size();
-    let mut cells: Vec<Cell> =
-        view.snake.cells().rev().chain(lap.path.iter().map(|&spot| size.cell(spot))).collect();
-    let (spare, at) = (size.cell(lap.spare), |index: usize| cells[index % cells.len()]);
-    assert!((0..cells.len()).all(|index| at(index).distance(at(index + 1)) == 1));
-    assert!(
-        (0..cells.len())
-            .any(|index| [index, index + 2].map(|index| at(index).distance(spare)) == [1, 1])
-    );
-    cells.push(spare);
-    cells.sort_by_key(|&cell| size.index(cell));
-    assert!(cells.into_iter().eq(size.cells()));
-}
-
 #[test]
 fn it_wins_on_every_small_board_and_always_has_a_way_round() {
     for (width, height) in (2..=9).flat_map(|width| (2..=9).map(move |height| (width, height))) {
         for seed in 0..20 {
-            let mut promised = None;
             let invariant = |view: &View<'_>, champion: &Champion| {
-                match std::mem::replace(&mut promised, champion.lap.clone()) {
-                    Some(lap) => assert_is_loop(view, &lap),
-                    None => assert_is_safe(view, champion),
-                }
+                assert_is_safe(view, champion);
                 assert_eq!(champion.mind().outlook, Some(Outlook::Certain));
             };
             let game = new_game(width, height, Edges::Solid, seed);
@@ -72,8 +52,13 @@ fn the_tour_alone_wins_and_reaches_each_apple_within_two_laps() {
 
 #[test]
 fn wrapping_edges_keep_the_guarantee() {
-    for (width, height) in [(2, 2), (2, 5), (5, 2), (3, 3), (7, 7), (10, 6)] {
-        assert!(wins(new_game(width, height, Edges::Wrap, 3), |_, _| ()), "{width}x{height}");
+    for (width, height) in [(2, 2), (2, 5), (5, 2), (3, 3), (3, 5), (5, 5), (7, 7), (10, 6)] {
+        for seed in 0..40 {
+            assert!(
+                wins(new_game(width, height, Edges::Wrap, seed), assert_is_safe),
+                "{width}x{height}"
+            );
+        }
     }
 }
 
