@@ -64,7 +64,7 @@ fn add_mind(panel: &mut Panel<'_>, thought: Option<&Thought>, styles: &Styles) {
     let mut rows = MIND_ROWS;
     if let Some(Thought { direction, mind }) = thought {
         if let Some(outlook) = mind.outlook {
-            panel.fact(outlook_fact(outlook, styles));
+            add_outlook(panel, outlook, styles);
             rows -= 1;
         }
         lines = match mind.distances {
@@ -86,12 +86,14 @@ fn add_mind(panel: &mut Panel<'_>, thought: Option<&Thought>, styles: &Styles) {
     }
 }
 
-fn outlook_fact(outlook: Outlook, styles: &Styles) -> Fact {
-    match outlook {
-        Outlook::Certain => Fact::new("", "The win is certain").styled(styles.good.bold()),
-        Outlook::Rescuing => Fact::new("", "Rescuing: not certain yet").styled(styles.accent),
-        Outlook::NoGuarantee => Fact::new("", "No guarantee here").styled(styles.accent),
-    }
+fn add_outlook(panel: &mut Panel<'_>, outlook: Outlook, styles: &Styles) {
+    let (words, style) = match outlook {
+        Outlook::Certain => ("The win is certain", styles.good.bold()),
+        Outlook::Rescuing => ("Rescuing: not certain yet", styles.accent),
+        Outlook::NoGuarantee => ("No guarantee here", styles.accent),
+    };
+    panel.brief(Fact::new("", words).styled(style));
+    panel.line(Line::styled(words, style));
 }
 
 /// How far the apple is after a step each way, with the chosen way lit and a cross for a crash.
