@@ -58,7 +58,7 @@ def measure(game, home, figures, with_idle):
             terminal.read(0.05)
         # The largest few, because a game may draw empty frames between its steps.
         moving = [size for _, size in ticks(terminal.read(random.uniform(0.9, 1.2)))]
-        figures["bytes a tick"].append(statistics.median(sorted(moving)[-5:]))
+        figures["bytes a frame"].append(statistics.median(sorted(moving)[-5:]))
         typed = terminal.type(turn)
         figures["turn to next output, ms"].append(1e3 * (terminal.read(2, "\x1b")[0][0] - typed))
         terminal.read(random.uniform(0.02, 0.1))
@@ -76,8 +76,11 @@ def measure(game, home, figures, with_idle):
 
 
 def zmica_alone(home):
+    # A gliding snake draws frames between its steps too.
+    still = Path(home, "still.toml")
+    still.write_text("effects = false")
     for speed, millis in [(1, 200), (5, 100), (10, 30)]:
-        with Terminal([ZMICA, "play", "--wrap", "--speed", str(speed)], home) as terminal:
+        with Terminal([ZMICA, "play", "--wrap", "--speed", str(speed), "--config", still], home) as terminal:
             terminal.read(0.3)
             terminal.type(RIGHT)
             times = [at for at, _ in ticks(terminal.read(5))[1:]]
@@ -92,7 +95,7 @@ def zmica_alone(home):
                 terminal.read(0.2)
                 sizes = sorted(size for _, size in ticks(terminal.read(4)))
                 filled = terminal.text().split("Filled")[1].split()[0]
-                print(f"Watching at {columns}x{rows}, {filled} filled: median {statistics.median(sizes):.0f} bytes a tick, {sizes[len(sizes) * 8 // 10]} at the 80th percentile.")
+                print(f"Watching at {columns}x{rows}, {filled} filled: median {statistics.median(sizes):.0f} bytes a frame, {sizes[len(sizes) * 8 // 10]} at the 80th percentile.")
 
 
 def main():
