@@ -36,7 +36,9 @@ def learn(values: dict[str, float], move: str, worth: float) -> None:
 
 
 def main() -> None:
-    saved = json.loads(FILE.read_text()) if FILE.exists() else {"games": 0, "table": {}}
+    saved: dict[str, Any] = {"games": 0, "table": {}}
+    if FILE.exists():
+        saved = json.loads(FILE.read_text())
     values: dict[str, float] = {}  # What each move was thought to be worth in the last situation.
     move, length = "", 0
     for line in sys.stdin:
