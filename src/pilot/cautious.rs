@@ -1,11 +1,9 @@
 //! The cautious pilot: the shortest way to the food, but only if the tail stays in reach.
 
-use std::collections::VecDeque;
-
 use super::grid::{Grid, Spot};
 use super::plan::Plan;
 use super::position::{Position, Time};
-use super::{Forfeit, Mind, Pilot, View, Watchable};
+use super::{Forfeit, Mind, Pilot, View, Watchable, walks};
 use crate::game::{Cell, Dice, Direction, Thing};
 
 /// Laps of the board without a meal, after which any long way on will do in place of the tail.
@@ -133,34 +131,21 @@ impl Thinker<'_> {
     /// A step that keeps the tail in reach, and the way from there to the tail and on round.
     fn detour_to_tail(&self) -> Option<Vec<Spot>> {
         let Position { body, opens, .. } = &self.position;
-        let distances = self.distances_to(*body.get(1).filter(|_| body.len() > 2)?);
+        let next_tail = *body.get(1).filter(|_| body.len() > 2)?;
+        // Over what is free once the tail has moved.
+        let once_moved = |spot: Spot| if opens[spot] <= 1 { 0 } else { Time::MAX };
+        let distances = walks::arrivals(self.grid, next_tail, once_moved);
         let steps = self.grid.neighbours(self.position.head());
-        let steps = steps.filter(|&to| opens[to] <= 1 && !self.is_food(to) && distances[to] > 0);
+        let steps =
+            steps.filter(|&to| opens[to] <= 1 && !self.is_food(to) && distances[to] != Time::MAX);
         // The long way round tidies the body up. Chance, fixed by the step, breaks up any cycle.
         let mut dice = Dice::new(self.view.step);
         let whim = if self.laps == 0 { 2 } else { self.grid.area() };
         let first = steps.max_by_key(|&to| distances[to] as usize + dice.below(whim))?;
         let nearer = |&from: &Spot| {
-            let wanted = distances[from] - 1;
-            self.grid.neighbours(from).find(|&to| wanted > 0 && distances[to] == wanted)
+            let wanted = distances[from].checked_sub(1)?;
+            self.grid.neighbours(from).find(|&to| distances[to] == wanted)
         };
         Some(std::iter::successors(Some(first), nearer).chain(body[2..].iter().copied()).collect())
-    }
-
-    /// The cells on the way from each cell to `goal`, both counted, over what is free once the
-    /// tail has moved; 0 where there is no way.
-    fn distances_to(&self, goal: Spot) -> Vec<u32> {
-        let mut distances = vec![0; self.grid.area()];
-        distances[goal] = 1;
-        let mut queue = VecDeque::from([goal]);
-        while let Some(from) = queue.pop_front() {
-            for to in self.grid.neighbours(from) {
-                if distances[to] == 0 && self.position.opens[to] <= 1 {
-                    distances[to] = distances[from] + 1;
-                    queue.push_back(to);
-                }
-            }
-        }
-        distances
     }
 }

@@ -23,7 +23,9 @@ pub(super) fn mean_distance(grid: &Grid, position: &Position) -> f32 {
     total as f32 / cells.max(1) as f32
 }
 
-fn arrivals(grid: &Grid, start: Spot, opens: impl Fn(Spot) -> Time) -> Vec<Time> {
+/// The earliest step on which each cell is reached from `start`, if none is entered before it
+/// `opens`. `Time::MAX` stands for never, in both.
+pub(super) fn arrivals(grid: &Grid, start: Spot, opens: impl Fn(Spot) -> Time) -> Vec<Time> {
     let mut arrivals = vec![Time::MAX; grid.area()];
     arrivals[start] = 0;
     let mut queue = VecDeque::from([start]);
