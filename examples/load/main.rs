@@ -4,6 +4,9 @@
 //!     cargo build --release && cargo run --release --example load
 
 mod delay;
+#[allow(dead_code, reason = "the tests use the rest")]
+#[path = "../../tests/cli/display.rs"]
+mod display;
 mod local;
 mod player;
 mod remote;

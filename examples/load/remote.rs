@@ -138,7 +138,7 @@ async fn play(
     let mut player = Player::default();
     let playing = async {
         while screen.read().await {
-            let keys = player.see(screen.parser.screen(), std::mem::take(&mut screen.bytes), from);
+            let keys = player.see(screen.display.screen(), std::mem::take(&mut screen.bytes), from);
             screen.type_in(keys).await;
         }
     };

@@ -1,6 +1,9 @@
 //! The limits that take too long, or too much, to reach with the real binary.
 
 #[allow(dead_code, reason = "the other tests use the rest")]
+#[path = "../../tests/cli/display.rs"]
+mod display;
+#[allow(dead_code, reason = "the other tests use the rest")]
 #[path = "../../tests/cli/ssh.rs"]
 mod ssh;
 

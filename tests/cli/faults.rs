@@ -173,11 +173,11 @@ fn with_damaged_scores_the_game_says_so_and_can_be_played() {
 fn a_database_that_is_locked_at_the_end_gets_a_notice_and_ctrl_c_works() {
     let home = Home::new();
     let mut terminal = Terminal::open(&home, "play --speed 10");
-    terminal.shows("Press an arrow key").type_in(DOWN).shows("own name").type_in("b");
-    terminal.shows("1 player").type_in("\x1b").shows("own name");
+    terminal.shows("Press an arrow key").type_in(DOWN).shows("Game over").type_in("b");
+    terminal.shows("1 player").type_in("\x1b").shows("Game over");
     let other = rusqlite::Connection::open(home.path("data/scores.sqlite")).unwrap();
     other.execute_batch("BEGIN EXCLUSIVE").unwrap();
-    terminal.type_in("r").shows("Press an arrow key").type_in(DOWN).shows("own name");
+    terminal.type_in("r").shows("Press an arrow key").type_in(DOWN).shows("Game over");
     terminal.type_in("q").shows("Ctrl-C gives up").type_in("\x03");
     assert_eq!(terminal.shows("may not have been saved").ends(), 1);
 }

@@ -9,7 +9,7 @@ fn the_wheel_is_reported_and_scrolls_a_list_but_does_not_steer() {
     let mut terminal = Terminal::open(&home, "play");
     terminal.shows("Press an arrow key to start").type_in(wheel_down).type_in("  ");
     assert_eq!(
-        terminal.screen.screen().mouse_protocol_mode(),
+        terminal.display.screen().mouse_protocol_mode(),
         vt100::MouseProtocolMode::PressRelease
     );
     // A game that had taken a step would be offered again.

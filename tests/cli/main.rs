@@ -3,6 +3,8 @@
 mod battlesnake;
 mod common;
 #[cfg(unix)]
+mod display;
+#[cfg(unix)]
 mod terminal;
 
 #[cfg(unix)]

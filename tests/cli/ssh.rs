@@ -1,7 +1,6 @@
 //! An SSH client with a screen. The server's unit tests and the load generator use it too.
 
 use std::net::SocketAddr;
-use std::num::NonZero;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -11,6 +10,8 @@ use russh::keys::ssh_key::private::Ed25519Keypair;
 use russh::keys::{PrivateKey, PrivateKeyWithHashAlg, PublicKeyOrCertificate};
 use russh::{Channel, ChannelMsg};
 use tokio::time::timeout;
+
+use super::display::Display;
 
 pub const PATIENCE: Duration = Duration::from_secs(30);
 
@@ -94,9 +95,9 @@ impl Link {
             "" => channel.request_shell(true).await.unwrap(),
             _ => channel.exec(true, command).await.unwrap(),
         }
-        let side = |side: u32| NonZero::new(side.clamp(24, 300) as u16).unwrap();
-        let parser = vt100::Parser::new(side(rows), side(columns.max(80)), 0);
-        Screen { channel, parser, bytes: 0, code: None, link: self }
+        let side = |side: u32| side.clamp(24, 300) as u16;
+        let display = Display::new(side(columns.max(80)), side(rows));
+        Screen { channel, display, bytes: 0, code: None, link: self }
     }
 }
 
@@ -109,7 +110,7 @@ pub struct Output {
 
 pub struct Screen {
     pub channel: Channel<Msg>,
-    pub parser: vt100::Parser,
+    pub display: Display,
     pub bytes: usize,
     code: Option<u32>,
     pub link: Link,
@@ -118,18 +119,19 @@ pub struct Screen {
 impl Screen {
     pub async fn type_in(&mut self, keys: &str) -> &mut Screen {
         self.channel.data_bytes(keys.to_owned()).await.unwrap();
+        self.display.awaits_answer = true;
         self
     }
 
     pub fn text(&self) -> String {
-        self.parser.screen().contents()
+        self.display.text()
     }
 
     /// Takes in the next message. False once the channel has closed.
     pub async fn read(&mut self) -> bool {
         match self.channel.wait().await {
             Some(ChannelMsg::Data { data } | ChannelMsg::ExtendedData { data, .. }) => {
-                self.parser.process(&data);
+                self.display.receive(&data);
                 self.bytes += data.len();
             }
             Some(ChannelMsg::ExitStatus { exit_status }) => self.code = Some(exit_status),
@@ -140,6 +142,7 @@ impl Screen {
     }
 
     pub async fn until(&mut self, what: &str, is_shown: impl Fn(&str) -> bool) -> &mut Screen {
+        self.display.begin_wait(what, &is_shown);
         let wait = async { while !is_shown(&self.text()) && self.read().await {} };
         let _checked_below = timeout(PATIENCE, wait).await;
         assert!(is_shown(&self.text()), "no {what:?} in:\n{}", self.text());
@@ -153,7 +156,7 @@ impl Screen {
     /// Clicks where the screen shows `text`.
     pub async fn click(&mut self, text: &str) -> &mut Screen {
         self.shows(text).await;
-        let mut rows = (1..).zip(self.parser.screen().rows(0, u16::MAX));
+        let mut rows = (1..).zip(self.display.screen().rows(0, u16::MAX));
         let found =
             rows.find_map(|(row, line)| Some((row, line.split_once(text)?.0.chars().count() + 1)));
         drop(rows);
@@ -164,7 +167,8 @@ impl Screen {
     /// The exit code, once the session has ended and given the terminal back.
     pub async fn ends(&mut self) -> Option<u32> {
         timeout(PATIENCE, async { while self.read().await {} }).await.unwrap();
-        let screen = self.parser.screen();
+        self.display.awaits_answer = false;
+        let screen = self.display.screen();
         assert!(!screen.alternate_screen() && !screen.hide_cursor());
         assert_eq!(screen.mouse_protocol_mode(), vt100::MouseProtocolMode::None);
         self.code

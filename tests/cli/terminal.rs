@@ -1,7 +1,6 @@
 //! The binary in a pseudo-terminal.
 
 use std::io::{Read, Write};
-use std::num::NonZero;
 use std::process::Command;
 use std::sync::mpsc::{self, Receiver};
 use std::thread;
@@ -10,6 +9,7 @@ use std::time::{Duration, Instant};
 use portable_pty::{Child, CommandBuilder, MasterPty, PtySize, native_pty_system};
 
 use crate::common::Home;
+use crate::display::Display;
 
 const PATIENCE: Duration = Duration::from_secs(30);
 
@@ -17,7 +17,7 @@ pub const DOWN: &str = "\x1b[B";
 pub const RIGHT: &str = "\x1b[C";
 
 pub struct Terminal {
-    pub screen: vt100::Parser,
+    pub display: Display,
     /// All that the program has written.
     pub bytes: Vec<u8>,
     master: Box<dyn MasterPty + Send>,
@@ -65,10 +65,6 @@ pub fn eventually(what: &str, mut has_happened: impl FnMut() -> bool) {
     }
 }
 
-fn side(characters: u16) -> NonZero<u16> {
-    NonZero::new(characters).unwrap()
-}
-
 impl Terminal {
     /// Runs `zmica` with these arguments at 80x24.
     pub fn open(home: &Home, arguments: &str) -> Terminal {
@@ -100,10 +96,9 @@ impl Terminal {
                 }
             }
         });
-        let (screen, keyboard) =
-            (vt100::Parser::new(side(24), side(80), 0), pair.master.take_writer().unwrap());
+        let keyboard = pair.master.take_writer().unwrap();
         Terminal {
-            screen,
+            display: Display::new(80, 24),
             bytes: Vec::new(),
             master: pair.master,
             keyboard,
@@ -115,11 +110,12 @@ impl Terminal {
 
     pub fn type_in(&mut self, text: &str) -> &mut Terminal {
         self.keyboard.write_all(text.as_bytes()).unwrap();
+        self.display.awaits_answer = true;
         self
     }
 
     pub fn resize(&mut self, columns: u16, rows: u16) -> &mut Terminal {
-        self.screen.screen_mut().set_size(side(rows), side(columns));
+        self.display.resize(columns, rows);
         self.master.resize(PtySize { rows, cols: columns, ..PtySize::default() }).unwrap();
         self
     }
@@ -130,19 +126,20 @@ impl Terminal {
     }
 
     pub fn text(&self) -> String {
-        self.screen.screen().contents()
+        self.display.text()
     }
 
     fn read(&mut self, until: Instant) -> bool {
         let piece = self.output.recv_timeout(until.saturating_duration_since(Instant::now()));
         piece
-            .inspect(|piece| self.screen.process(piece))
+            .inspect(|piece| self.display.receive(piece))
             .map(|piece| self.bytes.extend(piece))
             .is_ok()
     }
 
     #[track_caller]
     pub fn until(&mut self, what: &str, shows: impl Fn(&str) -> bool) -> &mut Terminal {
+        self.display.begin_wait(what, &shows);
         let deadline = Instant::now() + PATIENCE;
         while !shows(&self.text()) {
             assert!(
@@ -168,7 +165,7 @@ impl Terminal {
 
     #[track_caller]
     pub fn assert_restored(&self) {
-        let screen = self.screen.screen();
+        let screen = self.display.screen();
         assert!(!screen.alternate_screen() && !screen.hide_cursor() && !screen.bracketed_paste());
         assert_eq!(screen.mouse_protocol_mode(), vt100::MouseProtocolMode::None);
         let last = |code: &str| String::from_utf8_lossy(&self.bytes).rfind(code);

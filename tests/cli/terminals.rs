@@ -88,7 +88,7 @@ fn no_name_moves_or_covers_another_column() {
     let mut terminal = Terminal::open(&home, "play --board 6x6 --name ana");
     terminal.shows("Press an arrow key").shows("beats your best").type_in("b");
     terminal.shows("8 players").shows("is level with").shows("뱀").shows("quit");
-    let screen = terminal.screen.screen();
+    let screen = terminal.display.screen();
     let column_of_score = |row: u16| {
         let holds =
             |column: u16| screen.cell(row, column).is_some_and(|cell| cell.contents() == "1");

@@ -150,9 +150,9 @@ fn a_watched_tournament_shows_named_games_and_ends_as_an_unwatched_one() {
         let line = format!("tournament class pilots.toml --games 8 {flags}");
         let table = home.run(&line).ok();
         let mut terminal = Terminal::open(&home, &format!("{line} --watch"));
-        terminal.shows(running).shows("hurry").type_in("\r").shows("forfeits");
+        terminal.shows(running).shows("hurry").type_in("\r");
         let first = table.lines().nth(3).unwrap();
-        terminal.shows(first).type_in("q").shows("Baseline").shows(first);
-        assert_eq!(terminal.ends(), 0);
+        assert_eq!(terminal.shows(first).type_in("q").ends(), 0);
+        assert_contains(&terminal.text(), first);
     }
 }

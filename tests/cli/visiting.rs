@@ -30,7 +30,7 @@ async fn two_people_share_the_tables_and_keep_their_own_games_and_settings() {
         .await
         .type_in("\x1b[C")
         .await
-        .shows("wrap")
+        .shows("◄ wrap ►")
         .await;
     bob.type_in("t").await.click("Records").await.click("Replays").await.shows("hit a wall").await;
     assert!(!bob.text().contains("ana"));
@@ -116,7 +116,7 @@ async fn each_visitor_gets_the_colours_and_characters_of_their_own_terminal() {
         let mut screen =
             server.link("ana", 1).await.enter_on(term, [0, 0], variables, "play").await;
         screen.shows("q quit").await;
-        screen.parser.screen().contents_formatted()
+        screen.display.screen().contents_formatted()
     };
     let usual = picture("../../etc/passwd", &[]).await;
     assert!(usual.contains("38;5;") && usual.contains('🍎'));
@@ -169,7 +169,8 @@ async fn visitors_meet_in_the_arena_and_a_pilot_takes_over_from_one_who_drops_ou
     let mut ana = server.enter("ana", 1, "arena").await;
     ana.shows("You are A").await.shows("greedy").await.type_in("\t").await;
     let mut bob = server.enter("bob", 2, "").await;
-    bob.click("Arena").await.shows("ana").await.shows("bob").await;
+    bob.click("Arena").await.until("the match", |screen| !screen.contains("Playing as")).await;
+    bob.shows("ana").await.shows("bob").await;
     ana.shows("bob").await;
     drop(bob);
     let is_piloted =
