@@ -159,7 +159,7 @@ fn draw_totals(
         }),
     ];
     for (fact, row) in totals.iter().zip(rest.rows()) {
-        frame.render_widget(fact.row(styles), row);
+        frame.render_widget(fact.row(row.width, styles), row);
     }
 }
 

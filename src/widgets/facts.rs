@@ -53,8 +53,10 @@ impl Fact {
         [Span::styled(&self.label, styles.dim), Span::styled(&self.value, style)]
     }
 
-    pub(crate) fn row(&self, styles: &Styles) -> LeftAndRight<'_> {
+    /// A label that does not fit in `columns` beside its value is left out, and never cut.
+    pub(crate) fn row(&self, columns: u16, styles: &Styles) -> LeftAndRight<'_> {
         let [label, value] = self.spans(styles);
-        LeftAndRight::new(label, value)
+        let fits = label.width() + value.width() < columns.into();
+        LeftAndRight::new(if fits { label } else { Span::default() }, value)
     }
 }

@@ -119,7 +119,9 @@ impl Widget for Panel<'_> {
         let shown = self.rows.iter().filter(|row| !matches!(row, Row::Brief(_)));
         for (row, place) in shown.zip(&mut places) {
             match row {
-                Row::Fact(fact) | Row::Brief(fact) => fact.row(self.styles).render(place, buffer),
+                Row::Fact(fact) | Row::Brief(fact) => {
+                    fact.row(place.width, self.styles).render(place, buffer)
+                }
                 Row::Pair(left, right) => {
                     LeftAndRight::new(left.clone(), right.clone()).render(place, buffer)
                 }

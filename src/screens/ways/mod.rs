@@ -164,7 +164,7 @@ impl Ways {
             let score = self.best.get().copied().flatten();
             let fact =
                 Fact::new("Best", score.map_or("none yet".to_owned(), |score| table.shown(score)));
-            frame.render_widget(fact.row(styles), best);
+            frame.render_widget(fact.row(best.width, styles), best);
         }
         let row = |index: usize| {
             let style = match all[index] {

@@ -41,3 +41,10 @@ fn a_bot_never_stands_between_a_person_and_first_place() {
     assert!(harness.classic_table()[0].0.contains("(bot)"));
     harness.eat(2).crash().shows("1st of 2 people").hides("greedy").press("t").shows("best 2, 1st");
 }
+
+#[test]
+fn the_longest_name_shows_whole_in_a_narrow_panel_and_cuts_no_label() {
+    let mut harness = Harness::playing(Mode::BREAKOUT);
+    harness.eat(1).crash().press("n").press(&["w"; 16].join(" ")).press("Enter r");
+    harness.shows(" Player ").resize(96, 24).shows(&"w".repeat(16)).hides(" Pla");
+}
