@@ -152,7 +152,7 @@ fn a_watched_tournament_shows_named_games_and_ends_as_an_unwatched_one() {
         let mut terminal = Terminal::open(&home, &format!("{line} --watch"));
         terminal.shows(running).shows("hurry").type_in("\r");
         let first = table.lines().nth(3).unwrap();
-        assert_eq!(terminal.shows(first).type_in("q").ends(), 0);
+        assert_eq!(terminal.shows(first).shows("call.").type_in("q").ends(), 0);
         assert_contains(&terminal.text(), first);
     }
 }

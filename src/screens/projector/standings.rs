@@ -6,7 +6,7 @@ use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Margin, Rect};
 use ratatui::style::Style;
 use ratatui::text::{Line, Text};
-use ratatui::widgets::Row;
+use ratatui::widgets::{Paragraph, Row, Wrap};
 
 use super::Projector;
 use crate::text::thousands;
@@ -15,7 +15,7 @@ use crate::widgets::{Page, ScrollList, ScrollTable, Selection, Styles, Window, c
 
 const RESULT_COLUMNS: u16 = 110;
 /// The heading, the columns' names, the legend and some air.
-const RESULT_SPARE_ROWS: u16 = 5;
+const RESULT_SPARE_ROWS: u16 = 6;
 
 impl Projector {
     /// Its rating, or its mean score with the game on show. Without that game, whoever dies first
@@ -92,8 +92,11 @@ pub(super) fn draw_result(
     let largest = Window::new(RESULT_COLUMNS, table.rows.len() as u16 + RESULT_SPARE_ROWS);
     let page = Page::new(&table.heading, largest, styles);
     frame.render_widget(&page, area);
-    let heights = [Constraint::Length(1), Constraint::Fill(1), Constraint::Length(1)];
-    let [headings, list, legend] = Layout::vertical(heights).areas(page.body(area));
+    let body = page.body(area);
+    let legend = Paragraph::new(Text::from_iter(report::legend(table))).wrap(Wrap { trim: true });
+    let legend_rows = legend.line_count(body.width) as u16;
+    let heights = [Constraint::Length(1), Constraint::Fill(1), Constraint::Length(legend_rows)];
+    let [headings, list, bottom] = Layout::vertical(heights).areas(body);
     let lines = report::lines(table, usize::from(list.width) - 3);
     frame.render_widget(Line::styled(format!("  {}", lines[0]), styles.dim), headings);
     let line = |index: usize| {
@@ -104,5 +107,5 @@ pub(super) fn draw_result(
         list,
         selection,
     );
-    frame.render_widget(Text::from_iter(report::legend(table)).style(styles.dim), legend);
+    frame.render_widget(legend.style(styles.dim), bottom);
 }
