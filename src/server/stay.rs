@@ -26,7 +26,8 @@ use crate::store::{Account, GUEST};
 pub(super) const FAULT: &str = "the server has a fault, and has ended this session";
 /// The other screen, and no cursor. A link that drops leaves the modes on, so there are few.
 const ENTER: &str = "\x1b[?1049h\x1b[?25l";
-const LEAVE: &str = "\x1b[0m\x1b[?25h\x1b[?1049l";
+/// It ends a frame that was cut short, and wipes the board where there is no other screen.
+const LEAVE: &str = "\x1b[?2026l\x1b[0m\x1b[2J\x1b[H\x1b[?25h\x1b[?1049l";
 const LAST_WORDS: Duration = Duration::from_secs(2);
 
 /// Guests are numbered, so that they can be told apart.

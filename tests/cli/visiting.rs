@@ -1,5 +1,6 @@
 //! What people do on a server.
 
+use russh::ChannelMsg;
 use serde_json::Value;
 
 use crate::common::{Home, assert_contains, replay_of};
@@ -122,6 +123,22 @@ async fn each_visitor_gets_the_colours_and_characters_of_their_own_terminal() {
     assert!(usual.contains("38;5;") && usual.contains('🍎'));
     assert!(!picture("xterm-256color", &[("NO_COLOR", "1")]).await.contains("38;5;"));
     assert!(picture("xterm-256color", &[("LANG", "C")]).await.is_ascii());
+}
+
+#[tokio::test]
+async fn a_terminal_with_only_one_screen_is_wiped_at_the_end() {
+    let server = Server::start("");
+    let mut ana = server.enter("ana", 1, "play").await;
+    let mut one_screen = vt100::Parser::default();
+    one_screen.process(ana.shows("q quit").await.display.screen().contents_formatted().as_bytes());
+    ana.type_in("q").await;
+    while let Some(message) = ana.channel.wait().await {
+        if let ChannelMsg::Data { data } = message {
+            one_screen
+                .process(String::from_utf8_lossy(&data).replace("\x1b[?1049l", "").as_bytes());
+        }
+    }
+    assert_eq!(one_screen.screen().contents().trim(), "");
 }
 
 #[tokio::test]
