@@ -134,6 +134,14 @@ async fn a_client_that_stops_reading_is_dropped_and_a_flood_stops_nobody_else() 
     };
     let (mut deaf, mut loud) = (enter_large("deaf", 1).await, enter_large("loud", 2).await);
     deaf.shows("champion").await.type_in(&"+".repeat(20)).await;
+    // Pilots give way on a busy machine, so it takes repaints to be sure of filling its link.
+    let repaint = async {
+        let mut beat = tokio::time::interval(Duration::from_millis(10));
+        while deaf.channel.data_bytes("\x0c").await.is_ok() {
+            beat.tick().await;
+        }
+        std::future::pending().await
+    };
     let flood = async {
         loop {
             loud.type_in(&"\x0c+\x1b[200~".repeat(100)).await.read().await;
@@ -147,6 +155,7 @@ async fn a_client_that_stops_reading_is_dropped_and_a_flood_stops_nobody_else() 
     };
     tokio::select! {
         () = play => {}
+        () = repaint => {}
         _ = flood => {}
     }
 }
