@@ -18,6 +18,7 @@ mod usage;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
+use std::{fs, io};
 
 use anyhow::{Result, ensure};
 use clap::{Parser, value_parser};
@@ -48,9 +49,14 @@ struct Load {
     /// Leave the local processes out
     #[arg(long)]
     no_baseline: bool,
-    /// The binary to measure
-    #[arg(long, default_value = "target/release/zmica")]
+    /// The path of the binary to measure
+    #[arg(long, default_value = "target/release/zmica", value_parser = absolute_path)]
     zmica: PathBuf,
+}
+
+/// A pseudo-terminal would look a relative path up in `PATH`.
+fn absolute_path(path: &str) -> io::Result<PathBuf> {
+    fs::canonicalize(path)
 }
 
 impl Load {
