@@ -6,7 +6,7 @@ use std::time::Duration;
 use tokio::time::{Instant, timeout, timeout_at};
 
 use crate::BotFault;
-use crate::os::ProcessUsage;
+use crate::os::{FamilyMember, family};
 use crate::runner::CoreLoan;
 
 /// Behind each limit on CPU time stands this many times as much for thinking and sleeping together.
@@ -85,9 +85,10 @@ impl Stopwatch {
 
     /// Tells whether the process is asleep.
     fn look(&mut self) -> bool {
-        let Some(usage) = self.process.map(ProcessUsage::of) else { return false };
-        (self.cpu, self.next_look) = (self.cpu.max(usage.cpu), Instant::now() + TICK);
-        !usage.is_runnable
+        let Some(family) = self.process.map(family) else { return false };
+        let cpu = family.iter().map(FamilyMember::cpu_time).sum();
+        (self.cpu, self.next_look) = (self.cpu.max(cpu), Instant::now() + TICK);
+        !family.iter().any(FamilyMember::is_runnable)
     }
 
     async fn wait<T>(

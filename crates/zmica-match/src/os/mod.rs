@@ -3,11 +3,11 @@
 #[cfg_attr(unix, path = "unix_group.rs")]
 #[cfg_attr(windows, path = "windows_group.rs")]
 mod group;
+mod processes;
 #[cfg_attr(unix, path = "unix_shell.rs")]
 #[cfg_attr(windows, path = "windows_shell.rs")]
 mod shell;
-mod usage;
 
 pub use group::{ProcessGroup, is_no_program, open_files_limit};
+pub(crate) use processes::{FamilyMember, family};
 pub use shell::ShellLine;
-pub use usage::ProcessUsage;

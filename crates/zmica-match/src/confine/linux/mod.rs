@@ -2,7 +2,6 @@
 //! program could reach, and a thread of ours for what has to be counted.
 
 mod entry;
-mod family;
 mod files;
 mod filter;
 mod lifeline;

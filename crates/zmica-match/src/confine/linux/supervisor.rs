@@ -14,10 +14,10 @@ use rustix::io::Errno;
 use rustix::process::{self, Pid, PidfdFlags, WaitOptions};
 
 use super::entry::checked;
-use super::family::{FamilyMember, family};
 use super::lifeline::Lifeline;
 use super::scratch;
 use crate::confine::{Breach, ResourceLimits};
+use crate::os::{FamilyMember, family};
 
 const CHECK_PERIOD: Duration = Duration::from_millis(100);
 
@@ -145,7 +145,8 @@ impl Supervisor {
     fn may_clone(&mut self) -> Result<(), Errno> {
         let most = self.limits.tasks as usize;
         if self.tasks >= most {
-            self.tasks = family(self.leader).iter().map(FamilyMember::tasks).sum();
+            self.tasks =
+                family(self.leader.as_raw_pid() as u32).iter().map(FamilyMember::tasks).sum();
         }
         // None are seen if `/proc` cannot be read just now.
         if self.tasks >= most || self.tasks == 0 {
@@ -159,7 +160,7 @@ impl Supervisor {
 
     fn find_breach(&mut self) -> Option<Breach> {
         let ResourceLimits { memory_mb, scratch_mb, scratch_files, written_mb, .. } = self.limits;
-        let family = family(self.leader);
+        let family = family(self.leader.as_raw_pid() as u32);
         let total = |part: fn(&FamilyMember) -> u64| family.iter().map(part).sum::<u64>();
         let memory_kb = u64::from(memory_mb) << 10;
         let is_over_memory = total(FamilyMember::memory) > memory_kb
@@ -182,8 +183,9 @@ impl Supervisor {
         let is_orphan =
             |&pid: &Pid| pid != self.leader && process::getpgid(Some(pid)) == Ok(self.leader);
         // Orphans go to a process's first thread.
-        let ours = FamilyMember::first_thread_of(process::getpid());
-        while let Some(orphan) = ours.children().into_iter().find(is_orphan) {
+        let ours = FamilyMember::first_thread_of(std::process::id());
+        let children = || ours.children().into_iter().filter_map(|id| Pid::from_raw(id as i32));
+        while let Some(orphan) = children().find(is_orphan) {
             let _tried_again = process::waitpid(Some(orphan), WaitOptions::empty());
         }
     }
