@@ -20,8 +20,8 @@ use zmica_store::{Roster, StoreReader};
 pub(crate) enum Effect {
     Store(StoreJob),
     League(LeagueJob),
-    Pilot(PilotJob),
-    Contender(ContenderJob),
+    /// For the pilot or bot that has this ticket.
+    Player(Ticket, PlayerJob),
     /// Look something up in the tables, which are in memory.
     Rank(Query<Rankings>),
     /// Read the user's levels or themes.
@@ -55,7 +55,10 @@ pub(crate) type Query<Source> = Box<dyn FnOnce(&Source) -> Result<Reply> + Send>
 pub(crate) enum StoreJob {
     /// Take in what another program has written.
     Refresh,
+    /// No frame is shown until the game is on the disk.
     Record(Box<Replay>),
+    /// For a game that goes on and cannot wait for the disk.
+    RecordSoFar(Box<Replay>),
     /// Record an unfinished game, and keep it to be continued.
     Save(Box<Replay>),
     RecordRound(Box<Round>),
@@ -72,33 +75,25 @@ pub(crate) enum LeagueJob {
     EndSeason(DateTime<Utc>),
 }
 
-pub(crate) enum PilotJob {
-    /// The pilot plays its own copy of the game, ahead of the screen, and is shown only a `View`.
-    /// It is dismissed when nothing holds `employer` any more.
-    Hire { ticket: Ticket, pilot: Steerer, game: Box<Game>, employer: Weak<()> },
-    /// The replies are [`Thoughts`].
-    Think { ticket: Ticket, steps: usize },
-}
-
-/// For one seat of one round of the arena. The replies are [`Heard`].
-pub(crate) enum ContenderJob {
+pub(crate) enum PlayerJob {
     /// It is dismissed when nothing holds `employer` any more.
     Hire {
-        ticket: Ticket,
         steerer: Steerer,
-        seat: usize,
-        view: Arc<ArenaView>,
+        place: PlayerPlace,
         employer: Weak<()>,
     },
-    /// A question that still waits when the next comes is dropped.
-    Ask {
-        ticket: Ticket,
-        view: Arc<ArenaView>,
-    },
-    End {
-        ticket: Ticket,
-        view: Arc<ArenaView>,
-    },
+    /// Alone: about so many further steps. The replies are [`Thoughts`].
+    Think(usize),
+    /// In the arena. The reply is [`Heard`]. A question that still waits when the next comes is dropped.
+    Ask(Arc<ArenaView>),
+    End(Arc<ArenaView>),
+}
+
+pub(crate) enum PlayerPlace {
+    /// It plays its own copy of the game, ahead of the screen, and is shown only a `View`.
+    Alone(Box<Game>),
+    /// That seat of one round.
+    Arena(Arc<ArenaView>, usize),
 }
 
 pub(crate) enum Heard {

@@ -26,7 +26,7 @@ pub(crate) use context::{Context, Start};
 #[cfg(feature = "server")]
 pub(crate) use controls::Controls;
 pub(crate) use effect::{
-    ContenderJob, Effect, Heard, LeagueJob, PilotJob, Query, Rankings, Reply, Report, SavedFile,
+    Effect, Heard, LeagueJob, PlayerJob, PlayerPlace, Query, Rankings, Reply, Report, SavedFile,
     StoreJob, Thoughts, Ticket,
 };
 pub(crate) use event::{Event, Mouse};

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use crate::app::{Context, Effect, PilotJob, Reply, Thoughts, Ticket};
+use crate::app::{Context, Effect, PlayerJob, PlayerPlace, Reply, Thoughts, Ticket};
 use zmica_core::game::{Direction, Game};
 use zmica_core::pilot::{Forfeit, Thought};
 use zmica_match::Steerer;
@@ -25,17 +25,15 @@ pub(super) struct Autopilot {
 
 impl Autopilot {
     pub(super) fn hire(choice: Steerer, game: &Game, context: &mut Context) -> Autopilot {
-        let ticket = context.new_ticket();
-        let employer = Arc::new(());
-        context.ask(Effect::Pilot(PilotJob::Hire {
+        let (ticket, held) = (context.new_ticket(), Arc::new(()));
+        let (place, employer) = (PlayerPlace::Alone(Box::new(game.clone())), Arc::downgrade(&held));
+        context.ask(Effect::Player(
             ticket,
-            pilot: choice.clone(),
-            game: Box::new(game.clone()),
-            employer: Arc::downgrade(&employer),
-        }));
+            PlayerJob::Hire { steerer: choice.clone(), place, employer },
+        ));
         let ahead = VecDeque::new();
         let mut pilot =
-            Autopilot { choice, ticket, _employer: employer, ahead, latest: None, asked: 0 };
+            Autopilot { choice, ticket, _employer: held, ahead, latest: None, asked: 0 };
         pilot.think_ahead(1, context);
         pilot
     }
@@ -73,7 +71,7 @@ impl Autopilot {
     pub(super) fn think_ahead(&mut self, steps_a_tick: usize, context: &mut Context) {
         let lead = TICKS_AHEAD * steps_a_tick;
         if self.asked <= lead {
-            context.ask(Effect::Pilot(PilotJob::Think { ticket: self.ticket, steps: lead }));
+            context.ask(Effect::Player(self.ticket, PlayerJob::Think(lead)));
             self.asked += lead;
         }
     }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::Notebook;
-use crate::app::{ContenderJob, Context, Effect, Heard, Reply, Ticket};
+use crate::app::{Context, Effect, Heard, PlayerJob, PlayerPlace, Reply, Ticket};
 use zmica_core::game::Direction;
 use zmica_core::pilot::arena::ArenaView;
 use zmica_match::{BotFault, Steerer, TimeoutFlag};
@@ -38,14 +38,11 @@ impl Rival {
         context: &mut Context,
     ) -> Rival {
         let (ticket, held) = (context.new_ticket(), Arc::new(()));
-        let employer = Arc::downgrade(&held);
-        context.ask(Effect::Contender(ContenderJob::Hire {
+        let (place, employer) = (PlayerPlace::Arena(view.clone(), seat), Arc::downgrade(&held));
+        context.ask(Effect::Player(
             ticket,
-            steerer: steerer.clone(),
-            seat,
-            view: view.clone(),
-            employer,
-        }));
+            PlayerJob::Hire { steerer: steerer.clone(), place, employer },
+        ));
         Rival {
             ticket,
             _employer: held,
@@ -66,11 +63,11 @@ impl Rival {
     pub(super) fn ask(&mut self, view: Arc<ArenaView>, context: &mut Context) {
         self.asked = view.clone();
         self.answer = None;
-        context.ask(Effect::Contender(ContenderJob::Ask { ticket: self.ticket, view }));
+        context.ask(Effect::Player(self.ticket, PlayerJob::Ask(view)));
     }
 
     pub(super) fn end(&self, view: Arc<ArenaView>, context: &mut Context) {
-        context.ask(Effect::Contender(ContenderJob::End { ticket: self.ticket, view }));
+        context.ask(Effect::Player(self.ticket, PlayerJob::End(view)));
     }
 
     /// Of an answer to an earlier turn only the notes are kept.

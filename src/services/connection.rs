@@ -14,10 +14,9 @@ use super::{Reporter, Services};
 use crate::app::Event;
 use crate::app::{Effect, Rankings, Reply, Report, Role, SavedFile, Show, StoreJob, StoreWrite};
 use crate::config::settings_file;
-use zmica_core::game::Mode;
 use zmica_core::league::{PlayerKind, TableId, has_usual_table};
 use zmica_core::ranking::Name;
-use zmica_core::replay::{Ending, Replay, Steering};
+use zmica_core::replay::{Replay, Steering};
 use zmica_store::{Authors, PersonId, PlayedGame};
 
 /// A visitor's open leaderboard moves at most this often.
@@ -99,8 +98,7 @@ impl Connection {
                     reporter.fail(&error);
                 }
             }),
-            Effect::Pilot(job) => self.players.run_alone(job, &self.thinking, reporter),
-            Effect::Contender(job) => self.players.run_seat(job, &self.thinking, reporter),
+            Effect::Player(ticket, job) => self.players.run(ticket, job, &self.thinking, reporter),
             // A look-up takes microseconds, which is less than a trip to another thread.
             Effect::Rank(query) => reporter.reply(query(&self.changes.borrow())),
             Effect::Files(query) => files.run(move |paths| reporter.reply(query(paths))),
@@ -167,6 +165,11 @@ impl Connection {
                 let authors = self.authors(vec![self.role().member()]);
                 return spool.run(|spool| spool.note_under_way(game, authors));
             }
+            StoreJob::RecordSoFar(game) => {
+                let authors = self.authors(vec![self.role().member()]);
+                return spool
+                    .run(|spool| spool.keep(PlayedGame::Solo(game), authors, Some(reporter)));
+            }
             StoreJob::Record(game) if !self.is_worth_keeping(&game) => return,
             StoreJob::Record(game) => {
                 (self.authors(vec![self.role().member()]), PlayedGame::Solo(game))
@@ -187,12 +190,7 @@ impl Connection {
             }
         };
         let (written, on_disk) = oneshot::channel();
-        // A snake in the field moves on meanwhile, so its player must not wait for the disk.
-        let goes_on = matches!(&game, PlayedGame::Solo(life)
-            if life.setup.mode() == Mode::FIELD && life.ending == Ending::Unfinished);
-        if !goes_on {
-            self.on_disk = Some(on_disk);
-        }
+        self.on_disk = Some(on_disk);
         spool.run(|spool| {
             spool.keep(game, authors, Some(reporter));
             spool.tell_when_written(written);

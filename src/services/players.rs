@@ -1,7 +1,7 @@
 //! A thread for each pilot or bot that plays on a screen, so that a slow one holds up nobody.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Weak};
+use std::sync::Weak;
 use std::time::{Duration, Instant};
 
 use tokio::runtime::{Builder, Runtime};
@@ -9,7 +9,7 @@ use tokio::sync::{mpsc, oneshot};
 
 use super::Reporter;
 use super::thinking::Thinking;
-use crate::app::{ContenderJob, Heard, PilotJob, Reply, Thoughts, Ticket};
+use crate::app::{Heard, PlayerJob, PlayerPlace, Reply, Thoughts, Ticket};
 use zmica_core::game::Game;
 use zmica_core::pilot::arena::ArenaView;
 use zmica_core::pilot::{Forfeit, Thought, View};
@@ -25,69 +25,25 @@ pub(super) struct PlayerThreads(HashMap<Ticket, Hired>);
 
 /// Once it is dropped, the thread ends after the orders that it has.
 struct Hired {
-    orders: mpsc::UnboundedSender<(Order, Reporter)>,
+    orders: mpsc::UnboundedSender<(PlayerJob, Reporter)>,
     employer: Weak<()>,
     _ends_a_programs_wait: oneshot::Sender<()>,
 }
 
-enum Order {
-    /// Alone: think about so many further steps.
-    Think(usize),
-    Answer(Arc<ArenaView>),
-    End(Arc<ArenaView>),
-}
-
 impl PlayerThreads {
-    pub(super) fn run_alone(&mut self, job: PilotJob, thinking: &Thinking, reporter: Reporter) {
-        match job {
-            PilotJob::Hire { ticket, pilot, game, employer } => {
-                self.hire(
-                    ticket,
-                    pilot,
-                    employer,
-                    thinking,
-                    reporter,
-                    |thread, player, reporter| {
-                        drop(reporter);
-                        thread.play_alone(player, *game)
-                    },
-                );
-            }
-            PilotJob::Think { ticket, steps } => self.order(ticket, Order::Think(steps), reporter),
-        }
-    }
-
-    pub(super) fn run_seat(&mut self, job: ContenderJob, thinking: &Thinking, reporter: Reporter) {
-        match job {
-            ContenderJob::Hire { ticket, steerer, seat, view, employer } => {
-                self.hire(
-                    ticket,
-                    steerer,
-                    employer,
-                    thinking,
-                    reporter,
-                    move |thread, player, reporter| {
-                        thread.wait(player.begin(Sight::Arena(&view, seat)))?;
-                        reporter.reply(Ok(Reply::new(ticket, Heard::Ready)));
-                        drop(reporter);
-                        thread.play_seat(player, seat)
-                    },
-                );
-            }
-            ContenderJob::Ask { ticket, view } => self.order(ticket, Order::Answer(view), reporter),
-            ContenderJob::End { ticket, view } => self.order(ticket, Order::End(view), reporter),
-        }
-    }
-
-    fn hire(
+    pub(super) fn run(
         &mut self,
         ticket: Ticket,
-        steerer: Steerer,
-        employer: Weak<()>,
+        job: PlayerJob,
         thinking: &Thinking,
         reporter: Reporter,
-        play: impl FnOnce(&mut PlayerThread, &mut SeatPlayer, Reporter) -> Option<()> + Send + 'static,
     ) {
+        let PlayerJob::Hire { steerer, place, employer } = job else {
+            if let Some(hired) = self.0.get(&ticket) {
+                let _game_is_over = hired.orders.send((job, reporter));
+            }
+            return;
+        };
         let ((orders, to_do), (dismiss, dismissed)) =
             (mpsc::unbounded_channel(), oneshot::channel());
         let hired = Hired { orders, employer: employer.clone(), _ends_a_programs_wait: dismiss };
@@ -105,18 +61,20 @@ impl PlayerThreads {
             let dismissed = matches!(steerer, Steerer::Program(_)).then_some(dismissed);
             let thinking = thinking.clone();
             let mut thread = PlayerThread { ticket, runtime, to_do, dismissed, employer, thinking };
-            play(&mut thread, &mut player, reporter);
+            match place {
+                PlayerPlace::Alone(game) => {
+                    drop(reporter);
+                    thread.play_alone(&mut player, *game)
+                }
+                PlayerPlace::Arena(view, seat) => {
+                    thread.play_seat(&mut player, &view, seat, reporter)
+                }
+            };
             thread.runtime.block_on(async {
                 let _server_is_gone = player.end(None).await;
                 player.leave().await;
             });
         });
-    }
-
-    fn order(&self, ticket: Ticket, order: Order, reporter: Reporter) {
-        if let Some(hired) = self.0.get(&ticket) {
-            let _game_is_over = hired.orders.send((order, reporter));
-        }
     }
 
     pub(super) fn dismiss_unemployed(&mut self) {
@@ -133,7 +91,7 @@ impl PlayerThreads {
 struct PlayerThread {
     ticket: Ticket,
     runtime: Runtime,
-    to_do: mpsc::UnboundedReceiver<(Order, Reporter)>,
+    to_do: mpsc::UnboundedReceiver<(PlayerJob, Reporter)>,
     /// For a program, which may be in the middle of a long silence.
     dismissed: Option<oneshot::Receiver<()>>,
     employer: Weak<()>,
@@ -156,7 +114,9 @@ impl PlayerThread {
     /// It plays its own copy of the game, ahead of the screen, until that is over or forfeited.
     fn play_alone(&mut self, player: &mut SeatPlayer, mut game: Game) -> Option<()> {
         self.wait(player.begin(Sight::Solo(View::of(&game)?)))?;
-        while let (Order::Think(mut steps), reporter) = self.runtime.block_on(self.to_do.recv())? {
+        while let (PlayerJob::Think(mut steps), reporter) =
+            self.runtime.block_on(self.to_do.recv())?
+        {
             while steps > 0 {
                 let thoughts = self.wait(think(player, &mut game, steps))?;
                 steps -= thoughts.len();
@@ -169,23 +129,32 @@ impl PlayerThread {
         None
     }
 
-    fn play_seat(&mut self, player: &mut SeatPlayer, seat: usize) -> Option<()> {
+    fn play_seat(
+        &mut self,
+        player: &mut SeatPlayer,
+        first: &ArenaView,
+        seat: usize,
+        reporter: Reporter,
+    ) -> Option<()> {
+        self.wait(player.begin(Sight::Arena(first, seat)))?;
+        reporter.reply(Ok(Reply::new(self.ticket, Heard::Ready)));
+        drop(reporter);
         loop {
             let mut order = self.runtime.block_on(self.to_do.recv())?;
             while let Ok(later) = self.to_do.try_recv() {
                 order = later;
             }
             match order {
-                (Order::Answer(view), reporter) => {
+                (PlayerJob::Ask(view), reporter) => {
                     let answer = self.wait(player.answer(Sight::Arena(&view, seat)))?;
                     let notes = self.runtime.block_on(player.mind()).notes;
                     let heard = Heard::Answer { turn: view.position.turn, answer, notes };
                     reporter.reply(Ok(Reply::new(self.ticket, heard)));
                 }
-                (Order::End(view), _) => {
+                (PlayerJob::End(view), _) => {
                     return self.runtime.block_on(player.end(Some(Sight::Arena(&view, seat)))).ok();
                 }
-                (Order::Think(_), _) => {}
+                _ => {}
             }
         }
     }

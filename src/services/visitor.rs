@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use tokio::sync::Semaphore;
 
 use super::{Allowance, Reporter};
-use crate::app::{ContenderJob, Effect, FieldJob, LobbyJob, PilotJob, Report, Role, StoreJob};
+use crate::app::{Effect, FieldJob, LobbyJob, PlayerJob, Report, Role, StoreJob};
 use zmica_match::Steerer;
 
 /// Of one core, for handling keys and drawing. A game at 80x24 takes a hundredth of it.
@@ -43,23 +43,22 @@ impl VisitorGuard {
             | Effect::League(_)
             | Effect::Aside(_)
             | Effect::SaveFile { .. } => return None,
-            Effect::Store(StoreJob::Record(_) | StoreJob::Save(_) | StoreJob::RecordRound(_)) => {
-                (self.role != Role::Guest).then_some(WRITE)?
-            }
+            Effect::Store(
+                StoreJob::Record(_)
+                | StoreJob::RecordSoFar(_)
+                | StoreJob::Save(_)
+                | StoreJob::RecordRound(_),
+            ) => (self.role != Role::Guest).then_some(WRITE)?,
             Effect::Store(StoreJob::UnderWay(_)) => self.role.member().map(|_| SMALL_JOB)?,
             Effect::Files(_) | Effect::PilotMarks(..) => SMALL_JOB,
             Effect::Field(FieldJob::Enter { .. }) => WRITE,
             Effect::Field(_) => Duration::ZERO,
             Effect::SaveSetting(_) | Effect::Store(StoreJob::Write(..)) => WRITE / 5,
-            Effect::Pilot(PilotJob::Hire { pilot, .. }) => {
-                matches!(pilot, Steerer::SoloPilot(_)).then_some(SMALL_JOB)?
-            }
-            Effect::Contender(ContenderJob::Hire { steerer, .. }) => {
-                matches!(steerer, Steerer::Pilot(_)).then_some(SMALL_JOB)?
+            Effect::Player(_, PlayerJob::Hire { steerer, .. }) => {
+                matches!(steerer, Steerer::SoloPilot(_) | Steerer::Pilot(_)).then_some(SMALL_JOB)?
             }
             Effect::Lobby(LobbyJob::Sit { .. }) => WRITE,
-            Effect::Pilot(PilotJob::Think { .. })
-            | Effect::Contender(ContenderJob::Ask { .. } | ContenderJob::End { .. })
+            Effect::Player(..)
             | Effect::Store(StoreJob::Query(_))
             | Effect::Rank(_)
             | Effect::Lobby(_)

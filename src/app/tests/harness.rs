@@ -12,7 +12,7 @@ use tempfile::TempDir;
 use tokio::sync::mpsc::unbounded_channel;
 
 use crate::app::{App, Event, Mouse, Opening};
-use crate::app::{Effect, PilotJob, Reply, Report, Role, Start, Thoughts, Ticket};
+use crate::app::{Effect, PlayerJob, PlayerPlace, Reply, Report, Role, Start, Thoughts, Ticket};
 use crate::config::{Capabilities, ColourDepth, ConfigPaths, Key, Settings, themes};
 use crate::gameplay::GamePlan;
 use crate::screens::{Phase, Play, Watch};
@@ -166,8 +166,12 @@ impl Harness {
         }
         effects.retain(|effect| self.has_pilot_marks || !matches!(effect, Effect::PilotMarks(..)));
         if self.is_failing {
-            let is_hiring =
-                |effect: &mut Effect| matches!(effect, Effect::Pilot(PilotJob::Hire { .. }));
+            let is_hiring = |effect: &mut Effect| {
+                matches!(
+                    effect,
+                    Effect::Player(_, PlayerJob::Hire { place: PlayerPlace::Alone(_), .. })
+                )
+            };
             self.reports.extend(effects.extract_if(.., |effect| !is_hiring(effect)).map(failure));
         }
         let (reporter, mut reports) = unbounded_channel();
@@ -344,7 +348,7 @@ impl Harness {
 
 fn failure(effect: Effect) -> Report {
     match effect {
-        Effect::Pilot(PilotJob::Think { ticket, .. }) => {
+        Effect::Player(ticket, PlayerJob::Think(_)) => {
             let thoughts: Thoughts = vec![Err(Forfeit("crashed\nbadly".to_owned()))];
             Report::Reply(Reply::new(ticket, thoughts))
         }

@@ -71,7 +71,8 @@ impl PersonalBest {
         let is_longest = self.is_new() || Some(life.longest) > self.length();
         if is_longest && !self.has_ended && context.player.role != Role::Guest {
             let game = life.record(context.player.name.clone(), context.now);
-            context.ask(Effect::Store(StoreJob::Record(Box::new(game))));
+            let job = if life.end.is_some() { StoreJob::Record } else { StoreJob::RecordSoFar };
+            context.ask(Effect::Store(job(Box::new(game))));
             self.recorded = Some(life.clone());
         }
     }
