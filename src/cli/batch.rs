@@ -16,14 +16,14 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressState, ProgressStyle};
 
 use super::args::{Places, TableArgs};
 use super::output::{OutputArgs, OutputFile, OutputFolder, OutputKind};
-use super::{clock, complain};
+use super::{clock, complain, decision, is_closed_pipe};
 use crate::os::{self, Signal};
 use zmica_core::game::Setup;
 use zmica_core::pilot::MAX_SIM_SIDE;
 use zmica_core::text::{counted, thousands};
 use zmica_match::fields::Sheet;
 use zmica_match::runner::{LiveBoard, LiveGame, Played, Runner};
-use zmica_match::sim::{Batch, Comparison, GameLine, LearningCurve};
+use zmica_match::sim::{Batch, Comparison, Decision, GameLine, LearningCurve, SequentialTest};
 use zmica_match::{TimeoutFlag, end_all_bots};
 
 pub(super) const MAX_GAMES: u64 = 1_000_000_000;
@@ -141,15 +141,16 @@ fn describe(game: &LiveGame) -> String {
 }
 
 /// Plays the batches, which differ only in their seats, one after the other. Whatever stops them,
-/// the games up to then are printed and written.
+/// the games up to then are printed and written. A `test` stops its one batch once it has decided.
 pub(super) fn run(
     args: &RunArgs,
     runner: &Runner,
     batches: &[Batch],
     has_trace: bool,
+    mut test: Option<SequentialTest>,
 ) -> Result<ExitCode> {
-    let Batch { contest, games, .. } = &batches[0];
-    check_seeds(contest.seed(), *games)?;
+    let Batch { contest, games, seats, .. } = &batches[0];
+    check_seeds(contest.seed(), batches[0].seeds())?;
     let mut outputs = args.output.begin();
     let replays =
         args.replays.as_deref().map(|path| outputs.folder("--replays", path)).transpose()?;
@@ -162,6 +163,9 @@ pub(super) fn run(
     let (mut comparison, mut curves) = (Comparison::of(contest.clone(), *games), String::new());
     let (mut finished, total) = (0, games * batches.len() as u64);
     let ended = supervise(runner, total, args.json && io::stdout().is_terminal(), |bar| {
+        if let Some(test) = &test {
+            decision::show_progress(test, bar);
+        }
         batches.iter().try_for_each(|batch| {
             let learns = runner.keeps_programs && batch.seats[0].steerer.is_bot();
             let (mut curve, mut shown) =
@@ -170,6 +174,13 @@ pub(super) fn run(
                 finished += 1;
                 bar.inc(1);
                 comparison.count(game);
+                if let Some(test) = &mut test {
+                    test.add(game);
+                    decision::show_progress(test, bar);
+                    if test.decision() != Decision::Undecided {
+                        runner.stop.press();
+                    }
+                }
                 if learns {
                     curve.add(game.sides[0].result.score);
                     bar.set_message(format!("mean score lately {:.1} ", curve.latest_mean()));
@@ -191,21 +202,22 @@ pub(super) fn run(
     if finished == 0 {
         return ended;
     }
-    let written = csv
-        .zip(report.sheet)
-        .map_or(Ok(()), |(csv, sheet)| write_sheet(&csv, sheet, finished == total));
-    if !args.json {
-        if finished < total {
-            write!(
-                curves,
-                "\n\nStopped after {} of {}.",
-                thousands(finished),
-                counted(total, "game")
-            )?;
-        }
-        writeln!(io::stdout(), "{comparison}{curves}")?;
+    let is_decided = test.as_ref().is_some_and(|test| test.decision() != Decision::Undecided);
+    let is_finished = is_decided || finished == total;
+    let written =
+        csv.zip(report.sheet).map_or(Ok(()), |(csv, sheet)| write_sheet(&csv, sheet, is_finished));
+    if !is_finished && test.is_none() {
+        write!(curves, "\n\nStopped after {} of {}.", thousands(finished), counted(total, "game"))?;
     }
-    written.and(ended)
+    let mut printed = Vec::from_iter((!args.json).then(|| format!("{comparison}{curves}")));
+    printed.extend(test.as_ref().map(|it| decision::conclusion(it, seats, args.json)).transpose()?);
+    let printed = printed.iter().try_for_each(|text| Ok(writeln!(io::stdout(), "{text}")?));
+    match (written.and(printed).and(ended), test) {
+        // Success would say "better", so a reader that has left must not bring it about.
+        (Err(error), Some(test)) if is_closed_pipe(&error) => Ok(decision::exit_code(&test)),
+        (Ok(ExitCode::SUCCESS), Some(test)) => Ok(decision::exit_code(&test)),
+        (ended, _) => ended,
+    }
 }
 
 /// Where each game goes.
@@ -222,8 +234,9 @@ impl BatchReport {
         if let Some(folder) = &self.replays {
             let (contest, name) = (&game.fixture.contest, &game.fixture.seats[0].name);
             let name = if contest.is_solo() { format!("{name}-") } else { String::new() };
+            let swapped = if game.fixture.entrants[0] == 0 { "" } else { "-swapped" };
             let json = game.to_json(clock::now()?).context("--replays")?;
-            folder.add_replay(&format!("{name}seed-{}", contest.seed()), &json)?;
+            folder.add_replay(&format!("{name}seed-{}{swapped}", contest.seed()), &json)?;
         }
         let line = || GameLine::of(game, self.has_trace);
         if let Some(sheet) = &mut self.sheet {
@@ -245,12 +258,13 @@ fn write_sheet(csv: &OutputFile, sheet: Sheet<File>, is_finished: bool) -> Resul
     if is_finished { csv.write(copy) } else { csv.write_unfinished(copy) }
 }
 
-/// `shown` has, for each seat, the faults that have been complained of.
+/// `shown` has, for each player, the faults that have been complained of.
 fn new_complaints(game: &Played, is_kept_alive: bool, shown: &mut [HashSet<String>]) -> Vec<Error> {
     let (fixture, mut complaints) = (&game.fixture, Vec::new());
     let (is_solo, seed) = (fixture.contest.is_solo(), fixture.contest.seed());
     let flag = if is_solo { TimeoutFlag::BotTimeout } else { TimeoutFlag::Timeout };
-    for ((seat, side), shown) in fixture.seats.iter().zip(&game.sides).zip(shown) {
+    for ((seat, side), &entrant) in fixture.seats.iter().zip(&game.sides).zip(&fixture.entrants) {
+        let shown = &mut shown[entrant];
         for (turn, fault) in &side.misses {
             let (name, mut reason) = (&seat.name, fault.explained(flag, &side.error_output));
             if shown.len() == MAX_FAULTS_SHOWN || !shown.insert(fault.brief(&side.error_output)) {

@@ -10,6 +10,7 @@ mod bot_args;
 mod challenges;
 mod clock;
 mod confine_args;
+mod decision;
 mod export;
 mod field;
 mod league;

@@ -63,6 +63,7 @@ pub(super) fn run(args: &SimArgs, places: &Places) -> Result<ExitCode> {
         contest: contest.clone(),
         games: args.games,
         seats: vec![player.into()],
+        swaps_seats: false,
     };
     let mut runner = args.run.runner();
     runner.keeps_moves |= args.trace;
@@ -70,5 +71,11 @@ pub(super) fn run(args: &SimArgs, places: &Places) -> Result<ExitCode> {
     if args.keep_alive && args.run.threads.is_none() {
         runner.threads = 1;
     }
-    batch::run(&args.run, &runner, &Vec::from_iter(players.into_iter().map(batch)), args.trace)
+    batch::run(
+        &args.run,
+        &runner,
+        &Vec::from_iter(players.into_iter().map(batch)),
+        args.trace,
+        None,
+    )
 }

@@ -16,6 +16,7 @@ mod bots;
 #[cfg(target_os = "linux")]
 mod class;
 mod daily;
+mod decision;
 #[cfg(unix)]
 mod faults;
 #[cfg(unix)]

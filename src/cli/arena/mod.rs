@@ -6,12 +6,13 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use anyhow::{Result, anyhow, ensure};
-use clap::{Args, value_parser};
+use clap::{ArgGroup, Args, value_parser};
 
 use super::arcade;
 use super::args::Places;
 use super::batch::{self, MAX_GAMES, RunArgs};
 use super::confine_args::ConfineArgs;
+use super::decision::DecisionArgs;
 use crate::app::Opening;
 use crate::app::Role;
 use crate::config::Settings;
@@ -36,8 +37,10 @@ Examples:
   zmica arena
   zmica arena --player me --player cautious
   zmica arena --player me --player http://127.0.0.1:8000
-  zmica arena --player 'new=python3 my_bot.py' --player cautious --games 100")]
-#[command(mut_group("RunArgs", |flags| flags.args(RUN_FLAGS).requires("games")))]
+  zmica arena --player 'new=python3 my_bot.py' --player cautious --games 100
+  zmica arena --player new=http://127.0.0.1:8001 --player old=http://127.0.0.1:8000 --until-decided")]
+#[command(group(ArgGroup::new("batch").multiple(true)))]
+#[command(mut_group("RunArgs", |flags| flags.args(RUN_FLAGS).requires("batch")))]
 pub(super) struct ArenaArgs {
     /// Who steers a snake; give 2 to 8, or none for the set-up screen
     #[arg(long, value_name = "SEAT")]
@@ -56,15 +59,17 @@ pub(super) struct ArenaArgs {
     #[arg(value_parser = value_parser!(u64).range(1..=MAX_TIMEOUT_MILLIS))]
     timeout: Option<u64>,
     /// From 1, at 200 ms a step, to 10, at 30 ms
-    #[arg(long, value_name = "1-10", requires = "player", conflicts_with = "games")]
+    #[arg(long, value_name = "1-10", requires = "player", conflicts_with = "batch")]
     speed: Option<Speed>,
     /// Your name, for the first `me` [default: the last one used]
-    #[arg(long, value_parser = Settings::person_name, conflicts_with = "games")]
+    #[arg(long, value_parser = Settings::person_name, conflicts_with = "batch")]
     name: Option<Name>,
-    /// Play this many games without a screen, and print a table
-    #[arg(long, value_name = "N", requires = "player")]
+    /// Play this many games without a screen, and print a table; with --until-decided, at most so many
+    #[arg(long, value_name = "N", requires = "player", group = "batch")]
     #[arg(value_parser = value_parser!(u64).range(1..=MAX_GAMES))]
     games: Option<u64>,
+    #[command(flatten)]
+    decision: DecisionArgs,
     #[command(flatten)]
     run: RunArgs,
     #[command(flatten)]
@@ -96,14 +101,17 @@ impl ArenaArgs {
         })
     }
 
-    fn batch(&self, games: u64) -> Result<Batch> {
+    fn batch(&self, swaps_seats: bool) -> Result<Batch> {
+        let games = self.games.unwrap_or(MAX_GAMES);
+        let games = if swaps_seats { games - games % 2 } else { games };
         let setup = self.setup()?;
         let seats = seats::read(&self.player, self.timeout())?;
         ensure!(
             seats.iter().all(|seat| seat.steerer != Steerer::Person),
-            "--games plays without a screen, so no seat can be `me`"
+            "{} plays without a screen, so no seat can be `me`",
+            if swaps_seats { "--until-decided" } else { "--games" }
         );
-        Ok(Batch { contest: Contest::Arena(setup), games, seats })
+        Ok(Batch { contest: Contest::Arena(setup), games, seats, swaps_seats })
     }
 
     fn opening(&self) -> Result<Opening> {
@@ -152,11 +160,12 @@ pub(super) fn run(args: &ArenaArgs, places: &Places) -> Result<ExitCode> {
     let confine = |seats: &mut [Seat]| {
         args.confine.apply(seats.iter_mut().map(|seat| &mut seat.steerer), places)
     };
-    if let Some(games) = args.games {
+    let test = args.decision.test(args.player.len(), args.games)?;
+    if args.games.is_some() || test.is_some() {
         let runner = Runner { arena_timeout: args.timeout(), ..args.run.runner() };
-        let mut batch = args.batch(games)?;
+        let mut batch = args.batch(test.is_some())?;
         confine(&mut batch.seats)?;
-        return batch::run(&args.run, &runner, &[batch], false);
+        return batch::run(&args.run, &runner, &[batch], false, test);
     }
     let mut opening = args.opening()?;
     if let Opening::Arena(plan) = &mut opening {

@@ -1,4 +1,4 @@
-//! The same players on the same board, once for each seed.
+//! The same players on the same board, once for each seed, or twice with the seats swapped.
 
 use std::collections::BTreeMap;
 use std::sync::Mutex;
@@ -6,7 +6,7 @@ use std::sync::Mutex;
 use anyhow::{Result, bail};
 
 use crate::Seat;
-use crate::runner::{Contest, Fixture, Played, Runner, Schedule};
+use crate::runner::{Contest, Fixture, Played, Runner, Schedule, StopSwitch};
 
 /// The games that may be finished and wait for an earlier one, before the threads wait too.
 const BACKLOG: u64 = 4096;
@@ -17,21 +17,29 @@ pub struct Batch {
     pub contest: Contest,
     pub games: u64,
     pub seats: Vec<Seat>,
+    /// Whether each seed is played again with the seats in the opposite order.
+    pub swaps_seats: bool,
 }
 
 impl Batch {
+    pub fn seeds(&self) -> u64 {
+        if self.swaps_seats { self.games.div_ceil(2) } else { self.games }
+    }
+
     /// Shows each game to `report` as soon as all earlier ones are in. An error of that ends the
-    /// batch, and so does a player that is not there.
+    /// batch, and so does a player that is not there. If `report` stops the runner, it is shown no
+    /// later game, so what it has seen never depends on which games were quickest.
     pub fn run(
         &self,
         runner: &Runner,
         report: impl FnMut(&Played) -> Result<()> + Send,
     ) -> Result<()> {
-        runner.run(&self.schedule(report), || {})
+        runner.run(&self.schedule(runner, report), || {})
     }
 
-    pub(super) fn schedule<R>(&self, report: R) -> Mutex<InOrder<'_, R>> {
-        Mutex::new(InOrder { batch: self, begun: 0, reported: 0, early: BTreeMap::new(), report })
+    pub(super) fn schedule<R>(&self, runner: &Runner, report: R) -> Mutex<InOrder<'_, R>> {
+        let (early, stop) = (BTreeMap::new(), runner.stop.clone());
+        Mutex::new(InOrder { batch: self, begun: 0, reported: 0, early, stop, report })
     }
 }
 
@@ -40,22 +48,31 @@ pub(super) struct InOrder<'a, R> {
     begun: u64,
     reported: u64,
     early: BTreeMap<u64, Played>,
+    stop: StopSwitch,
     report: R,
 }
 
 impl<R: FnMut(&Played) -> Result<()> + Send> Schedule for InOrder<'_, R> {
     fn next(&mut self) -> Option<Fixture> {
-        let (Batch { contest, games, seats }, number) = (self.batch, self.begun);
+        let (Batch { contest, games, seats, swaps_seats }, number) = (self.batch, self.begun);
         (number < *games && number < self.reported + BACKLOG).then(|| {
             self.begun += 1;
-            let contest = contest.with_seed(contest.seed() + number);
-            Fixture { number, contest, seats: seats.clone(), entrants: (0..seats.len()).collect() }
+            let games_a_seed = 1 + u64::from(*swaps_seats);
+            let contest = contest.with_seed(contest.seed() + number / games_a_seed);
+            let mut entrants = Vec::from_iter(0..seats.len());
+            if number % games_a_seed == 1 {
+                entrants.reverse();
+            }
+            let seats = entrants.iter().map(|&entrant| seats[entrant].clone()).collect();
+            Fixture { number, contest, seats, entrants }
         })
     }
 
     fn record(&mut self, game: Played) -> Result<()> {
         self.early.insert(game.fixture.number, game);
-        while let Some(game) = self.early.remove(&self.reported) {
+        while !self.stop.is_pressed()
+            && let Some(game) = self.early.remove(&self.reported)
+        {
             for (seat, side) in game.fixture.seats.iter().zip(&game.sides) {
                 if side.forfeit.as_ref().is_some_and(|fault| fault.is_absence()) {
                     let (seed, reason) =

@@ -17,12 +17,14 @@ mod arena_table;
 mod batch;
 mod game_fields;
 mod learning_curve;
+mod sequential_test;
 mod solo_table;
 mod summary;
 
 pub use batch::Batch;
 pub use game_fields::GameLine;
 pub use learning_curve::LearningCurve;
+pub use sequential_test::{Decision, SequentialTest};
 pub(crate) use solo_table::estimate;
 pub use summary::{Sample, Summary};
 
@@ -63,13 +65,14 @@ impl Comparison {
     /// If a pilot does, or the system has no files or threads left to give.
     pub fn add(&mut self, name: &str, make: impl Fn() -> Box<dyn Pilot> + Sync) -> &Summary {
         let seats = vec![Steerer::Person.into()];
-        let batch = Batch { contest: self.contest.clone(), games: self.games, seats };
-        let mut summary = Summary::default();
+        let batch =
+            Batch { contest: self.contest.clone(), games: self.games, seats, swaps_seats: false };
+        let (runner, mut summary) = (Runner::default(), Summary::default());
         let add = |game: &Played| {
             summary.add(game, 0);
             Ok(())
         };
-        let ran = Runner::default().run_with(&batch.schedule(add), &|| {}, &|_, _| make().into());
+        let ran = runner.run_with(&batch.schedule(&runner, add), &|| {}, &|_, _| make().into());
         ran.expect("only the system can fail a pilot's games");
         &self.columns.push_mut((name.to_owned(), summary)).1
     }
@@ -82,16 +85,18 @@ impl Comparison {
                 .extend(seats.iter().map(|seat| (seat.name.to_string(), Summary::default())));
         }
         let first = self.columns.len() - seats.len();
-        for (seat, (_, summary)) in self.columns[first..].iter_mut().enumerate() {
-            summary.add(game, seat);
+        for (seat, entrant) in game.fixture.entrants.iter().enumerate() {
+            self.columns[first + entrant].1.add(game, seat);
         }
     }
 }
 
 impl Display for Comparison {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let games = self.columns.first().map_or(0, |(_, summary)| summary.games());
-        write!(f, "{} {}", counted(games, "game"), self.contest.describe(games))?;
+        let (games, seeds) = self.columns.first().map_or((0, 0), |(_, summary)| {
+            (summary.games(), summary.last_seed.map_or(0, |last| last - self.contest.seed() + 1))
+        });
+        write!(f, "{} {}", counted(games, "game"), self.contest.describe(seeds))?;
         if self.contest.is_solo() { self.write_solo_table(f) } else { self.write_arena_table(f) }
     }
 }

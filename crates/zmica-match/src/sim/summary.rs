@@ -18,6 +18,7 @@ pub struct Summary {
     pub(super) draws: u64,
     pub(super) place_sum: u64,
     pub(super) turns: u64,
+    pub(super) last_seed: Option<u64>,
     endings: BTreeMap<SeatEnding, u64>,
     pub(super) by_score: BTreeMap<Score, ScoreTally>,
     pub(super) thinking: ThinkingTime,
@@ -46,6 +47,7 @@ impl Summary {
         self.draws += u64::from(result.verdict == Verdict::Drawn);
         self.place_sum += result.place as u64;
         self.turns += game.turns;
+        self.last_seed = Some(game.fixture.contest.seed());
         *self.endings.entry(result.ending).or_default() += 1;
         let first = ScoreTally { games: 0, first_seed: game.fixture.contest.seed() };
         self.by_score.entry(result.score).or_insert(first).games += 1;
