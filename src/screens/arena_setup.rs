@@ -118,9 +118,10 @@ impl ArenaSetupScreen {
     }
 
     fn start(&mut self, _: Action, context: &mut Context) {
-        match ArenaMatch::new(self.plan(), context) {
-            Ok(arena) => context.open(arena),
-            Err(_) => context.notify("Fill at least two seats."),
+        let plan = Some(self.plan()).filter(|plan| plan.seats.len() > 1);
+        match plan.and_then(|plan| ArenaMatch::new(plan, context).ok()) {
+            Some(arena) => context.open(arena),
+            None => context.notify("Fill at least two seats."),
         }
     }
 

@@ -35,6 +35,7 @@ pub(crate) fn ending(
         Cause::OwnBody => "bit its own body".to_owned(),
         Cause::OtherBody => format!("ran into {other}"),
         Cause::HeadOn => format!("met {other} head-on"),
+        Cause::Hazard => "died of hazards".to_owned(),
     })
 }
 

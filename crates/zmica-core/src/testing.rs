@@ -10,7 +10,7 @@ use proptest::test_runner::{Config, RngSeed, TestRunner};
 
 use crate::game::arena::{Arena, ArenaSetup, FoodRule, RuleSet};
 use crate::game::{AppleCount, Edges, Game, Setup, Size, Speed, Twist, Variant};
-use crate::pilot::arena::{ArenaPilot, ArenaView, PlayerView};
+use crate::pilot::arena::ArenaPilot;
 use crate::pilot::{PilotKind, View, has_stalled};
 use crate::replay::{Ending, GameId, Replay, Round, Steering};
 
@@ -110,13 +110,7 @@ pub fn played_round(name: &str, seed: u64) -> Round {
         Round::new(setup.clone(), players, DateTime::from_timestamp(1_790_000_000, 0).unwrap());
     let mut arena = Arena::new(&setup);
     while !arena.position().is_over() {
-        let view = ArenaView {
-            position: arena.position().clone(),
-            players: round.names().into_iter().map(PlayerView::new).collect(),
-            food: setup.food,
-            timeout: Speed::DEFAULT.step_time(),
-            round_id: 0,
-        };
+        let view = round.view(arena.position());
         let moves = [0, 1].map(|seat| contenders[seat].answer(&view, seat));
         round.push(&moves);
         arena.play_turn(&moves);

@@ -41,7 +41,8 @@ pub(super) fn played(fixture: Fixture, results: &[(Verdict, u32)]) -> Played {
         result: SeatResult { verdict, score: Score(score), ..SeatResult::default() },
         ..Side::default()
     };
-    Played { fixture, turns: 1, moves: Vec::new(), sides: results.iter().map(side).collect() }
+    let (sides, timeout) = (results.iter().map(side).collect(), ArenaView::USUAL_TIMEOUT);
+    Played { fixture, turns: 1, moves: Vec::new(), sides, timeout }
 }
 
 fn question(view: &ArenaView) -> Value {

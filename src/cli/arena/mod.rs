@@ -96,6 +96,7 @@ impl ArenaArgs {
             let flag = match error {
                 ArenaError::Snakes(_) => "--player",
                 ArenaError::Size(_) => "--board",
+                ArenaError::Cramped(_) => "--map",
             };
             anyhow!("{flag}: {error}")
         })

@@ -18,7 +18,7 @@ use crate::app::{
 use seat::{LiveSeat, SeatedPerson};
 use zmica_core::game::Speed;
 use zmica_core::game::arena::{Arena, ArenaError, ArenaSetup, Position};
-use zmica_core::pilot::arena::{ArenaPilot, ArenaView, PlayerView};
+use zmica_core::pilot::arena::{ArenaPilot, ArenaView};
 use zmica_core::pilot::tell_apart;
 use zmica_core::replay::{Recording, Round, Steering};
 use zmica_match::{Seat, Steerer};
@@ -205,6 +205,10 @@ impl LiveMatch {
         }
         self.record = Round::new(setup, self.seats.iter().map(LiveSeat::on_record), context.now);
         self.record.speed = self.plan.speed();
+        self.record.timeout = self.plan.answer_time();
+        for (player, seat) in self.record.players.iter_mut().zip(&self.seats) {
+            player.looks = seat.planned.view().looks;
+        }
         self.arena = self.record.start();
         let must_wait = self.kind == MatchKind::Duel && !self.are_all_ready();
         self.phase = if must_wait { MatchPhase::Waiting } else { COUNTDOWN };
@@ -222,6 +226,15 @@ impl LiveMatch {
         for (index, snake) in self.arena.position().snakes.iter().enumerate() {
             if snake.is_alive() && self.seats[index].note() == SeatNote::Piloted {
                 self.record.players[index].steering = Steering::Assisted;
+            }
+            let bot = self.seats[index].rival.as_ref().filter(|rival| rival.steerer.is_bot());
+            if let Some(bot) = bot.filter(|_| snake.is_alive()) {
+                // An answer that has not come by the step has taken all its time.
+                let (latency, shout) = match bot.is_thinking() {
+                    true => (bot.asked.timeout, ""),
+                    false => (bot.latency, bot.shout.as_str()),
+                };
+                self.record.players[index].remarks.push(Some(latency), shout);
             }
             moves.push(self.seats[index].take_move(snake));
         }
@@ -274,20 +287,7 @@ impl LiveMatch {
     }
 
     fn bots_view(&self) -> Arc<ArenaView> {
-        let player = |(seat, name): (&LiveSeat, _)| {
-            let mut player = PlayerView { name, ..seat.planned.view() };
-            if let Some(rival) = &seat.rival {
-                (player.latency, player.shout) = (rival.latency, rival.shout.clone());
-            }
-            player
-        };
-        Arc::new(ArenaView {
-            position: self.position().clone(),
-            players: self.seats.iter().zip(self.record.names()).map(player).collect(),
-            food: self.record.setup.food,
-            timeout: self.plan.answer_time(),
-            round_id: self.round_id,
-        })
+        Arc::new(ArenaView { round_id: self.round_id, ..self.record.view(self.position()) })
     }
 
     pub(crate) fn view(&self) -> Arc<MatchView> {

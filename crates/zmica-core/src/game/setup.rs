@@ -7,7 +7,7 @@ use super::{Board, Mode, SeedRule, Size, Speed, Variant};
 /// The latest version of the rules. A change that makes the same setup and turns play or score
 /// differently, a redrawn Breakout room included, needs a new number and the old rules kept for
 /// old games.
-pub const RULES_VERSION: u32 = 2;
+pub const RULES_VERSION: u32 = 3;
 
 /// A mode, a board and a seed. The same setup and the same turns give the same game.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -9,7 +9,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 
 use super::envelope::Envelope;
 use super::{Ending, GameId, Replay, Steering, turns};
-use crate::game::{AppleCount, Board, Level, Mode, Score, SeedRule, Setup, Variant};
+use crate::game::{AppleCount, Board, Level, Mode, Score, SeedRule, Setup, Size, Variant};
 
 const MAX_DURATION: Duration = Duration::from_secs(1_000_000_000);
 
@@ -43,7 +43,7 @@ struct GameFile {
 }
 
 #[derive(Serialize, Deserialize)]
-struct MazeFile {
+pub(super) struct MazeFile {
     name: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     author: Option<String>,
@@ -118,11 +118,7 @@ impl GameFile {
             pauses: replay.pauses,
             id: replay.id.0.to_string(),
             day: replay.setup.servers_day(),
-            maze: board.level().map(|level| MazeFile {
-                name: level.name().to_owned(),
-                author: level.author().map(str::to_owned),
-                grid: level.rows().join("\n"),
-            }),
+            maze: board.level().map(MazeFile::of),
             turns: replay.turns.as_deref().map(turns::encode),
         }
     }
@@ -190,10 +186,24 @@ impl GameFile {
 
     fn board(&self, open: Board) -> Result<Board> {
         let Some(maze) = &self.maze else { return Ok(open) };
-        let (size, edges) = (open.size(), open.edges());
+        Board::maze(maze.level(open.size())?, open.edges()).context("`maze`")
+    }
+}
+
+impl MazeFile {
+    pub(super) fn of(level: &Level) -> MazeFile {
+        MazeFile {
+            name: level.name().to_owned(),
+            author: level.author().map(str::to_owned),
+            grid: level.rows().join("\n"),
+        }
+    }
+
+    /// `size` is that of the file's `board`.
+    pub(super) fn level(&self, size: Size) -> Result<Level> {
         let level =
-            Level::from_rows(&maze.grid, &maze.name, maze.author.as_deref()).context("`maze`")?;
+            Level::from_rows(&self.grid, &self.name, self.author.as_deref()).context("`maze`")?;
         ensure!(level.size() == size, "`board` is {size}, but the maze is {}", level.size());
-        Board::maze(level, edges).context("`maze`")
+        Ok(level)
     }
 }

@@ -3,6 +3,7 @@
 mod envelope;
 mod file;
 mod fingerprint;
+mod remarks;
 mod round;
 mod round_file;
 #[cfg(test)]
@@ -12,7 +13,8 @@ mod turns;
 
 pub use envelope::{AnyReplay, MAX_FILE_BYTES};
 pub use fingerprint::Fingerprint;
-pub use round::{Round, RoundResult};
+pub use remarks::Remarks;
+pub use round::{Round, RoundPlayer, RoundResult};
 pub use timeline::{Recording, Timeline};
 
 use std::time::Duration;

@@ -1,13 +1,15 @@
 //! A round of the arena as its setup and everyone's moves.
 
 use std::cmp::Ordering;
+use std::sync::Arc;
 use std::time::Duration;
 
 use chrono::{DateTime, Utc};
 
-use super::{Recording, Steering};
+use super::{Recording, Remarks, Steering};
 use crate::game::arena::{Arena, ArenaSetup, Position};
 use crate::game::{Direction, Speed};
+use crate::pilot::arena::{ArenaView, Looks, PlayerView};
 use crate::ranking::Name;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -17,6 +19,10 @@ pub struct Round {
     pub players: Vec<RoundPlayer>,
     pub played_at: DateTime<Utc>,
     pub speed: Speed,
+    /// For a bot's answer.
+    pub timeout: Duration,
+    /// Of a game from elsewhere, which has no seed: each of its positions.
+    pub(super) listed: Option<Arc<[Position]>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -26,6 +32,12 @@ pub struct RoundPlayer {
     pub steering: Steering,
     /// Whether a duel ended with this round, and in this player's favour.
     pub has_won_duel: bool,
+    /// Of a Battlesnake server.
+    pub looks: Option<Arc<Looks>>,
+    /// Of a program or a server.
+    pub remarks: Remarks,
+    /// In a listed round, whether several moves could have put it out.
+    pub is_last_move_guessed: bool,
     /// One for each turn of the round, also after the snake is out.
     pub(super) moves: Vec<Direction>,
 }
@@ -71,6 +83,9 @@ impl Round {
             name,
             steering,
             has_won_duel: false,
+            looks: None,
+            remarks: Remarks::default(),
+            is_last_move_guessed: false,
             moves: Vec::new(),
         };
         Round {
@@ -78,6 +93,31 @@ impl Round {
             players: players.into_iter().map(player).collect(),
             played_at,
             speed: Speed::DEFAULT,
+            timeout: ArenaView::USUAL_TIMEOUT,
+            listed: None,
+        }
+    }
+
+    /// Whether it comes from a list of positions, and so has neither seed nor date.
+    pub fn is_listed(&self) -> bool {
+        self.listed.is_some()
+    }
+
+    /// What the players were shown at `position`, which is one of this round's. Its `round_id` is 0.
+    pub fn view(&self, position: &Position) -> ArenaView {
+        let answered = (position.turn as usize).checked_sub(1);
+        let player = |RoundPlayer { name, looks, remarks, .. }: &RoundPlayer| PlayerView {
+            name: name.clone(),
+            latency: answered.and_then(|turn| remarks.latency(turn)).unwrap_or_default(),
+            shout: answered.map_or("", |turn| remarks.shout(turn)).to_owned(),
+            looks: looks.clone(),
+        };
+        ArenaView {
+            position: position.clone(),
+            players: self.players.iter().map(player).collect(),
+            food: self.setup.food,
+            timeout: self.timeout,
+            round_id: 0,
         }
     }
 
@@ -118,6 +158,7 @@ impl Round {
     pub fn outcome(&self, position: &Position) -> String {
         match position.winner() {
             Some(seat) => format!("{} won", self.players[seat].name),
+            None if position.is_over() && self.players.len() == 1 => "played out".to_owned(),
             None if position.is_over() => "a draw".to_owned(),
             None => "unfinished".to_owned(),
         }
@@ -128,7 +169,10 @@ impl Recording for Round {
     type Game = Arena;
 
     fn start(&self) -> Arena {
-        Arena::new(&self.setup)
+        match &self.listed {
+            Some(positions) => Arena::at(&self.setup, positions[0].clone()),
+            None => Arena::new(&self.setup),
+        }
     }
 
     fn step_count(&self) -> usize {
@@ -136,6 +180,9 @@ impl Recording for Round {
     }
 
     fn play_step(&self, index: usize, arena: &mut Arena) {
-        arena.play_turn(&self.moves_at(index));
+        match &self.listed {
+            Some(positions) => *arena = Arena::at(&self.setup, positions[index + 1].clone()),
+            None => arena.play_turn(&self.moves_at(index)),
+        }
     }
 }

@@ -1,26 +1,37 @@
 //! The replay file of a round of the arena, inside its [`Envelope`].
 
+use std::sync::Arc;
+use std::time::Duration;
+
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::envelope::{ARENA, Envelope};
-use super::file::{SteeringWord, steering};
+use super::file::{MazeFile, SteeringWord, steering};
+use super::remarks::RemarksFile;
 use super::round::{Round, RoundPlayer};
-use super::{Recording, Steering, turns};
-use crate::game::arena::{ArenaSetup, FoodRule, Position, RuleSet};
+use super::{Recording, Remarks, Steering, turns};
+use crate::game::arena::{ArenaMap, ArenaSetup, FoodRule, HazardRule, Position, RuleSet};
+use crate::pilot::arena::{ArenaView, Looks};
 use crate::text::thousands;
 
 /// The version of the rules that brought the arena.
 const RULES: u32 = 2;
-/// Far more than a round lasts, and few enough to verify at once.
-const MAX_TURNS: usize = 1_000_000;
+const MAX_TURNS: usize = Position::MOST_TURNS as usize;
 
 #[derive(Serialize, Deserialize)]
 struct RoundFile {
-    /// Version 2 has none, and means the standard rules.
-    ruleset: Option<String>,
     minimum_food: u8,
     food_chance: u8,
+    /// Version 2 has none of these, and means the standard rules with their usual settings.
+    ruleset: Option<String>,
+    map: Option<String>,
+    hazard_damage: Option<i32>,
+    shrink_every: Option<u32>,
+    timeout_ms: Option<u32>,
+    /// In place of the map that `map` names.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    maze: Option<MazeFile>,
     winner: Option<String>,
     players: Vec<PlayerFile>,
 }
@@ -36,13 +47,17 @@ struct PlayerFile {
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     won_duel: bool,
     moves: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    looks: Option<Looks>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    answers: Option<RemarksFile>,
 }
 
 impl Round {
     /// One line of JSON, without a line break at its end.
     pub fn to_json(&self) -> String {
         let Round { setup, played_at, speed, .. } = self;
-        Envelope::new(ARENA, RULES, *played_at, *speed, setup.seed, setup.board())
+        Envelope::new(ARENA, setup.version, *played_at, *speed, setup.seed, setup.board())
             .around(RoundFile::of(self, &self.play_out()))
     }
 
@@ -72,9 +87,16 @@ impl RoundFile {
             out: end.snakes[seat].out.map(|out| out.cause.word().to_owned()),
             won_duel: player.has_won_duel,
             moves: turns::encode(&player.moves),
+            looks: player.looks.as_deref().cloned(),
+            answers: player.remarks.to_file(),
         };
         RoundFile {
             ruleset: Some(round.setup.rules().name().to_owned()),
+            map: Some(round.setup.map().name().to_owned()),
+            maze: round.setup.map().level().map(MazeFile::of),
+            hazard_damage: Some(round.setup.hazard_rule.damage),
+            shrink_every: Some(round.setup.hazard_rule.shrink_every),
+            timeout_ms: round.timeout.as_millis().try_into().ok(),
             minimum_food: round.setup.food.minimum,
             food_chance: round.setup.food.chance,
             winner: end.winner().map(|seat| round.players[seat].name.to_string()),
@@ -82,15 +104,30 @@ impl RoundFile {
         }
     }
 
-    fn round(&self, envelope: &Envelope) -> Result<Round> {
+    fn setup(&self, envelope: &Envelope) -> Result<ArenaSetup> {
         ensure!(envelope.rules >= RULES, "`rules`: the arena came with rules {RULES}");
         let board = envelope.open_board()?;
         let named = self.ruleset.as_deref().map(str::parse).transpose().context("`ruleset`")?;
         let rules = named.unwrap_or(RuleSet::standard(board.edges()));
         ensure!(rules.edges() == board.edges(), "`wrap` does not agree with `ruleset`");
         let food = FoodRule { minimum: self.minimum_food, chance: self.food_chance };
-        let setup =
-            ArenaSetup::new(board.size(), rules, self.players.len(), food, envelope.seed()?)?;
+        let map = match (&self.maze, &self.map) {
+            (Some(maze), _) => ArenaMap::maze(maze.level(board.size())?),
+            (None, Some(name)) => name.parse().context("`map`")?,
+            (None, None) => ArenaMap::STANDARD,
+        };
+        let (snakes, seed) = (self.players.len(), envelope.seed()?);
+        let mut setup = ArenaSetup::new(board.size(), rules, snakes, food, seed)?.on(map)?;
+        setup.version = envelope.rules;
+        setup.hazard_rule = HazardRule {
+            damage: self.hazard_damage.unwrap_or(setup.hazard_rule.damage),
+            shrink_every: self.shrink_every.unwrap_or(setup.hazard_rule.shrink_every),
+        };
+        Ok(setup)
+    }
+
+    fn round(&self, envelope: &Envelope) -> Result<Round> {
+        let setup = self.setup(envelope)?;
         let read = |(number, player): (usize, &PlayerFile)| {
             player.read().with_context(|| format!("player {number}"))
         };
@@ -100,7 +137,15 @@ impl RoundFile {
             players.iter().all(|player| player.moves.len() == players[0].moves.len()),
             "`moves`: every player must have as many"
         );
-        Ok(Round { setup, players, played_at: envelope.played_at, speed: envelope.speed()? })
+        let timeout = self.timeout_ms.map(|millis| Duration::from_millis(millis.into()));
+        Ok(Round {
+            setup,
+            players,
+            played_at: envelope.played_at,
+            speed: envelope.speed()?,
+            timeout: timeout.unwrap_or(ArenaView::USUAL_TIMEOUT),
+            listed: None,
+        })
     }
 
     fn ensure_agrees_with(&self, truth: &RoundFile) -> Result<()> {
@@ -133,6 +178,9 @@ impl PlayerFile {
             name: self.name.parse().context("`name`")?,
             steering: self.steering,
             has_won_duel: self.won_duel,
+            looks: self.looks.clone().map(Arc::new),
+            remarks: self.answers.as_ref().map(Remarks::from_file).unwrap_or_default(),
+            is_last_move_guessed: false,
             moves,
         })
     }

@@ -8,14 +8,14 @@ use serde::Serialize;
 use serde_json::value::RawValue;
 
 use crate::BotFault;
-use zmica_core::game::{Cell, Direction, Edges};
+use zmica_core::game::{Cell, Direction};
 use zmica_core::pilot::arena::{ArenaView, Looks};
+use zmica_core::replay::Remarks;
 use zmica_core::text::{clip, printable};
 
-const MAX_SHOUT_CHARACTERS: usize = 256;
 const QUOTED_COLUMNS: usize = 40;
 
-static USUAL_LOOKS: LazyLock<Looks> = LazyLock::new(|| ResponseFields::default().looks());
+static USUAL_LOOKS: LazyLock<Looks> = LazyLock::new(|| looks_from(|_| None));
 
 /// A JSON object, read as the official engine reads it: names in any letter case, and bad text in
 /// one field spoils no other.
@@ -31,21 +31,23 @@ impl ResponseFields {
         let (_, value) = self.0.iter().rfind(|(key, _)| key.eq_ignore_ascii_case(name))?;
         serde_json::from_str(value.get()).ok()
     }
+}
 
-    fn looks(&self) -> Looks {
-        let field = |name, usual| clip(self.text(name).as_deref().unwrap_or(usual), QUOTED_COLUMNS);
-        Looks {
-            color: field("color", "#888888"),
-            head: field("head", "default"),
-            tail: field("tail", "default"),
-        }
+/// From the `text` of each field that is there.
+pub(super) fn looks_from(text: impl Fn(&str) -> Option<String>) -> Looks {
+    let field = |name, usual| clip(text(name).as_deref().unwrap_or(usual), QUOTED_COLUMNS);
+    Looks {
+        color: field("color", "#888888"),
+        head: field("head", "default"),
+        tail: field("tail", "default"),
     }
 }
 
 /// Reads the answer to `GET /`.
 pub(super) fn read_looks(body: &[u8]) -> Result<Looks> {
     let wrong = || format!("answered `{}`, and not a JSON object with `apiversion`", quote(body));
-    Ok(ResponseFields::read(body).with_context(wrong)?.looks())
+    let fields = ResponseFields::read(body).with_context(wrong)?;
+    Ok(looks_from(|name| fields.text(name)))
 }
 
 /// Reads the answer to `POST /move`, and its shout.
@@ -61,8 +63,7 @@ pub(super) fn read_move(body: &[u8]) -> (Result<Direction, BotFault>, String) {
             quote(body)
         ))),
     };
-    let shout = fields.text("shout").unwrap_or_default();
-    (direction, printable(&String::from_iter(shout.chars().take(MAX_SHOUT_CHARACTERS))))
+    (direction, Remarks::as_shout(&fields.text("shout").unwrap_or_default()))
 }
 
 fn quote(body: &[u8]) -> String {
@@ -70,9 +71,12 @@ fn quote(body: &[u8]) -> String {
 }
 
 /// The body of all three posts.
-pub(super) fn request(view: &ArenaView, me: usize) -> Vec<u8> {
+pub fn request(view: &ArenaView, me: usize) -> Vec<u8> {
     let (position, size) = (&view.position, view.position.board.size());
     let point = |cell: &Cell| PointJson { x: cell.x, y: size.height() - 1 - cell.y };
+    // The official engine keeps the trails to come a whole board higher, and bots know that.
+    let parked = |cell: Cell| PointJson { y: point(&cell).y + size.height(), x: cell.x };
+    let hazards = position.hazards.listed().map(|cell| point(&cell));
     let snake = |seat: usize| {
         let (snake, player) = (&position.snakes[seat], &view.players[seat]);
         SnakeJson {
@@ -96,56 +100,52 @@ pub(super) fn request(view: &ArenaView, me: usize) -> Vec<u8> {
             width: size.width(),
             snakes: position.living().map(|(seat, _)| snake(seat)).collect(),
             food: position.food.iter().map(point).collect(),
-            hazards: [],
+            hazards: hazards.chain(position.trails.listed().map(parked)).collect(),
         },
         you: snake(me),
     };
     serde_json::to_vec(&request).expect("numbers and text always make JSON")
 }
 
-/// There are no hazards, so their settings only have Battlesnake's usual values.
-fn game(view: &ArenaView) -> GameJson {
+pub(super) fn game(view: &ArenaView) -> GameJson<'_> {
+    let position = &view.position;
     let settings = SettingsJson {
         food_spawn_chance: view.food.chance,
         minimum_food: view.food.minimum,
-        hazard_damage_per_turn: 14,
+        hazard_damage_per_turn: position.hazard_rule.damage,
         hazard_map: "",
         hazard_map_author: "",
-        royale: RoyaleJson { shrink_every_n_turns: 25 },
+        royale: RoyaleJson { shrink_every_n_turns: position.hazard_rule.shrink_every },
         squad: SquadJson::default(),
-    };
-    let name = match view.position.board.edges() {
-        Edges::Solid if view.position.snakes.len() == 1 => "solo",
-        _ => view.position.rules.name(),
     };
     GameJson {
         id: id(view.round_id, 0),
-        ruleset: RulesetJson { name, version: "cli", settings },
-        map: "standard",
+        ruleset: RulesetJson { name: position.rules.name(), version: "cli", settings },
+        map: position.map.name(),
         timeout: view.timeout.as_millis(),
         source: "",
     }
 }
 
 /// In the shape of a UUID, which some bots parse. Number 0 is the game's, and the snakes' follow.
-fn id(round: u64, number: usize) -> String {
+pub(super) fn id(round: u64, number: usize) -> String {
     let (high, low) = (round >> 32, round & 0xffff_ffff);
     format!("{low:08x}-{number:04x}-4000-8000-{high:012x}")
 }
 
 #[derive(Serialize)]
 struct RequestJson<'a> {
-    game: GameJson,
+    game: GameJson<'a>,
     turn: u32,
     board: BoardJson<'a>,
     you: SnakeJson<'a>,
 }
 
 #[derive(Serialize)]
-struct GameJson {
+pub(super) struct GameJson<'a> {
     id: String,
     ruleset: RulesetJson,
-    map: &'static str,
+    map: &'a str,
     timeout: u128,
     source: &'static str,
 }
@@ -162,7 +162,7 @@ struct RulesetJson {
 struct SettingsJson {
     food_spawn_chance: u8,
     minimum_food: u8,
-    hazard_damage_per_turn: u8,
+    hazard_damage_per_turn: i32,
     hazard_map: &'static str,
     hazard_map_author: &'static str,
     royale: RoyaleJson,
@@ -172,7 +172,7 @@ struct SettingsJson {
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 struct RoyaleJson {
-    shrink_every_n_turns: u8,
+    shrink_every_n_turns: u32,
 }
 
 #[derive(Default, Serialize)]
@@ -190,7 +190,7 @@ struct BoardJson<'a> {
     width: u32,
     snakes: Vec<SnakeJson<'a>>,
     food: Vec<PointJson>,
-    hazards: [PointJson; 0],
+    hazards: Vec<PointJson>,
 }
 
 #[derive(Serialize)]

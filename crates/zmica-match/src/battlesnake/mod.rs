@@ -1,8 +1,12 @@
 //! A Battlesnake server at play.
 
 mod format;
+mod request_reader;
 #[cfg(test)]
 mod tests;
+
+pub use format::request as write_request;
+pub use request_reader::read_request;
 
 use std::fmt;
 use std::hash::{BuildHasher, RandomState};
@@ -16,7 +20,8 @@ use crate::http::{Endpoint, HttpClient};
 use crate::runner::CoreLoan;
 use crate::stopwatch::Stopwatch;
 use crate::{BotFault, Sight, TimedAnswer};
-use zmica_core::game::arena::{ArenaSnake, FoodRule, Position};
+use zmica_core::game::Edges;
+use zmica_core::game::arena::{ArenaSnake, FoodRule, Position, RuleSet};
 use zmica_core::pilot::arena::{ArenaView, Looks, PlayerView};
 use zmica_core::pilot::{View, bot_name};
 use zmica_core::ranking::Name;
@@ -80,6 +85,9 @@ impl HttpBot {
             ..ArenaSnake::new(view.snake.cells())
         };
         let mut position = Position::new(view.board.clone(), vec![snake], view.foods.to_vec());
+        if view.board.edges() == Edges::Solid {
+            position.rules = RuleSet::SOLO;
+        }
         position.turn = u32::try_from(view.step).unwrap_or(u32::MAX);
         let looks = Some(Arc::clone(&self.looks));
         let players = vec![PlayerView { looks, ..PlayerView::new(self.name.clone()) }];

@@ -131,6 +131,7 @@ fn ending(game: &Played, seat: usize, outcome: Option<Outcome>) -> String {
         (_, Some(Outcome::TimeUp)) => "The time was up",
         (SeatEnding::Died | SeatEnding::Out(Cause::Wall), _) => "Your snake ran into a wall",
         (SeatEnding::Out(Cause::Starved), _) => "Your snake starved",
+        (SeatEnding::Out(Cause::Hazard), _) => "Your snake lost its health to hazards",
         (SeatEnding::Out(Cause::OtherBody), _) => "Your snake ran into the other snake",
         (SeatEnding::Out(Cause::HeadOn), _) => {
             "Your snake met the other head-on, and was not the longer"

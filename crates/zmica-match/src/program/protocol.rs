@@ -115,6 +115,11 @@ struct ArenaQuestion<'a> {
     health: u8,
     foods: Vec<[u32; 2]>,
     others: Vec<OtherSnake<'a>>,
+    rules: &'static str,
+    map: &'a str,
+    hazards: Vec<[u32; 2]>,
+    hazard_damage: i32,
+    shrink_every: Option<u32>,
 }
 
 #[derive(Serialize)]
@@ -131,6 +136,11 @@ fn arena_question(view: &ArenaView, me: usize) -> Vec<u8> {
     let others = || position.living().filter(|&(seat, _)| seat != me);
     let mut walls: Vec<Cell> = others().flat_map(|(_, other)| &other.body).copied().collect();
     walls.dedup();
+    // So that a bot which knows nothing of hazards keeps off those that would kill it.
+    let is_deadly = |&cell: &Cell| {
+        position.damage_on(cell) > 0 && position.damage_on(cell) >= i32::from(snake.health) - 1
+    };
+    walls.extend(position.hazards.iter().map(|(cell, _)| cell).filter(is_deadly));
     let nearest = position.food.iter().min_by_key(|&&to| position.board.distance(snake.head(), to));
     // With no food on the board, its own tail is the safest thing to head for.
     let food = nearest.or(snake.body.back()).copied().unwrap_or(snake.head());
@@ -145,6 +155,11 @@ fn arena_question(view: &ArenaView, me: usize) -> Vec<u8> {
         health: snake.health,
         foods: position.food.iter().copied().map(pair).collect(),
         others: others().map(describe).collect(),
+        rules: position.rules.name(),
+        map: position.map.name(),
+        hazards: position.hazards.listed().map(pair).collect(),
+        hazard_damage: position.hazard_rule.damage,
+        shrink_every: position.shrinks().then_some(position.hazard_rule.shrink_every),
     })
 }
 

@@ -25,7 +25,8 @@ pub(super) async fn play(
     core: &CoreLoan,
 ) -> Played {
     let sides = vec![Side::default(); players.len()];
-    let mut played = Played { fixture, turns: 0, moves: Vec::new(), sides };
+    let mut played =
+        Played { fixture, turns: 0, moves: Vec::new(), sides, timeout: runner.arena_timeout };
     match &played.fixture.contest {
         Contest::Solo(setup) => {
             play_out(Game::new(setup.clone()), &mut played, players, runner, core).await;
@@ -85,6 +86,12 @@ async fn play_out(
         for (seat, answer) in answers.iter_mut().enumerate() {
             let Some(TimedAnswer { direction, shout, latency }) = answer.take() else { continue };
             let side = &mut played.sides[seat];
+            if runner.keeps_moves
+                && players[seat].is_waited_for()
+                && !played.fixture.contest.is_solo()
+            {
+                side.remarks.push(latency, &shout);
+            }
             if let Some(time) = latency {
                 side.thinking.add(ThinkingTime { time, answers: 1 });
                 game.overhear(seat, time, shout);

@@ -120,6 +120,9 @@ impl Playable for ArenaGame {
     fn result(&self, seat: usize) -> SeatResult {
         let (snake, place) = (&self.view.position.snakes[seat], self.view.position.place(seat));
         let (verdict, ending) = match snake.out {
+            None if self.is_over() && self.view.position.winner().is_none() => {
+                (Verdict::Drawn, SeatEnding::Stalled)
+            }
             None => (Verdict::Won, SeatEnding::Won),
             Some(out) if place == 1 => (Verdict::Drawn, SeatEnding::Out(out.cause)),
             Some(out) => (Verdict::Lost, SeatEnding::Out(out.cause)),

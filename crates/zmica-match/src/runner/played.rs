@@ -8,7 +8,7 @@ use chrono::{DateTime, Utc};
 use crate::{BotFault, Seat, TimeoutFlag};
 use zmica_core::game::arena::{ArenaSetup, Cause};
 use zmica_core::game::{Board, Direction, Edges, Score, Setup};
-use zmica_core::replay::{Replay, Round};
+use zmica_core::replay::{Remarks, Replay, Round};
 
 /// Everything that decides a game apart from the moves.
 #[derive(Clone, Debug)]
@@ -57,6 +57,9 @@ impl Contest {
         if board.edges() == Edges::Wrap {
             place += " with wrapping edges";
         }
+        if let Contest::Arena(setup) = self {
+            place.extend(setup.way().map(|way| format!(", {way}")));
+        }
         if let Contest::Solo(setup) = self {
             let mode = setup.mode().title();
             place.extend(setup.speed().map(|speed| format!(", {mode} at speed {speed}")));
@@ -88,6 +91,8 @@ pub struct Played {
     pub moves: Vec<Direction>,
     /// One for each seat.
     pub sides: Vec<Side>,
+    /// For an answer in the arena.
+    pub timeout: Duration,
 }
 
 impl Played {
@@ -98,12 +103,25 @@ impl Played {
             Contest::Solo(setup) => {
                 Replay::of_bot(seats[0].name.clone(), setup.clone(), &self.moves, now)?.to_json()
             }
-            Contest::Arena(setup) => {
-                let mut round = Round::new(setup.clone(), seats.iter().map(Seat::on_record), now);
-                self.moves.chunks(seats.len()).for_each(|turn| round.push(turn));
-                round.to_json()
-            }
+            Contest::Arena(setup) => self.round_on(setup, now).to_json(),
         })
+    }
+
+    /// `None` for a game of one snake.
+    pub fn round(&self, now: DateTime<Utc>) -> Option<Round> {
+        let Contest::Arena(setup) = &self.fixture.contest else { return None };
+        Some(self.round_on(setup, now))
+    }
+
+    fn round_on(&self, setup: &ArenaSetup, now: DateTime<Utc>) -> Round {
+        let seats = &self.fixture.seats;
+        let mut round = Round::new(setup.clone(), seats.iter().map(Seat::on_record), now);
+        round.timeout = self.timeout;
+        self.moves.chunks(seats.len()).for_each(|turn| round.push(turn));
+        for ((player, seat), side) in round.players.iter_mut().zip(seats).zip(&self.sides) {
+            (player.looks, player.remarks) = (seat.view().looks, side.remarks.clone());
+        }
+        round
     }
 }
 
@@ -120,6 +138,8 @@ pub struct Side {
     pub forfeit: Option<BotFault>,
     /// The end of a program's standard error, safe to show.
     pub error_output: String,
+    /// Of a bot in the arena, if the runner keeps the moves.
+    pub remarks: Remarks,
 }
 
 impl Side {

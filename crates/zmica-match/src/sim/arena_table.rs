@@ -10,12 +10,13 @@ use zmica_core::game::arena::Cause;
 use zmica_core::text::{aligned, counted, thousands};
 
 /// Each with its heading, and what that means.
-const CAUSES: [(Cause, &str, &str); 5] = [
+const CAUSES: [(Cause, &str, &str); 6] = [
     (Cause::Starved, "food", "no food"),
     (Cause::Wall, "wall", "the wall"),
     (Cause::OwnBody, "self", "its own body"),
     (Cause::OtherBody, "body", "another's body"),
     (Cause::HeadOn, "head", "another's head"),
+    (Cause::Hazard, "hazard", "hazards"),
 ];
 
 impl Comparison {

@@ -21,7 +21,7 @@ pub struct GameLine {
 
 impl GameLine {
     pub fn of(played: &Played, has_trace: bool) -> GameLine {
-        let (Played { fixture, turns, sides, moves }, side) = (played, &played.sides[0]);
+        let (Played { fixture, turns, sides, moves, .. }, side) = (played, &played.sides[0]);
         let seed = ("seed", fixture.contest.seed().into());
         if let Contest::Solo(setup) = &fixture.contest {
             let mut game = vec![

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use super::RuleSet;
+use super::{ArenaMap, HazardRule, Hazards, RuleSet};
 use crate::game::{Board, Cell, Direction};
 
 /// Why a snake is out.
@@ -13,6 +13,7 @@ pub enum Cause {
     OwnBody,
     OtherBody,
     HeadOn,
+    Hazard,
 }
 
 impl Cause {
@@ -24,6 +25,7 @@ impl Cause {
             Cause::OwnBody => "snake-self-collision",
             Cause::OtherBody => "snake-collision",
             Cause::HeadOn => "head-collision",
+            Cause::Hazard => "hazard",
         }
     }
 }
@@ -60,6 +62,15 @@ impl ArenaSnake {
         self.body[0]
     }
 
+    pub fn tail(&self) -> Cell {
+        self.body[self.length() - 1]
+    }
+
+    /// Whether its tail stays where it is in the next turn.
+    pub fn is_growing(&self) -> bool {
+        self.body.iter().nth_back(1) == Some(&self.tail())
+    }
+
     pub fn length(&self) -> usize {
         self.body.len()
     }
@@ -72,19 +83,37 @@ impl ArenaSnake {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Position {
     pub rules: RuleSet,
-    /// It has no walls inside.
+    pub map: ArenaMap,
+    pub hazard_rule: HazardRule,
+    /// It has no walls inside: those of a maze are hazards.
     pub board: Board,
     /// The turns played so far.
     pub turn: u32,
     pub food: Vec<Cell>,
+    pub hazards: Hazards,
+    /// On a map with trails, the hazards that the tails leave in the next turn.
+    pub trails: Hazards,
     /// In the order of the seats. A snake that is out keeps its place, and lies where it ended.
     pub snakes: Vec<ArenaSnake>,
 }
 
 impl Position {
+    /// Only hazards that heal can make a round this long. It ends there.
+    pub const MOST_TURNS: u32 = 1_000_000;
+
     /// Before the first turn, under the standard rules for the board's edges.
     pub fn new(board: Board, snakes: Vec<ArenaSnake>, food: Vec<Cell>) -> Position {
-        Position { rules: RuleSet::standard(board.edges()), board, turn: 0, food, snakes }
+        Position {
+            rules: RuleSet::standard(board.edges()),
+            map: ArenaMap::STANDARD,
+            hazard_rule: HazardRule::BATTLESNAKE,
+            board,
+            turn: 0,
+            food,
+            hazards: Hazards::default(),
+            trails: Hazards::default(),
+            snakes,
+        }
     }
 
     /// Each with the number of its seat.
@@ -92,13 +121,30 @@ impl Position {
         self.snakes.iter().enumerate().filter(|(_, snake)| snake.is_alive())
     }
 
+    /// The round goes on while more snakes than this live. A snake alone plays until it is out.
+    pub fn survivors(&self) -> usize {
+        self.rules.0.survivors.min(self.snakes.len().saturating_sub(1))
+    }
+
+    /// Whether hazards close in from the sides.
+    pub fn shrinks(&self) -> bool {
+        self.rules.0.shrinks || self.map.facts.shrinks
+    }
+
+    /// The health that hazards take from a head that comes to `cell`. Food shields it.
+    pub fn damage_on(&self, cell: Cell) -> i32 {
+        let stack = if self.food.contains(&cell) { 0 } else { self.hazards.on(cell) };
+        self.hazard_rule.damage.saturating_mul(stack.try_into().unwrap_or(i32::MAX))
+    }
+
     pub fn is_over(&self) -> bool {
-        self.living().count() <= self.rules.0.survivors
+        self.living().count() <= self.survivors() || self.turn == Position::MOST_TURNS
     }
 
     /// The seat of the last snake alive. `None` in a draw, and while the round goes on.
     pub fn winner(&self) -> Option<usize> {
-        self.living().next().map(|(seat, _)| seat).filter(|_| self.is_over())
+        let (seat, _) = self.living().next()?;
+        (self.is_over() && self.living().count() == 1).then_some(seat)
     }
 
     /// From 1. Snakes that went out in the same turn share a place.
@@ -114,7 +160,7 @@ impl Position {
         {
             snake.heading = way;
         }
-        for stage in self.rules.0.stages {
+        for stage in self.rules.0.stages.iter().chain(self.map.facts.stages) {
             stage(self);
         }
     }

@@ -1,29 +1,49 @@
 //! Where the snakes and the first food lie.
 
 use super::{ArenaSetup, ArenaSnake, Position, food};
-use crate::game::{Cell, Dice};
+use crate::game::{Board, Cell, Dice};
 
 const START_LENGTH: usize = 3;
 /// A smaller square has no room for the eight places.
 const SMALLEST_SQUARE: u32 = 7;
+/// A square smaller than this has food beside the heads only for a few snakes.
+const SMALLEST_ROOMY_SQUARE: u32 = 11;
+const MOST_FED_WITHOUT_ROOM: usize = 4;
 
 pub(super) fn position(setup: &ArenaSetup, dice: &mut Dice) -> Position {
     let size = setup.board.size();
-    let side = Some(size.width()).filter(|&side| side == size.height() && side >= SMALLEST_SQUARE);
+    let is_open_square = size.width() == size.height() && setup.map.level().is_none();
+    let side = Some(size.width()).filter(|&side| is_open_square && side >= SMALLEST_SQUARE);
     let mut heads = match side {
         Some(side) => fixed_places(side, dice),
-        // Heads on one colour of the chequer can meet, and so all have the same chances.
-        None => shuffled(size.cells().filter(|cell| (cell.x + cell.y) % 2 == 0).collect(), dice),
+        None => shuffled(free_places(&setup.floor).collect(), dice),
     };
     heads.truncate(setup.snakes);
     let snakes = heads.iter().map(|&head| ArenaSnake::new([head; START_LENGTH])).collect();
-    let mut position =
-        Position { rules: setup.rules, ..Position::new(setup.board.clone(), snakes, Vec::new()) };
+    let mut position = Position {
+        rules: setup.rules,
+        map: setup.map.clone(),
+        hazard_rule: setup.hazard_rule,
+        hazards: setup.floor.walls().collect(),
+        ..Position::new(setup.board.clone(), snakes, Vec::new())
+    };
     match side {
-        Some(side) => position.food = first_food(&heads, side, dice),
-        None => food::scatter(setup.snakes, &mut position, dice),
+        _ if !setup.map.facts.has_food => {}
+        Some(side) => {
+            let is_crowded = side < SMALLEST_ROOMY_SQUARE
+                && heads.len() > MOST_FED_WITHOUT_ROOM
+                && setup.version >= ArenaSetup::OFFICIAL_FOOD;
+            position.food = first_food(if is_crowded { &[] } else { &heads }, side, dice);
+        }
+        None => food::scatter(setup.snakes, &mut position, &setup.floor, dice),
     }
+    setup.rules.0.opening.iter().for_each(|stage| stage(&mut position));
     position
+}
+
+/// Heads on one colour of the chequer can meet, and so all have the same chances.
+pub(super) fn free_places(floor: &Board) -> impl Iterator<Item = Cell> + '_ {
+    floor.food_cells().filter(|cell| (cell.x + cell.y) % 2 == 0)
 }
 
 /// The corners and the middles of the sides, one cell in. A coin says which four come first.

@@ -9,7 +9,7 @@ pub use roster::ArenaPilot;
 use std::sync::Arc;
 use std::time::Duration;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::game::Direction;
 use crate::game::arena::{FoodRule, Position};
@@ -34,6 +34,11 @@ pub struct ArenaView {
     pub round_id: u64,
 }
 
+impl ArenaView {
+    /// Battlesnake's.
+    pub const USUAL_TIMEOUT: Duration = Duration::from_millis(500);
+}
+
 #[derive(Clone, Debug)]
 pub struct PlayerView {
     pub name: Name,
@@ -44,8 +49,8 @@ pub struct PlayerView {
     pub looks: Option<Arc<Looks>>,
 }
 
-/// How a bot asks to be drawn. It is only handed on to the bots.
-#[derive(Debug, Serialize)]
+/// How a bot asks to be drawn.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Looks {
     pub color: String,
     pub head: String,

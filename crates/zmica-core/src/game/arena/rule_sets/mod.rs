@@ -1,5 +1,8 @@
 //! The arena's rule sets. Each is one file with a list of stages, and one line in [`RuleSet::ALL`].
 
+mod constrictor;
+pub(super) mod royale;
+mod solo;
 mod standard;
 mod wrapped;
 
@@ -8,13 +11,13 @@ use std::str::FromStr;
 
 use anyhow::{Context, Result};
 
-use super::{ArenaSetup, Position};
-use crate::game::{Dice, Edges};
+use super::{Arena, Position};
+use crate::game::Edges;
 
 /// A part of a turn that follows from the position and the snakes' headings alone.
-type Stage = fn(&mut Position);
+pub(super) type Stage = fn(&mut Position);
 /// A part of a turn that no player can foresee.
-type ChanceStage = fn(&mut Position, &ArenaSetup, &mut Dice);
+pub(super) type ChanceStage = fn(&mut Arena);
 
 #[derive(Clone, Copy)]
 pub struct RuleSet(pub(super) &'static RuleSetFacts);
@@ -25,13 +28,27 @@ pub(super) struct RuleSetFacts {
     edges: Edges,
     /// A round goes on while more snakes than this live.
     pub(super) survivors: usize,
+    always_grows: bool,
+    pub(super) shrinks: bool,
+    /// Before the first turn.
+    pub(super) opening: &'static [Stage],
     pub(super) stages: &'static [Stage],
     /// They come after the others.
     pub(super) chance_stages: &'static [ChanceStage],
 }
 
 impl RuleSet {
-    pub const ALL: &[RuleSet] = &[RuleSet(&standard::RULES), RuleSet(&wrapped::RULES)];
+    pub const ALL: &[RuleSet] = &[
+        RuleSet(&standard::RULES),
+        RuleSet::SOLO,
+        RuleSet::ROYALE,
+        RuleSet::CONSTRICTOR,
+        RuleSet(&wrapped::RULES),
+        RuleSet(&constrictor::WRAPPED),
+    ];
+    pub const SOLO: RuleSet = RuleSet(&solo::RULES);
+    pub const ROYALE: RuleSet = RuleSet(&royale::RULES);
+    pub const CONSTRICTOR: RuleSet = RuleSet(&constrictor::RULES);
 
     /// The standard rules on a board with these edges.
     pub const fn standard(edges: Edges) -> RuleSet {
@@ -47,6 +64,11 @@ impl RuleSet {
 
     pub fn edges(self) -> Edges {
         self.0.edges
+    }
+
+    /// Whether every snake grows on every turn, with full health.
+    pub fn always_grows(self) -> bool {
+        self.0.always_grows
     }
 }
 

@@ -2,14 +2,17 @@
 
 use super::RuleSetFacts;
 use crate::game::Edges;
-use crate::game::arena::{ArenaSnake, Cause, Elimination, Position, food};
+use crate::game::arena::{ArenaSnake, Cause, Elimination, Position};
 
 pub(super) const RULES: RuleSetFacts = RuleSetFacts {
     name: "standard",
     edges: Edges::Solid,
     survivors: 1,
-    stages: &[lose_health, advance, feed, starve, collide],
-    chance_stages: &[food::serve],
+    always_grows: false,
+    shrinks: false,
+    opening: &[],
+    stages: &[lose_health, advance, hurt, feed, starve, collide],
+    chance_stages: &[],
 };
 
 pub(super) fn lose_health(position: &mut Position) {
@@ -31,13 +34,29 @@ pub(super) fn advance(Position { board, turn, snakes, .. }: &mut Position) {
     }
 }
 
+pub(super) fn hurt(position: &mut Position) {
+    for seat in 0..position.snakes.len() {
+        let head = position.snakes[seat].head();
+        let is_exposed = position.hazards.on(head) > 0 && !position.food.contains(&head);
+        if is_exposed && position.snakes[seat].is_alive() {
+            let (damage, snake) = (position.damage_on(head), &mut position.snakes[seat]);
+            let left = i32::from(snake.health).saturating_sub(damage);
+            snake.health = left.clamp(0, ArenaSnake::FULL_HEALTH.into()) as u8;
+            if snake.health == 0 {
+                snake.out =
+                    Some(Elimination { cause: Cause::Hazard, by: None, turn: position.turn });
+            }
+        }
+    }
+}
+
 /// Several snakes can eat the same food.
 pub(super) fn feed(Position { food, snakes, .. }: &mut Position) {
     food.retain(|&food| {
         let mut is_left = true;
         for snake in snakes.iter_mut().filter(|snake| snake.is_alive() && snake.head() == food) {
             snake.health = ArenaSnake::FULL_HEALTH;
-            snake.body.extend(snake.body.back().copied());
+            snake.body.push_back(snake.tail());
             is_left = false;
         }
         is_left
