@@ -4,6 +4,7 @@ mod duelist;
 mod gentle;
 mod roster;
 
+pub use duelist::{MoveVerdict, judge_moves};
 pub use roster::ArenaPilot;
 
 use std::sync::Arc;

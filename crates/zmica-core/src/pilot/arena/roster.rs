@@ -12,15 +12,32 @@ pub struct ArenaPilot {
     pub name: &'static str,
     /// How hard it is to beat, in a word.
     pub strength: &'static str,
+    /// Its fixed mark on a ladder. `docs/developing/duelist.md` says how to measure it.
+    pub ladder_rating: Option<u32>,
     make: fn() -> Box<dyn Contender>,
 }
 
 impl ArenaPilot {
     /// From the gentlest up.
     pub const ALL: &[ArenaPilot] = &[
-        ArenaPilot { name: "greedy", strength: "easy", make: || Box::new(ArenaGreedy) },
-        ArenaPilot { name: "cautious", strength: "fair", make: || Box::new(ArenaCautious) },
-        ArenaPilot { name: "duelist", strength: "hard", make: || Box::new(Duelist::default()) },
+        ArenaPilot {
+            name: "greedy",
+            strength: "easy",
+            ladder_rating: Some(1280),
+            make: || Box::new(ArenaGreedy),
+        },
+        ArenaPilot {
+            name: "cautious",
+            strength: "fair",
+            ladder_rating: Some(1500),
+            make: || Box::new(ArenaCautious),
+        },
+        ArenaPilot {
+            name: "duelist",
+            strength: "hard",
+            ladder_rating: Some(2400),
+            make: || Box::new(Duelist::default()),
+        },
     ];
 
     pub fn make(self) -> Box<dyn Contender> {

@@ -5,6 +5,7 @@
 
 use std::cmp::Reverse;
 
+use super::MoveVerdict;
 use super::cell_bits::CellBits;
 use super::score::score;
 use super::simulator::{MOST_SNAKES, MOST_TURNS, Moves, SimulatedState, Simulator};
@@ -18,12 +19,14 @@ const DRAW: i32 = -WIN / 2;
 /// Each rival whose every move is tried triples the work of a turn.
 const MOST_RIVALS_TRIED: usize = 2;
 
-/// The best move for the seat `me` that can be found in `budget` positions.
+/// The best move for the seat `me` that can be found in `budget` positions, and its outcome. With
+/// `only`, no other first move is tried.
 pub(super) fn best_move<const WORDS: usize>(
     position: &Position,
     me: usize,
+    only: Option<Direction>,
     budget: u32,
-) -> Direction {
+) -> (Direction, MoveVerdict) {
     let (simulator, state) = Simulator::<WORDS>::new(position, me);
     let merits = vec![[0; 4]; simulator.grid.area() * state.snakes().len()];
     let mut search = DuelSearch {
@@ -32,10 +35,19 @@ pub(super) fn best_move<const WORDS: usize>(
         depth: 0,
         is_tried: [false; MOST_SNAKES],
         merits,
+        only,
         best: position.snakes[me].heading,
     };
-    search.deepen(&state);
-    search.best
+    let value = search.deepen(&state);
+    let verdict = match value {
+        _ if (DRAW..=DRAW + MOST_TURNS as i32).contains(&value) => {
+            MoveVerdict::Draws { turns: value.abs_diff(DRAW) }
+        }
+        _ if value.abs() < WIN - MOST_TURNS as i32 => MoveVerdict::Open { score: value / 6 },
+        ..0 => MoveVerdict::Loses { turns: value.abs_diff(-WIN) },
+        _ => MoveVerdict::Wins { turns: value.abs_diff(WIN) },
+    };
+    (search.best, verdict)
 }
 
 /// The scores that still matter. The duelist is sure of `alpha` elsewhere, its rivals of `beta`.
@@ -64,17 +76,19 @@ struct DuelSearch<const WORDS: usize> {
     /// For each snake on each cell, how well each move has done so far. Trying the best move
     /// first is what lets alpha-beta skip the others.
     merits: Vec<[u32; 4]>,
+    only: Option<Direction>,
     best: Direction,
 }
 
 impl<const WORDS: usize> DuelSearch<WORDS> {
-    fn deepen(&mut self, state: &SimulatedState<WORDS>) {
+    fn deepen(&mut self, state: &SimulatedState<WORDS>) -> i32 {
         let distance = |index: usize| {
             self.simulator.grid.distance(state.me().head, state.snakes()[index].head) as usize
         };
         let mut nearest: Vec<(usize, usize)> =
             (1..state.snakes().len()).map(|index| (distance(index), index)).collect();
         nearest.sort_unstable();
+        let mut known = 0;
         for depth in 1..=MOST_TURNS {
             self.depth = depth;
             for (rank, &(distance, index)) in nearest.iter().enumerate() {
@@ -83,10 +97,11 @@ impl<const WORDS: usize> DuelSearch<WORDS> {
                     rank == 0 || distance <= 2 || (could_meet && rank < MOST_RIVALS_TRIED);
             }
             match self.my_choice(state, 1, ScoreWindow { alpha: -WIN, beta: WIN }) {
-                Some(value) if value.abs() < WIN - MOST_TURNS as i32 => {}
-                _ => break,
+                Some(value) if value.abs() < WIN - MOST_TURNS as i32 => known = value,
+                value => return value.unwrap_or(known),
             }
         }
+        known
     }
 
     /// The value of the duelist's best move. This and the next two give `None` once the budget
@@ -99,7 +114,10 @@ impl<const WORDS: usize> DuelSearch<WORDS> {
     ) -> Option<i32> {
         let open = self.simulator.open_cells(state);
         let mut turn = Turn { state, open, number, moves: [Direction::Up; MOST_SNAKES] };
-        let (mut ways, count) = self.ways(&turn, 0);
+        let (mut ways, count) = match self.only.filter(|_| number == 1) {
+            Some(way) => ([way; 4], 1),
+            None => self.ways(&turn, 0),
+        };
         if number == 1 {
             // With the last best move first, any that overtakes it in an unfinished search is better.
             ways[..count].sort_by_key(|&way| way != self.best);
@@ -167,7 +185,7 @@ impl<const WORDS: usize> DuelSearch<WORDS> {
         match (state.me().is_alive(), has_rivals) {
             (true, false) => Some(win),
             (false, true) => Some(-win),
-            (false, false) => Some(DRAW),
+            (false, false) => Some(DRAW + turn.number as i32),
             (true, true) if turn.number == self.depth => Some(score(&self.simulator, &state)),
             (true, true) => self.my_choice(&state, turn.number + 1, window),
         }

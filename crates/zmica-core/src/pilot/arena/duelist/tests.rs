@@ -189,3 +189,18 @@ fn eight_of_them_survive_their_first_turn_on_boards_of_every_size() {
         assert_eq!(arena.position().living().count(), 8, "on a side of {side}");
     }
 }
+
+#[test]
+fn each_move_is_judged_by_what_the_rival_can_force() {
+    let me: &[_] = &[(2, 0), (2, 1), (1, 1), (0, 1), (0, 2), (0, 3), (0, 4), (0, 5)];
+    let verdicts = judge_moves(&position(&[me, &[(6, 6), (5, 6), (4, 6)]], &[]), 0);
+    let [dead_end, free, wall, neck] = verdicts.map(|(_, verdict)| verdict);
+    assert_eq!(dead_end, MoveVerdict::Loses { turns: 3 });
+    assert!(matches!(free, MoveVerdict::Open { score: 1.. }), "{free:?}");
+    assert_eq!([wall, neck], [MoveVerdict::Loses { turns: 1 }; 2]);
+
+    let me: &[_] = &[(4, 1), (3, 1), (2, 1), (1, 1), (0, 1), (0, 2)];
+    let rival: &[_] = &[(2, 0), (1, 0), (0, 0), (0, 0), (0, 0), (0, 0), (0, 0)];
+    let verdicts = judge_moves(&position(&[me, rival], &[]), 0);
+    assert_eq!(verdicts[Up as usize], (Up, MoveVerdict::Wins { turns: 2 }));
+}
