@@ -92,7 +92,7 @@ pub(super) fn conclusion(test: &SequentialTest, seats: &[Seat], is_json: bool) -
     Ok(format!(
         "\nPairs in which {first} took 0, 0.5, 1, 1.5 and 2 points: \
          {none}, {half}, {level}, {most}, {both}.\n{sentence}.\n\
-         Its lead, with 95% confidence: {}.",
+         Its lead, with about 95% confidence: {}.",
         lead(test)
     ))
 }

@@ -50,7 +50,7 @@ fn the_table_goes_by_player_and_every_game_has_a_replay() {
     let row = |name| ran.stdout.lines().find_map(|line| line.strip_prefix(name)).unwrap();
     assert_eq!(row("a  ")[..24], row("b  ")[..24]);
     assert_contains(&ran.stdout, "a is not better than b by 20 Elo.");
-    assert_contains(&ran.stdout, "+0 Elo (-16 to +16)");
+    assert_contains(&ran.stdout, "+0 Elo (-20 to +20)");
     assert_contains(&ran.failed(3), "better  100 games");
     assert!(home.path("games/seed-50-swapped.json").exists());
 }

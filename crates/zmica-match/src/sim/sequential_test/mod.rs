@@ -14,10 +14,7 @@ use crate::runner::Played;
 
 /// Of calling an equal player better, and of missing one that leads by the Elo that matters.
 const ERROR_RATE: f64 = 0.05;
-/// A lead is in the 95% interval unless it is this much less likely than the likeliest, as a
-/// logarithm. A fixed number of games would need 1.92, but a test stops where luck has just helped.
-const INTERVAL_MISFIT: f64 = 2.4;
-const HALVINGS: usize = 40;
+const HALVINGS: usize = 28;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Decision {
@@ -64,7 +61,7 @@ impl SequentialTest {
 
     /// From -1, where it is not better, to 1, where it is.
     pub fn leaning(&self) -> f64 {
-        (self.evidence / ((1.0 - ERROR_RATE) / ERROR_RATE).ln()).clamp(-1.0, 1.0)
+        (self.evidence / enough_evidence()).clamp(-1.0, 1.0)
     }
 
     pub fn decision(&self) -> Decision {
@@ -83,7 +80,8 @@ impl SequentialTest {
             return [0.0, f64::NEG_INFINITY, f64::INFINITY];
         }
         let share = self.results().map(|(result, count)| result * count).sum::<f64>() / pairs;
-        let fits = |other| self.misfit(other) < INTERVAL_MISFIT;
+        // The usual 1.92 is for a fixed number of games. A test stops where luck has just helped.
+        let fits = |other| self.misfit(other) < enough_evidence();
         [share, edge(share, 0.0, fits), edge(share, 1.0, fits)].map(elo_at)
     }
 
@@ -105,6 +103,10 @@ impl SequentialTest {
         let tilt = edge(-1.0 / (1.0 - share), 1.0 / share, |tilt| slope(tilt) > 0.0);
         self.results().map(|(result, count)| count * factor(tilt, result).ln()).sum()
     }
+}
+
+fn enough_evidence() -> f64 {
+    ((1.0 - ERROR_RATE) / ERROR_RATE).ln()
 }
 
 /// Where `holds` stops holding, on the way from `inside` to `outside`.
