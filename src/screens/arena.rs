@@ -18,6 +18,7 @@ use crate::gameplay::{LiveMatch, MatchPlan, Pace};
 use crate::widgets::{ClickTargets, GameLayout, Styles, Window, key_label};
 use zmica_core::game::Direction;
 use zmica_core::game::arena::ArenaError;
+use zmica_core::playable::ArenaGame;
 use zmica_core::replay::Timeline;
 
 const SECOND_STEERING: &[Action] = &[
@@ -116,7 +117,7 @@ impl ArenaMatch {
 
     fn open_replay(&mut self, _: Action, context: &mut Context) {
         if let Some(live) = self.live() {
-            context.open(Viewer::new(Timeline::new(live.record.clone())));
+            context.open(Viewer::<ArenaGame>::new(Timeline::new(live.record.clone())));
         }
     }
 

@@ -15,7 +15,8 @@ use crate::widgets::{ArenaScene, BoardView, Scale, Scene, Styles, Window};
 use zmica_core::game::{Direction, Size};
 use zmica_core::pilot::arena::ArenaView;
 use zmica_core::pilot::{Forfeit, View};
-use zmica_core::replay::{Replay, Round, Timeline};
+use zmica_core::playable::ArenaGame;
+use zmica_core::replay::{Replay, Timeline};
 use zmica_core::text::{clip, file_name, printable_lines, thousands};
 use zmica_match::{Seat, Sight, Steerer};
 
@@ -48,7 +49,7 @@ pub(crate) struct PostMortem {
 enum ExaminedGame {
     Solo(Box<Timeline>),
     /// With the bot's seat, and one of the views that it was shown.
-    Round(Box<Timeline<Round>>, usize, Arc<ArenaView>),
+    Round(Box<Timeline<ArenaGame>>, usize, Arc<ArenaView>),
 }
 
 impl PostMortem {

@@ -7,6 +7,7 @@ pub mod field;
 pub mod game;
 pub mod league;
 pub mod pilot;
+pub mod playable;
 pub mod ranking;
 pub mod replay;
 #[cfg(any(test, feature = "testing"))]

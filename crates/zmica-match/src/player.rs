@@ -3,33 +3,14 @@
 use std::time::{Duration, Instant};
 
 use zmica_core::game::Direction;
-use zmica_core::pilot::arena::{ArenaView, Contender};
-use zmica_core::pilot::{Forfeit, Mind, Pilot, View};
+use zmica_core::pilot::arena::Contender;
+use zmica_core::pilot::{Forfeit, Mind, Pilot};
+pub use zmica_core::playable::Sight;
 
 use crate::battlesnake::ServerGame;
-use crate::program::{Program, question};
+use crate::program::Program;
 use crate::runner::{CoreLoan, Side};
 use crate::{BotFault, Steerer};
-
-/// What a player is shown before a move.
-#[derive(Clone, Copy, Debug)]
-pub enum Sight<'a> {
-    Solo(View<'a>),
-    /// With its own seat.
-    Arena(&'a ArenaView, usize),
-}
-
-impl Sight<'_> {
-    /// The line that a program is sent, with its line break.
-    pub fn line(self) -> Vec<u8> {
-        question(self)
-    }
-
-    /// The arena tells all its players one limit. Alone, a bot has its `own`.
-    pub(crate) fn timeout(self, own: Duration) -> Duration {
-        if let Sight::Arena(view, _) = self { view.timeout } else { own }
-    }
-}
 
 #[derive(Clone, Debug)]
 pub struct TimedAnswer {

@@ -10,6 +10,7 @@ use zmica_core::pilot::{PilotKind, bot_name};
 use zmica_core::ranking::Name;
 use zmica_core::replay::Steering;
 
+use crate::program::question;
 use crate::{BotCommand, HttpBot, Sight, is_url};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -52,7 +53,7 @@ impl Steerer {
     pub fn question(&self, sight: Sight<'_>) -> Vec<u8> {
         match self {
             Steerer::Server(bot) => bot.question(sight),
-            _ => sight.line(),
+            _ => question(sight),
         }
     }
 

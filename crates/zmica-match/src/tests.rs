@@ -46,7 +46,7 @@ pub(super) fn played(fixture: Fixture, results: &[(Verdict, u32)]) -> Played {
 }
 
 fn question(view: &ArenaView) -> Value {
-    serde_json::from_slice(&Sight::Arena(view, 0).line()).unwrap()
+    serde_json::from_slice(&crate::program::question(Sight::Arena(view, 0))).unwrap()
 }
 
 #[test]

@@ -14,7 +14,7 @@ use crate::sql::params;
 use crate::{PersonId, Store, challenges, head_to_head, rounds};
 use zmica_core::league::GameOrigin;
 use zmica_core::ranking::Name;
-use zmica_core::replay::{Recording, Replay, Round, Steering};
+use zmica_core::replay::{Replay, Round, Steering};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum PlayedGame {

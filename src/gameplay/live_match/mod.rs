@@ -20,7 +20,7 @@ use zmica_core::game::Speed;
 use zmica_core::game::arena::{Arena, ArenaError, ArenaSetup, Position};
 use zmica_core::pilot::arena::{ArenaPilot, ArenaView};
 use zmica_core::pilot::tell_apart;
-use zmica_core::replay::{Recording, Round, Steering};
+use zmica_core::replay::{Round, Steering};
 use zmica_match::{Seat, Steerer};
 
 /// The time between two ticks, outside of play.

@@ -256,7 +256,7 @@ impl Play {
 
     fn open_replay(&mut self, _: Action, context: &mut Context) {
         if let Some(replay) = self.run.replay(context) {
-            context.open(Viewer::new(Timeline::new(replay)));
+            context.open(Viewer::new(<Timeline>::new(replay)));
         }
     }
 

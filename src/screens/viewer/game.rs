@@ -7,25 +7,21 @@ use super::{Viewable, Viewer};
 use crate::app::Context;
 use crate::gameplay::{GamePlan, Run, verdict};
 use crate::widgets::{BoardView, Fact, Panel, Scale, Scene, Styles};
-use zmica_core::game::{Game, Setup, Size, Speed};
+use zmica_core::game::{Game, Setup, Speed};
 use zmica_core::league::TableId;
 use zmica_core::replay::{Ending, Replay, Steering, Timeline};
 use zmica_core::text::{seconds, thousands};
 
-impl Viewable for Replay {
+impl Viewable for Game {
     const TAKE_OVER: Option<fn(&mut Timeline, &mut Context)> = Some(take_over);
     const ABOUT: &str = "Taking over starts an unranked game from the moment shown.";
 
-    fn speed(&self) -> Speed {
-        self.speed
+    fn speed(replay: &Replay) -> Speed {
+        replay.speed
     }
 
-    fn setup(&self) -> Option<&Setup> {
-        Some(&self.setup)
-    }
-
-    fn size(game: &Game) -> Size {
-        game.board().size()
+    fn setup(replay: &Replay) -> Option<&Setup> {
+        Some(&replay.setup)
     }
 
     fn board<'a>(timeline: &Timeline, scale: Scale, context: &'a Context) -> BoardView<'a> {
@@ -59,7 +55,7 @@ impl Viewable for Replay {
     }
 }
 
-impl Viewer<Replay> {
+impl Viewer<Game> {
     /// Opens a stored game, unless it is somebody else's run of a day that is not over.
     pub(crate) fn open(timeline: Timeline, context: &mut Context) {
         let Replay { setup, name, steering, .. } = timeline.replay();

@@ -14,24 +14,23 @@ use crate::app::{Binding, Context, Keys, Screen};
 use crate::config::Action;
 use crate::gameplay::Pace;
 use crate::widgets::{BoardView, Fact, GameLayout, Panel, Scale, Styles, Window, charts};
-use zmica_core::game::{Setup, Size, Speed};
-use zmica_core::replay::{AnyReplay, Recording, Timeline};
+use zmica_core::game::{Game, Setup, Speed};
+use zmica_core::playable::{ArenaGame, Playable};
+use zmica_core::replay::{AnyReplay, Timeline};
 use zmica_core::text::thousands;
 
 /// Left and right move by one of so many parts of the game, and the page keys by five.
 const PARTS: usize = 50;
 
-/// What the viewer needs to know of a kind of recording.
-pub(crate) trait Viewable: Recording + Sized + Send + 'static {
+/// How a kind of game is shown.
+pub(crate) trait Viewable: Playable {
     /// Starts a game from the moment shown, if this kind allows that.
     const TAKE_OVER: Option<fn(&mut Timeline<Self>, &mut Context)>;
     const ABOUT: &str;
 
-    fn speed(&self) -> Speed;
+    fn speed(record: &Self::Record) -> Speed;
 
-    fn setup(&self) -> Option<&Setup>;
-
-    fn size(game: &Self::Game) -> Size;
+    fn setup(record: &Self::Record) -> Option<&Setup>;
 
     fn board<'a>(timeline: &Timeline<Self>, scale: Scale, context: &'a Context) -> BoardView<'a>;
 
@@ -43,24 +42,23 @@ pub(crate) trait Viewable: Recording + Sized + Send + 'static {
 
 pub(crate) fn viewer_of(replay: AnyReplay) -> Box<dyn Screen> {
     match replay {
-        AnyReplay::Solo(game) => Box::new(Viewer::new(Timeline::new(game))),
-        AnyReplay::Round(round) => Box::new(Viewer::new(Timeline::new(round))),
+        AnyReplay::Solo(game) => Box::new(Viewer::<Game>::new(Timeline::new(game))),
+        AnyReplay::Round(round) => Box::new(Viewer::<ArenaGame>::new(Timeline::new(round))),
     }
 }
 
-pub(crate) struct Viewer<R: Viewable> {
-    timeline: Timeline<R>,
+pub(crate) struct Viewer<G: Viewable> {
+    timeline: Timeline<G>,
     pace: Pace,
     is_paused: bool,
     /// Where the progress bar was drawn, without its label.
     bar: Rect,
 }
 
-impl<R: Viewable> Viewer<R> {
-    pub(crate) fn new(timeline: Timeline<R>) -> Viewer<R> {
-        let replay = timeline.replay();
+impl<G: Viewable> Viewer<G> {
+    pub(crate) fn new(timeline: Timeline<G>) -> Viewer<G> {
         Viewer {
-            pace: replay.speed().into(),
+            pace: G::speed(timeline.replay()).into(),
             is_paused: timeline.len() == 0,
             bar: Rect::ZERO,
             timeline,
@@ -106,13 +104,13 @@ impl<R: Viewable> Viewer<R> {
     }
 
     fn take_over(&mut self, _: Action, context: &mut Context) {
-        if let Some(take_over) = R::TAKE_OVER {
+        if let Some(take_over) = G::TAKE_OVER {
             take_over(&mut self.timeline, context);
         }
     }
 
     fn banner(&self, styles: &Styles) -> Option<Span<'static>> {
-        let words = match R::verdict(&self.timeline, styles) {
+        let words = match G::verdict(&self.timeline, styles) {
             Some(verdict) => return Some(verdict),
             None if self.is_at_end() => "The game was left here",
             None if self.is_paused => "Paused",
@@ -122,7 +120,7 @@ impl<R: Viewable> Viewer<R> {
     }
 }
 
-impl<R: Viewable> Keys for Viewer<R> {
+impl<G: Viewable> Keys for Viewer<G> {
     fn bindings(&self) -> Vec<Binding<Self>> {
         let pause = if self.is_paused { "go on" } else { "pause" };
         vec![
@@ -132,7 +130,7 @@ impl<R: Viewable> Keys for Viewer<R> {
             Binding::new(&[Action::StepBack, Action::Step], "step", Viewer::step),
             Binding::new(Pace::KEYS, "speed", |viewer, action, _| viewer.pace.adjust(action)),
             Binding::new(&[Action::Autopilot], "take over", Viewer::take_over)
-                .when(R::TAKE_OVER.is_some()),
+                .when(G::TAKE_OVER.is_some()),
             Binding::new(&[Action::PageUp, Action::PageDown], "seek far", Viewer::seek),
             Binding::new(&[Action::First, Action::Last], "start, end", Viewer::seek),
             Binding::new(&[Action::Restart], "from the start", Viewer::restart),
@@ -140,7 +138,7 @@ impl<R: Viewable> Keys for Viewer<R> {
     }
 }
 
-impl<R: Viewable> Screen for Viewer<R> {
+impl<G: Viewable> Screen for Viewer<G> {
     fn tick_period(&self, _: &Context) -> Option<Duration> {
         (!self.is_paused).then(|| self.pace.period())
     }
@@ -164,11 +162,11 @@ impl<R: Viewable> Screen for Viewer<R> {
 
     /// The progress bar takes a row more than the game did, if the board has left none.
     fn needs(&self, context: &Context) -> Window {
-        GameLayout::needs_with(1, R::size(self.timeline.game()), &context.styles.theme)
+        GameLayout::needs_with(1, self.timeline.game().size(), &context.styles.theme)
     }
 
     fn setup(&self) -> Option<&Setup> {
-        self.timeline.replay().setup()
+        G::setup(self.timeline.replay())
     }
 
     fn glides(&self) -> bool {
@@ -176,16 +174,16 @@ impl<R: Viewable> Screen for Viewer<R> {
     }
 
     fn about(&self) -> Vec<String> {
-        vec![R::ABOUT.to_owned()]
+        vec![G::ABOUT.to_owned()]
     }
 
     fn draw(&mut self, frame: &mut Frame<'_>, area: Rect, context: &Context) {
         let (styles, timeline) = (&context.styles, &self.timeline);
         let [above, _] = Layout::vertical([Constraint::Fill(1), Constraint::Length(1)]).areas(area);
-        let layout = GameLayout::new(above, R::size(timeline.game()), &styles.theme);
-        let board = R::board(timeline, layout.scale, context);
+        let layout = GameLayout::new(above, timeline.game().size(), &styles.theme);
+        let board = G::board(timeline, layout.scale, context);
         frame.render_widget(board.banner(self.banner(styles)), layout.board);
-        let mut panel = R::panel(timeline, styles);
+        let mut panel = G::panel(timeline, styles);
         panel.fact(Fact::new("Speed", self.pace));
         frame.render_widget(panel, layout.panel);
 

@@ -5,34 +5,34 @@ use ratatui::text::Span;
 use super::Viewable;
 use crate::app::Context;
 use crate::widgets::{ArenaScene, BoardView, Panel, Scale, SeatFacts, Styles, arena_panel};
-use zmica_core::game::arena::Arena;
-use zmica_core::game::{Setup, Size, Speed};
+use zmica_core::game::{Setup, Speed};
+use zmica_core::playable::ArenaGame;
 use zmica_core::replay::{Round, Timeline};
 
-impl Viewable for Round {
-    const TAKE_OVER: Option<fn(&mut Timeline<Round>, &mut Context)> = None;
+impl Viewable for ArenaGame {
+    const TAKE_OVER: Option<fn(&mut Timeline<ArenaGame>, &mut Context)> = None;
     const ABOUT: &str = "Each head looks the way of its next move.";
 
-    fn speed(&self) -> Speed {
-        self.speed
+    fn speed(round: &Round) -> Speed {
+        round.speed
     }
 
-    fn setup(&self) -> Option<&Setup> {
+    fn setup(_: &Round) -> Option<&Setup> {
         None
     }
 
-    fn size(arena: &Arena) -> Size {
-        arena.position().board.size()
-    }
-
-    fn board<'a>(timeline: &Timeline<Round>, scale: Scale, context: &'a Context) -> BoardView<'a> {
+    fn board<'a>(
+        timeline: &Timeline<ArenaGame>,
+        scale: Scale,
+        context: &'a Context,
+    ) -> BoardView<'a> {
         let facings = timeline.replay().moves_at(timeline.position());
         let scene =
             ArenaScene { position: timeline.game().position(), facings, glide: context.glide };
         BoardView::new(scene, scale, &context.styles)
     }
 
-    fn panel<'a>(timeline: &Timeline<Round>, styles: &'a Styles) -> Panel<'a> {
+    fn panel<'a>(timeline: &Timeline<ArenaGame>, styles: &'a Styles) -> Panel<'a> {
         let round = timeline.replay();
         let heading = format!("Arena, {}", round.played_at.date_naive());
         arena_panel(
@@ -44,7 +44,7 @@ impl Viewable for Round {
         )
     }
 
-    fn verdict(timeline: &Timeline<Round>, styles: &Styles) -> Option<Span<'static>> {
+    fn verdict(timeline: &Timeline<ArenaGame>, styles: &Styles) -> Option<Span<'static>> {
         let position = timeline.game().position();
         position.is_over().then(|| Span::styled(timeline.replay().outcome(position), styles.good))
     }

@@ -15,7 +15,7 @@ pub use envelope::{AnyReplay, MAX_FILE_BYTES};
 pub use fingerprint::Fingerprint;
 pub use remarks::Remarks;
 pub use round::{Round, RoundPlayer, RoundResult};
-pub use timeline::{Recording, Timeline};
+pub use timeline::Timeline;
 
 use std::time::Duration;
 

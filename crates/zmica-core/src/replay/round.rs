@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use chrono::{DateTime, Utc};
 
-use super::{Recording, Remarks, Steering};
+use super::{Remarks, Steering};
 use crate::game::arena::{Arena, ArenaSetup, Position};
 use crate::game::{Direction, Speed};
 use crate::pilot::arena::{ArenaView, Looks, PlayerView};
@@ -163,23 +163,19 @@ impl Round {
             None => "unfinished".to_owned(),
         }
     }
-}
 
-impl Recording for Round {
-    type Game = Arena;
-
-    fn start(&self) -> Arena {
+    pub fn start(&self) -> Arena {
         match &self.listed {
             Some(positions) => Arena::at(&self.setup, positions[0].clone()),
             None => Arena::new(&self.setup),
         }
     }
 
-    fn step_count(&self) -> usize {
+    pub fn step_count(&self) -> usize {
         self.players[0].moves.len()
     }
 
-    fn play_step(&self, index: usize, arena: &mut Arena) {
+    pub fn play_step(&self, index: usize, arena: &mut Arena) {
         match &self.listed {
             Some(positions) => *arena = Arena::at(&self.setup, positions[index + 1].clone()),
             None => arena.play_turn(&self.moves_at(index)),

@@ -10,7 +10,7 @@ use super::envelope::{ARENA, Envelope};
 use super::file::{MazeFile, SteeringWord, steering};
 use super::remarks::RemarksFile;
 use super::round::{Round, RoundPlayer};
-use super::{Recording, Remarks, Steering, turns};
+use super::{Remarks, Steering, turns};
 use crate::game::arena::{ArenaMap, ArenaSetup, FoodRule, HazardRule, Position, RuleSet};
 use crate::pilot::arena::{ArenaView, Looks};
 use crate::text::thousands;

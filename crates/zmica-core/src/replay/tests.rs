@@ -64,7 +64,7 @@ fn seeking_gives_the_game_that_playing_there_would() {
         PilotKind::CAUTIOUS,
         190,
     );
-    let mut timeline = Timeline::new(replay.clone());
+    let mut timeline: Timeline = Timeline::new(replay.clone());
     assert!(timeline.len() > 3000, "it spans several bookmarks");
     for step in [2500, 2499, 0, 1024, 1023, 3000, usize::MAX, 7] {
         timeline.seek(step);

@@ -1,66 +1,37 @@
 //! Any moment of a recording, quickly, in either direction.
 
-use std::fmt::Debug;
-
-use super::Replay;
 use crate::game::Game;
+use crate::playable::Playable;
 
 /// Each bookmark holds a snake, so their number bounds the memory.
 const MAX_BOOKMARKS: usize = 64;
 const MIN_SPACING: usize = 1024;
 
-/// A setup and its steps, from which a game can be played again.
-pub trait Recording {
-    type Game: Clone + Debug + Send;
-
-    fn start(&self) -> Self::Game;
-
-    fn step_count(&self) -> usize;
-
-    fn play_step(&self, index: usize, game: &mut Self::Game);
-}
-
-impl Recording for Replay {
-    type Game = Game;
-
-    fn start(&self) -> Game {
-        Game::new(self.setup.clone())
-    }
-
-    fn step_count(&self) -> usize {
-        self.steps().len()
-    }
-
-    fn play_step(&self, index: usize, game: &mut Game) {
-        game.step(self.steps()[index]);
-    }
-}
-
 /// A recording, and its game as it stood after some number of steps.
 #[derive(Clone, Debug)]
-pub struct Timeline<R: Recording = Replay> {
-    replay: R,
-    game: R::Game,
+pub struct Timeline<G: Playable = Game> {
+    replay: G::Record,
+    game: G,
     position: usize,
     /// The game at every multiple of `spacing` that has been reached so far.
-    bookmarks: Vec<R::Game>,
+    bookmarks: Vec<G>,
     spacing: usize,
 }
 
-impl<R: Recording> Timeline<R> {
+impl<G: Playable> Timeline<G> {
     /// Stands before the first step.
-    pub fn new(replay: R) -> Timeline<R> {
-        let game = replay.start();
-        let spacing = replay.step_count().div_ceil(MAX_BOOKMARKS).max(MIN_SPACING);
+    pub fn new(replay: G::Record) -> Timeline<G> {
+        let game = G::start(&replay);
+        let spacing = G::turns_in(&replay).div_ceil(MAX_BOOKMARKS).max(MIN_SPACING);
         Timeline { replay, bookmarks: vec![game.clone()], game, position: 0, spacing }
     }
 
-    pub fn replay(&self) -> &R {
+    pub fn replay(&self) -> &G::Record {
         &self.replay
     }
 
     /// The game after [`Timeline::position`] steps.
-    pub fn game(&self) -> &R::Game {
+    pub fn game(&self) -> &G {
         &self.game
     }
 
@@ -70,7 +41,7 @@ impl<R: Recording> Timeline<R> {
 
     /// The steps of the whole replay.
     pub fn len(&self) -> usize {
-        self.replay.step_count()
+        G::turns_in(&self.replay)
     }
 
     /// Goes to the moment after `step` steps, or to the end if there are fewer.
@@ -82,7 +53,7 @@ impl<R: Recording> Timeline<R> {
             self.position = nearest * self.spacing;
         }
         while self.position < target {
-            self.replay.play_step(self.position, &mut self.game);
+            self.game.replay_turn(&self.replay, self.position);
             self.position += 1;
             if self.position == self.bookmarks.len() * self.spacing {
                 self.bookmarks.push(self.game.clone());

@@ -56,7 +56,7 @@ fn a_bot_is_told_all_that_a_player_sees() {
     let level = Level::parse("start\n######\n#  @ #\n# #  #\n######\nend", "tiny").unwrap();
     let game = Game::new(Setup::classic(Board::maze(level, Edges::Wrap).unwrap(), 1));
     let food = game.food().unwrap();
-    let line = Sight::Solo(View::of(&game).unwrap()).line();
+    let line = question(Sight::Solo(View::of(&game).unwrap()));
     assert_eq!(
         serde_json::from_slice::<serde_json::Value>(&line).unwrap(),
         serde_json::json!({

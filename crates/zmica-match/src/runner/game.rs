@@ -4,12 +4,13 @@ use std::time::{Duration, Instant};
 
 use futures_util::future::join_all;
 
-use super::playable::{ArenaGame, Playable};
 use super::{Contest, CoreLoan, Fixture, LiveGame, Played, Runner};
 use super::{SeatEnding, Side, ThinkingTime, Verdict};
-use crate::{BotFault, SeatPlayer, TimedAnswer};
+use crate::battlesnake::new_round_id;
+use crate::{BotFault, Seat, SeatPlayer, TimedAnswer};
 use zmica_core::game::{Direction, Game};
 use zmica_core::pilot::bot_name;
+use zmica_core::playable::{ArenaGame, Playable};
 
 /// How often a game that nobody paces shows itself, and looks whether it is to stop.
 const SHOW_PERIOD: Duration = Duration::from_millis(250);
@@ -39,7 +40,8 @@ pub(super) async fn play(
                     seat.name = bot_name(&format!("snake-{number}"));
                 }
             }
-            let game = ArenaGame::new(setup, &seats, runner.arena_timeout);
+            let views = seats.iter().map(Seat::view).collect();
+            let game = ArenaGame::new(setup, views, runner.arena_timeout, new_round_id());
             play_out(game, &mut played, players, runner, core).await;
         }
     }

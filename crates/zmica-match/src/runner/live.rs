@@ -5,10 +5,8 @@ use std::time::Duration;
 
 use tokio::sync::watch;
 
-use super::CoreLoan;
+use super::{CoreLoan, LiveBoard};
 use crate::lock;
-use zmica_core::game::Game;
-use zmica_core::game::arena::Position;
 
 /// How long the end of a game stays on show.
 const ENDING: Duration = Duration::from_secs(1);
@@ -23,12 +21,6 @@ pub struct LiveGame {
     pub turns: u64,
     pub is_over: bool,
     pub board: LiveBoard,
-}
-
-#[derive(Debug)]
-pub enum LiveBoard {
-    Solo(Box<Game>),
-    Arena(Position),
 }
 
 /// One tick of the screen.

@@ -6,11 +6,11 @@
 
 mod game;
 mod live;
-mod playable;
 mod played;
 
-pub use live::{Beat, LiveBoard, LiveGame, LiveGames};
-pub use played::{Contest, Fixture, Played, SeatEnding, SeatResult, Side, ThinkingTime, Verdict};
+pub use live::{Beat, LiveGame, LiveGames};
+pub use played::{Contest, Fixture, Played, Side, ThinkingTime};
+pub use zmica_core::playable::{LiveBoard, SeatEnding, SeatResult, Verdict};
 
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::atomic::{AtomicUsize, Ordering};

@@ -6,8 +6,9 @@ use anyhow::Result;
 use chrono::{DateTime, Utc};
 
 use crate::{BotFault, Seat, TimeoutFlag};
-use zmica_core::game::arena::{ArenaSetup, Cause};
-use zmica_core::game::{Board, Direction, Edges, Score, Setup};
+use zmica_core::game::arena::ArenaSetup;
+use zmica_core::game::{Board, Direction, Edges, Setup};
+use zmica_core::playable::SeatResult;
 use zmica_core::replay::{Remarks, Replay, Round};
 
 /// Everything that decides a game apart from the moves.
@@ -146,53 +147,6 @@ impl Side {
     /// The whole story of its forfeit.
     pub fn reason(&self) -> Option<String> {
         Some(self.forfeit.as_ref()?.explained(TimeoutFlag::BotTimeout, &self.error_output))
-    }
-}
-
-#[derive(Clone, Copy, Debug, Default)]
-pub struct SeatResult {
-    pub verdict: Verdict,
-    pub ending: SeatEnding,
-    /// In the arena, the apples that it ate.
-    pub score: Score,
-    /// From 1. Snakes that went out in the same turn share one.
-    pub place: usize,
-    pub length: usize,
-    /// Of a timed game that was won.
-    pub time: Option<Duration>,
-}
-
-/// Alone, a game is won by filling the board.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Verdict {
-    #[default]
-    Lost,
-    Drawn,
-    Won,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub enum SeatEnding {
-    Won,
-    /// Alone.
-    #[default]
-    Died,
-    Stalled,
-    Forfeit,
-    /// In the arena.
-    Out(Cause),
-}
-
-impl SeatEnding {
-    /// In JSON.
-    pub fn word(self) -> &'static str {
-        match self {
-            SeatEnding::Won => "won",
-            SeatEnding::Died => "died",
-            SeatEnding::Stalled => "stalled",
-            SeatEnding::Forfeit => "forfeit",
-            SeatEnding::Out(cause) => cause.word(),
-        }
     }
 }
 
