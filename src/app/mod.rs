@@ -58,7 +58,7 @@ use crate::widgets::{ClickTargets, Glide, Hint, Remembered, TextField, Window};
 use stack::Stack;
 use zmica_core::league::Calendar;
 use zmica_core::ranking::Name;
-use zmica_core::replay::AnyReplay;
+use zmica_core::replay::{AnyReplay, Round};
 use zmica_match::Steerer;
 use zmica_match::tournament::Tournament;
 
@@ -94,7 +94,12 @@ impl Opening {
             Opening::Watch(plan) => Box::new(Watch::new(plan, context)),
             Opening::Race(plan, pilots) => Box::new(Race::new(plan, *pilots, context)),
             Opening::Screensaver(plan) => Box::new(Screensaver::new(plan, context)),
-            Opening::Replay(replay) => viewer_of(*replay),
+            Opening::Replay(replay) => {
+                if let AnyReplay::Round(Round { caveat: Some(caveat), .. }) = &*replay {
+                    context.notify(format!("Note: {caveat}."));
+                }
+                viewer_of(*replay)
+            }
             Opening::ArenaSetup => Box::new(ArenaSetupScreen::new(context)),
             Opening::Arena(plan) => match ArenaMatch::new(plan, context) {
                 Ok(arena) => Box::new(arena),

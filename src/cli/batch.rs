@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::fmt::Write as _;
 use std::fs::File;
 use std::io::{self, IsTerminal, Seek, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{self, ExitCode};
 use std::sync::{Arc, OnceLock, Weak};
 use std::thread;
@@ -62,6 +62,13 @@ impl RunArgs {
         let threads = self.threads.map_or(usual.threads, usize::from);
         Runner { threads, keeps_moves: self.replays.is_some(), ..usual }
     }
+}
+
+/// Where `--output` puts games, as the official tool would write them.
+#[derive(Clone, Copy)]
+pub(super) enum GameFiles<File, Folder> {
+    One(File),
+    In(Folder),
 }
 
 /// What `sim` and `tournament` play, with any seed.
@@ -148,6 +155,7 @@ pub(super) fn run(
     batches: &[Batch],
     has_trace: bool,
     mut test: Option<SequentialTest>,
+    game_files: Option<GameFiles<&Path, &Path>>,
 ) -> Result<ExitCode> {
     let Batch { contest, games, seats, .. } = &batches[0];
     check_seeds(contest.seed(), batches[0].seeds())?;
@@ -156,9 +164,16 @@ pub(super) fn run(
         args.replays.as_deref().map(|path| outputs.folder("--replays", path)).transpose()?;
     let csv =
         args.csv.as_deref().map(|path| outputs.file("--csv", path, GAMES_SHEET)).transpose()?;
+    let game_files = match game_files {
+        Some(GameFiles::One(path)) => {
+            Some(GameFiles::One(outputs.file("--output", path, OutputKind::GAME)?))
+        }
+        Some(GameFiles::In(path)) => Some(GameFiles::In(outputs.folder("--output", path)?)),
+        None => None,
+    };
     let sheet =
         csv.as_ref().map(|_| Sheet::new(tempfile::tempfile()?)).transpose().context("--csv")?;
-    let mut report = BatchReport { prints_json: args.json, has_trace, replays, sheet };
+    let mut report = BatchReport { prints_json: args.json, has_trace, replays, game_files, sheet };
 
     let (mut comparison, mut curves) = (Comparison::of(contest.clone(), *games), String::new());
     let (mut finished, total) = (0, games * batches.len() as u64);
@@ -225,18 +240,29 @@ struct BatchReport {
     prints_json: bool,
     has_trace: bool,
     replays: Option<OutputFolder>,
+    game_files: Option<GameFiles<OutputFile, OutputFolder>>,
     /// In a temporary file until the end.
     sheet: Option<Sheet<File>>,
 }
 
 impl BatchReport {
     fn add(&mut self, game: &Played) -> Result<()> {
-        if let Some(folder) = &self.replays {
-            let (contest, name) = (&game.fixture.contest, &game.fixture.seats[0].name);
+        let (contest, name) = (&game.fixture.contest, &game.fixture.seats[0].name);
+        let title = || {
             let name = if contest.is_solo() { format!("{name}-") } else { String::new() };
             let swapped = if game.fixture.entrants[0] == 0 { "" } else { "-swapped" };
-            let json = game.to_json(clock::now()?).context("--replays")?;
-            folder.add_replay(&format!("{name}seed-{}{swapped}", contest.seed()), &json)?;
+            format!("{name}seed-{}{swapped}", contest.seed())
+        };
+        if let Some(folder) = &self.replays {
+            folder.add_replay(&title(), &game.to_json(clock::now()?).context("--replays")?)?;
+        }
+        if let Some(files) = &self.game_files
+            && let Some(round) = game.round(clock::now()?)
+        {
+            match files {
+                GameFiles::One(file) => file.write_game(&round)?,
+                GameFiles::In(folder) => folder.add_game(&title(), &round)?,
+            }
         }
         let line = || GameLine::of(game, self.has_trace);
         if let Some(sheet) = &mut self.sheet {

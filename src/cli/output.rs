@@ -2,15 +2,16 @@
 //! replaced only if it is an earlier output of the same kind.
 
 use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use clap::Args;
 use serde_json::{Map, Value};
 
-use zmica_core::replay::MAX_FILE_BYTES;
+use zmica_core::replay::{MAX_FILE_BYTES, Round};
 use zmica_core::text::file_name;
+use zmica_match::OfficialGame;
 use zmica_store::files::{self, Draft};
 
 #[derive(Clone, Copy, Debug, Args)]
@@ -32,6 +33,8 @@ pub(super) struct OutputKind {
 impl OutputKind {
     pub(super) const REPLAY: OutputKind =
         OutputKind { name: "a replay", is_earlier: Some(|text| game_in(text).is_some()) };
+    pub(super) const GAME: OutputKind =
+        OutputKind { name: "a Battlesnake game", is_earlier: Some(OfficialGame::begins) };
     pub(super) const MARKS: OutputKind = OutputKind {
         name: "a sheet of results",
         is_earlier: Some(|text| {
@@ -47,10 +50,14 @@ impl OutputKind {
     };
 }
 
-/// The fields of a replay file, but for when it was played.
+/// The fields of a replay file, but for when it was played and how long its bots took.
 fn game_in(text: &str) -> Option<Map<String, Value>> {
     let mut fields: Map<String, Value> = serde_json::from_str(text).ok()?;
     fields.remove("played_at")?;
+    fields.remove("game_id");
+    for player in fields.get_mut("players").and_then(Value::as_array_mut).into_iter().flatten() {
+        player.as_object_mut()?.remove("answers");
+    }
     ["version", "rules", "seed", "board"].iter().all(|&f| fields.contains_key(f)).then_some(fields)
 }
 
@@ -118,6 +125,10 @@ impl OutputFile {
         files::replace_file(&self.path, write)
     }
 
+    pub(super) fn write_game(&self, round: &Round) -> Result<()> {
+        self.write(|file| write_game(round, file))
+    }
+
     /// For the results of a run that was cut short. They go beside earlier ones, not over them.
     pub(super) fn write_unfinished(
         &self,
@@ -131,6 +142,21 @@ impl OutputFile {
         let (kept, beside) = (self.path.display(), beside.display());
         super::complain(&anyhow!("{kept} is as it was; the unfinished results are in {beside}"));
         Ok(())
+    }
+
+    /// Another game of this name is kept, under a name with a number.
+    fn add(
+        &self,
+        write: impl FnOnce(&mut File) -> io::Result<()>,
+        is_same: impl FnOnce(&str) -> bool,
+    ) -> Result<()> {
+        let mut draft = self.draft()?;
+        draft.write(write)?;
+        if !self.force && self.has_content() && !is_same(&self.earlier_text()?) {
+            fs::rename(&self.path, free_path(&self.path))
+                .with_context(|| format!("cannot move {} aside", self.path.display()))?;
+        }
+        draft.commit()
     }
 
     /// For a writer that needs a path, or a file that only its owner may read.
@@ -181,17 +207,25 @@ impl OutputFolder {
         OutputFile { path, kind, force: self.force }
     }
 
-    /// Writes `title`.json. Another game of that name is kept, under a name with a number.
+    /// Writes `title`.json.
     pub(super) fn add_replay(&self, title: &str, json: &str) -> Result<()> {
         let file = self.file(title, "json", OutputKind::REPLAY);
-        let mut draft = file.draft()?;
-        draft.write(|file| writeln!(file, "{json}"))?;
-        if !self.force && file.has_content() && game_in(&file.earlier_text()?) != game_in(json) {
-            fs::rename(&file.path, free_path(&file.path))
-                .with_context(|| format!("cannot move {} aside", file.path.display()))?;
-        }
-        draft.commit()
+        file.add(|file| writeln!(file, "{json}"), |earlier| game_in(earlier) == game_in(json))
     }
+
+    /// Writes `title`.jsonl.
+    pub(super) fn add_game(&self, title: &str, round: &Round) -> Result<()> {
+        let is_same = |earlier: &str| {
+            OfficialGame::read(earlier).is_ok_and(|earlier| earlier.round.is_same_game(round))
+        };
+        self.file(title, "jsonl", OutputKind::GAME).add(|file| write_game(round, file), is_same)
+    }
+}
+
+fn write_game(round: &Round, file: &mut File) -> io::Result<()> {
+    let mut out = BufWriter::new(file);
+    OfficialGame::write(round, &mut out)?;
+    out.flush()
 }
 
 /// For `marks.csv`, the first of `marks.1.csv`, `marks.2.csv` and so on that is not taken.

@@ -97,9 +97,20 @@ fn interpret(line: &str, places: Places) -> Result<VisitorCommand> {
             Ok(arcade(theme, places, move |start, places| watch::opening(&args, start, places)))
         }
         ["arena", flags @ ..] => {
-            let allowed = ["player", "board", "wrap", "seed", "speed", "theme"];
-            let (args, theme) = read::<ArenaArgs>("arena", &[&allowed], flags)?;
-            Ok(arcade(theme, places, move |start, _| args.visitors_opening(start.role)))
+            let allowed = ["player", "board", "seed", "speed", "theme"];
+            let rules = [
+                "rules",
+                "wrap",
+                "map",
+                "hazard_damage",
+                "shrink_every",
+                "minimum_food",
+                "food_chance",
+            ];
+            let (args, theme) = read::<ArenaArgs>("arena", &[&allowed, &rules], flags)?;
+            Ok(arcade(theme, places, move |start, places| {
+                args.visitors_opening(start.role, places)
+            }))
         }
         ["field", flags @ ..] => {
             let (args, theme) = read::<FieldArgs>("field", &[&["watch", "theme"]], flags)?;

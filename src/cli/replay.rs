@@ -1,6 +1,7 @@
 //! `zmica replay`: replay files.
 
-use std::io::{self, Write};
+use std::fs::File;
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -15,10 +16,14 @@ use zmica_core::league::TableId;
 use zmica_core::ranking::Name;
 use zmica_core::replay::{AnyReplay, MAX_FILE_BYTES, Replay, Round};
 use zmica_core::text::{counted, printable, seconds, thousands};
+use zmica_match::OfficialGame;
+use zmica_store::files::TextFile;
 use zmica_store::{Access, Database, Imported, Locked, Store};
 
 /// The file name that stands for standard input or output.
 pub(super) const STANDARD_STREAM: &str = "-";
+/// Enough to tell a Battlesnake game from a replay.
+const FIRST_LINE_BYTES: u64 = 16 << 10;
 
 #[derive(Args)]
 #[command(subcommand_negates_reqs = true)]
@@ -30,7 +35,7 @@ Examples:
 pub(super) struct ReplayArgs {
     #[command(subcommand)]
     action: Option<ReplayAction>,
-    /// A replay file to watch
+    /// A replay file to watch, or a game that `battlesnake play --output` wrote
     #[arg(required = true)]
     file: Option<PathBuf>,
 }
@@ -40,7 +45,7 @@ enum ReplayAction {
     /// Write a game to a file
     #[command(after_help = "Example:\n  zmica replay export --last game.json")]
     Export(ExportArgs),
-    /// Play a file again and print its true score
+    /// Play a file again and print its true score, or check each turn of a Battlesnake game
     #[command(after_help = "Example:\n  zmica replay verify game.json")]
     Verify {
         /// A replay file, or - for standard input
@@ -85,21 +90,31 @@ struct ReplayFile {
     label: String,
     /// As its turns really play.
     replay: AnyReplay,
-    /// An error if it claims another score than that.
+    /// An error if it claims another score than that, or lists a turn that cannot be.
     honesty: Result<()>,
 }
 
 impl ReplayFile {
     fn read(path: &Path) -> Result<ReplayFile> {
-        let (file, label) = if path == STANDARD_STREAM {
-            let label = "standard input".to_owned();
-            (zmica_store::files::TextFile::read(io::stdin(), &label, MAX_FILE_BYTES)?, label)
+        let (mut source, label): (Box<dyn Read>, _) = if path == STANDARD_STREAM {
+            (Box::new(io::stdin()), "standard input".to_owned())
         } else {
-            (
-                zmica_store::files::TextFile::open(path, MAX_FILE_BYTES)?,
-                printable(&path.to_string_lossy()),
-            )
+            let label = printable(&path.to_string_lossy());
+            (Box::new(File::open(path).with_context(|| format!("cannot read {label}"))?), label)
         };
+        let mut start = Vec::new();
+        let peeked = source.by_ref().take(FIRST_LINE_BYTES).read_to_end(&mut start);
+        peeked.with_context(|| format!("cannot read {label}"))?;
+        let whole = start.chain(source);
+        if OfficialGame::begins(&TextFile::read(&start[..], &label, FIRST_LINE_BYTES)?.text) {
+            // It may be cut in the middle of a character.
+            let text = TextFile::read(whole, &label, OfficialGame::MAX_BYTES)?.text;
+            let OfficialGame { round, honesty } =
+                OfficialGame::read(&text).context(label.clone())?;
+            let honesty = honesty.context(label.clone());
+            return Ok(ReplayFile { label, replay: AnyReplay::Round(round), honesty });
+        }
+        let file = TextFile::read(whole, &label, MAX_FILE_BYTES)?;
         let mut replay = AnyReplay::from_json(&file.exact()?.text).context(label.clone())?;
         let mut honesty = Ok(());
         if let AnyReplay::Solo(game) = &mut replay {
@@ -129,13 +144,18 @@ pub(super) fn round_summary(round: &Round) -> String {
     let end = round.play_out();
     let names: Vec<String> = round.names().iter().map(Name::to_string).collect();
     let (size, turns) = (end.board.size(), counted(end.turn, "turn"));
-    format!("a round of {} on {size}, {turns}, {}", names.join(", "), round.outcome(&end))
+    let way = round.setup.way().map(|way| format!(" ({way})")).unwrap_or_default();
+    format!("a round of {} on {size}{way}, {turns}, {}", names.join(", "), round.outcome(&end))
 }
 
 fn verify(path: &Path) -> Result<()> {
     let ReplayFile { replay, honesty, .. } = ReplayFile::read(path)?;
     let summary = match &replay {
         AnyReplay::Solo(game) => summary(game),
+        AnyReplay::Round(_) if honesty.is_err() => return honesty,
+        AnyReplay::Round(round @ Round { caveat: Some(cut), .. }) => {
+            format!("{}; {cut}", round_summary(round))
+        }
         AnyReplay::Round(round) => round_summary(round),
     };
     writeln!(io::stdout(), "{summary}")?;
@@ -163,6 +183,10 @@ fn import(path: &Path, player: Option<&Name>, store: &Store) -> Result<()> {
     let mut game = match replay {
         AnyReplay::Solo(game) => game,
         AnyReplay::Round(round) => {
+            ensure!(
+                !round.is_listed(),
+                "{label}: a Battlesnake game has no seed, so it can be watched but not kept"
+            );
             ensure!(
                 player.is_none(),
                 "{label}: --as is for a game of one snake, and this is a round"

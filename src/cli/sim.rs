@@ -77,5 +77,6 @@ pub(super) fn run(args: &SimArgs, places: &Places) -> Result<ExitCode> {
         &Vec::from_iter(players.into_iter().map(batch)),
         args.trace,
         None,
+        None,
     )
 }

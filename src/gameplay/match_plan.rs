@@ -2,11 +2,12 @@
 
 use std::time::Duration;
 
+use super::RulesPlan;
 use crate::app::Context;
 use crate::widgets::Window;
-use zmica_core::game::arena::{ArenaError, ArenaSetup, FoodRule, RuleSet};
-use zmica_core::game::{Edges, Size, Speed};
-use zmica_core::pilot::arena::ArenaPilot;
+use zmica_core::game::arena::{ArenaError, ArenaSetup, FoodRule};
+use zmica_core::game::{Level, Size, Speed};
+use zmica_core::pilot::arena::{ArenaPilot, ArenaView};
 use zmica_core::pilot::bot_name;
 use zmica_core::ranking::Name;
 use zmica_match::{Seat, Steerer};
@@ -22,7 +23,7 @@ pub(crate) struct MatchPlan {
     pub(crate) seats: Vec<Seat>,
     /// `None` is the usual board: Battlesnake's without people, and a larger one with them.
     pub(crate) size: Option<Size>,
-    pub(crate) edges: Edges,
+    pub(crate) rules: RulesPlan,
     /// Of the first round. Each further one takes the next.
     pub(crate) seed: Option<u64>,
     /// For a bot's answer. With a person playing it is cut to fit inside a step.
@@ -32,11 +33,18 @@ pub(crate) struct MatchPlan {
 
 impl MatchPlan {
     pub(crate) const MOST_PEOPLE: usize = 2;
-    pub(crate) const USUAL_TIMEOUT: Duration = Duration::from_millis(500);
+    pub(crate) const USUAL_TIMEOUT: Duration = ArenaView::USUAL_TIMEOUT;
 
     pub(crate) fn usual(seats: Vec<Seat>) -> MatchPlan {
         let timeout = MatchPlan::USUAL_TIMEOUT;
-        MatchPlan { seats, size: None, edges: Edges::Solid, seed: None, timeout, speed: None }
+        MatchPlan {
+            seats,
+            size: None,
+            rules: RulesPlan::STANDARD,
+            seed: None,
+            timeout,
+            speed: None,
+        }
     }
 
     pub(crate) fn seat_of(pilot: ArenaPilot) -> Seat {
@@ -75,17 +83,11 @@ impl MatchPlan {
         let room = window.minus(AROUND_THE_BOARD.columns, AROUND_THE_BOARD.rows).cells();
         let fits = |&side: &u32| side <= room.width().min(room.height()) && self.people() > 0;
         let side = PEOPLES_SIDES.into_iter().find(fits).unwrap_or(BOTS_SIDE);
-        self.size.unwrap_or(Size::clamped(side, side))
+        self.rules.map.level().map(Level::size).or(self.size).unwrap_or(Size::clamped(side, side))
     }
 
     pub(crate) fn setup(&self, seed: u64, context: &Context) -> Result<ArenaSetup, ArenaError> {
         let food = if self.people() > 0 { FoodRule::PEOPLE } else { FoodRule::BATTLESNAKE };
-        ArenaSetup::new(
-            self.size_in(context.window),
-            RuleSet::standard(self.edges),
-            self.seats.len(),
-            food,
-            seed,
-        )
+        self.rules.setup(self.size_in(context.window), self.seats.len(), food, seed)
     }
 }

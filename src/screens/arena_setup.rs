@@ -8,9 +8,9 @@ use ratatui::widgets::{Paragraph, Row, Wrap};
 use super::{ArenaMatch, SIDEWAYS, cycled};
 use crate::app::{Binding, Context, Keys, Loaded, Reply, Screen};
 use crate::config::Action;
-use crate::gameplay::MatchPlan;
+use crate::gameplay::{MatchPlan, RulesPlan};
 use crate::widgets::{ArenaScene, BoardView, Page, Scale, ScrollTable, Selection, Window};
-use zmica_core::game::arena::{Arena, ArenaSetup};
+use zmica_core::game::arena::{Arena, ArenaMap, ArenaSetup, RuleSet};
 use zmica_core::game::{Edges, Size, Speed};
 use zmica_core::pilot::arena::ArenaPilot;
 use zmica_core::pilot::tell_apart;
@@ -22,6 +22,43 @@ const SIDES: [u32; 5] = [7, 11, 15, 19, 25];
 const GUEST: &str = "guest";
 const LIST_COLUMNS: u16 = 36;
 
+/// A way to play that a person can choose.
+#[derive(PartialEq)]
+struct ArenaWay {
+    title: &'static str,
+    set: RuleSet,
+    map: ArenaMap,
+    about: &'static str,
+}
+
+const STANDARD: RuleSet = RuleSet::standard(Edges::Solid);
+static WAYS: [ArenaWay; 4] = [
+    ArenaWay {
+        title: "standard",
+        set: STANDARD,
+        map: ArenaMap::STANDARD,
+        about: "Eat to stay healthy, and to be the longer when heads meet.",
+    },
+    ArenaWay {
+        title: "royale",
+        set: RuleSet::ROYALE,
+        map: ArenaMap::STANDARD,
+        about: "Hazards close in from the sides, and each step in them costs health.",
+    },
+    ArenaWay {
+        title: "constrictor",
+        set: RuleSet::CONSTRICTOR,
+        map: ArenaMap::STANDARD,
+        about: "Every snake grows on every step. Shut the others in.",
+    },
+    ArenaWay {
+        title: "snail trails",
+        set: STANDARD,
+        map: ArenaMap::SNAIL,
+        about: "Tails leave trails that cost health, and the freshest kill.",
+    },
+];
+
 #[derive(Clone, Debug, PartialEq)]
 enum Sitter {
     Nobody,
@@ -32,6 +69,7 @@ enum Sitter {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum ArenaField {
     Seat(usize),
+    Rules,
     Board,
     Edges,
     Speed,
@@ -39,7 +77,9 @@ enum ArenaField {
 
 pub(crate) struct ArenaSetupScreen {
     sitters: Vec<Sitter>,
-    /// Its seats are filled in when the match starts.
+    way: &'static ArenaWay,
+    edges: Edges,
+    /// Its seats and rules are filled in when the match starts.
     plan: MatchPlan,
     people: Loaded<Vec<Name>>,
     selection: Selection,
@@ -53,16 +93,23 @@ impl ArenaSetupScreen {
         let mut selection = Selection::default();
         selection.select(1);
         let plan = MatchPlan::usual(Vec::new());
-        ArenaSetupScreen { sitters, plan, people: Loaded::default(), selection }
+        ArenaSetupScreen {
+            sitters,
+            way: &WAYS[0],
+            edges: Edges::Solid,
+            plan,
+            people: Loaded::default(),
+            selection,
+        }
     }
 
     fn field(&self, index: usize) -> ArenaField {
-        let others = [ArenaField::Board, ArenaField::Edges, ArenaField::Speed];
+        let others = [ArenaField::Rules, ArenaField::Board, ArenaField::Edges, ArenaField::Speed];
         index.checked_sub(self.sitters.len()).map_or(ArenaField::Seat(index), |index| others[index])
     }
 
     fn field_count(&self) -> usize {
-        self.sitters.len() + 3
+        self.sitters.len() + 4
     }
 
     /// A second pilot of one kind gets a number.
@@ -75,7 +122,16 @@ impl ArenaSetupScreen {
         let mut seats: Vec<Seat> = self.sitters.iter().filter_map(seat).collect();
         let pilots = seats.iter_mut().filter(|seat| seat.steerer != Steerer::Person);
         tell_apart(pilots.map(|seat| &mut seat.name).collect());
-        MatchPlan { seats, ..self.plan.clone() }
+        // Royale has no wrapping rule set, but its map goes with any.
+        let (set, map) = match self.way.set.with_edges(self.edges) {
+            Some(set) => (set, self.way.map.clone()),
+            None => (RuleSet::standard(self.edges), ArenaMap::ROYALE),
+        };
+        MatchPlan {
+            seats,
+            rules: RulesPlan { set, map, ..RulesPlan::STANDARD },
+            ..self.plan.clone()
+        }
     }
 
     /// Nobody, the pilots, and the people who have no seat yet, if there are keys for one more.
@@ -105,11 +161,12 @@ impl ArenaSetupScreen {
                     .cloned()
                     .unwrap_or(Sitter::Nobody);
             }
+            ArenaField::Rules => self.way = cycled(&WAYS, self.way, action).unwrap_or(self.way),
             ArenaField::Board => {
                 let sizes = SIDES.map(|side| Size::clamped(side, side));
                 self.plan.size = cycled(&sizes, &plan.size_in(context.window), action).copied();
             }
-            ArenaField::Edges => self.plan.edges = Edges::wrapping(plan.edges == Edges::Solid),
+            ArenaField::Edges => self.edges = Edges::wrapping(self.edges == Edges::Solid),
             ArenaField::Speed => {
                 self.plan.speed =
                     Some(plan.speed().shifted(if action == Action::Left { -1 } else { 1 }))
@@ -145,8 +202,9 @@ impl ArenaSetupScreen {
                     ),
                 }
             }
+            ArenaField::Rules => (plain("Rules"), self.way.title.to_owned()),
             ArenaField::Board => (plain("Board"), plan.size_in(context.window).to_string()),
-            ArenaField::Edges => (plain("Edges"), plan.edges.id().to_owned()),
+            ArenaField::Edges => (plain("Edges"), self.edges.id().to_owned()),
             ArenaField::Speed => (plain("Speed"), describe(plan.speed())),
         };
         let is_empty = self.sitters.get(index) == Some(&Sitter::Nobody);
@@ -219,8 +277,10 @@ impl Screen for ArenaSetupScreen {
             styles,
         };
         frame.render_stateful_widget(table, list, &mut self.selection);
-        let words = "The last snake alive wins a round, and three rounds win the match. Eat to stay \
-                     healthy, and to be the longer when heads meet.";
+        let words = format!(
+            "The last snake alive wins a round, and three rounds win the match. {}",
+            self.way.about
+        );
         frame.render_widget(
             Paragraph::new(Text::styled(words, styles.dim)).wrap(Wrap { trim: true }),
             note,

@@ -28,7 +28,7 @@ struct ListedReplay {
 enum KeptReplay {
     /// A game is read when it is opened, by its number in the store.
     Game(i64),
-    Round(Round),
+    Round(Box<Round>),
 }
 
 impl ListedReplay {
@@ -58,7 +58,7 @@ impl ListedReplay {
             counted(end.turn, "turn"),
             round.outcome(&end),
         ];
-        ListedReplay { played_at: round.played_at, words, kept: KeptReplay::Round(round) }
+        ListedReplay { played_at: round.played_at, words, kept: KeptReplay::Round(Box::new(round)) }
     }
 }
 
@@ -85,7 +85,7 @@ impl Replays {
                 Ok(AnyReplay::Solo(replay.verified()?))
             }),
             Some(KeptReplay::Round(round)) => {
-                context.go(Nav::Open(viewer_of(AnyReplay::Round(round.clone()))));
+                context.go(Nav::Open(viewer_of(AnyReplay::Round(Round::clone(round)))));
             }
             None => {}
         }

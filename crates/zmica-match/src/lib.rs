@@ -21,7 +21,7 @@ mod stopwatch;
 mod tests;
 pub mod tournament;
 
-pub use battlesnake::{HttpBot, is_url, read_request, write_request};
+pub use battlesnake::{HttpBot, OfficialGame, is_url, read_request, write_request};
 pub use fault::{BotFault, TimeoutFlag};
 pub use player::{SeatPlayer, Sight, TimedAnswer};
 pub use program::{BotCommand, end_all_bots};

@@ -42,7 +42,7 @@ pub(super) fn played(fixture: Fixture, results: &[(Verdict, u32)]) -> Played {
         ..Side::default()
     };
     let (sides, timeout) = (results.iter().map(side).collect(), ArenaView::USUAL_TIMEOUT);
-    Played { fixture, turns: 1, moves: Vec::new(), sides, timeout }
+    Played { fixture, turns: 1, moves: Vec::new(), sides, timeout, round_id: 0 }
 }
 
 fn question(view: &ArenaView) -> Value {

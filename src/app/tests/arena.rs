@@ -4,11 +4,11 @@ use tokio::sync::mpsc::unbounded_channel;
 
 use super::harness::Harness;
 use crate::app::{Context, Effect, Event, MatchCommand, Opening, Report, StoreJob};
-use crate::gameplay::{LiveMatch, MatchPlan};
+use crate::gameplay::{LiveMatch, MatchPlan, RulesPlan};
 use crate::screens::ArenaMatch;
 use crate::services::Reporter;
 use zmica_core::game::Direction::{Down, Left, Right, Up};
-use zmica_core::game::arena::Position;
+use zmica_core::game::arena::{Position, RuleSet};
 use zmica_core::game::{Edges, Size};
 use zmica_core::pilot::arena::ArenaPilot;
 use zmica_core::replay::{Round, Steering};
@@ -32,7 +32,7 @@ fn match_on(size: Size, edges: Edges, names: &[&str]) -> Harness {
     };
     Harness::new(Opening::Arena(MatchPlan {
         size: Some(size),
-        edges,
+        rules: RulesPlan { set: RuleSet::standard(edges), ..RulesPlan::STANDARD },
         seed: Some(1),
         ..MatchPlan::usual(names.iter().map(seat).collect())
     }))

@@ -1,29 +1,34 @@
 //! `zmica arena`: several snakes on one board, as a match on the screen or as a batch of games.
 
+mod rules;
 mod seats;
 
+use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use clap::{ArgGroup, Args, value_parser};
 
-use super::arcade;
 use super::args::Places;
-use super::batch::{self, MAX_GAMES, RunArgs};
+use super::batch::{self, GameFiles, MAX_GAMES, RunArgs};
 use super::confine_args::ConfineArgs;
 use super::decision::DecisionArgs;
+use super::output::OutputKind;
+use super::{arcade, clock};
 use crate::app::Opening;
 use crate::app::Role;
 use crate::config::Settings;
-use crate::gameplay::MatchPlan;
-use zmica_core::game::arena::{ArenaError, ArenaSetup, FoodRule, RuleSet};
-use zmica_core::game::{Edges, Size, Speed};
+use crate::gameplay::{MatchPlan, RulesPlan};
+use rules::RulesArgs;
+use zmica_core::game::arena::{ArenaError, ArenaSetup, FoodRule};
+use zmica_core::game::{Size, Speed};
 use zmica_core::pilot::arena::ArenaPilot;
 use zmica_core::ranking::Name;
 use zmica_match::runner::{Contest, Runner};
 use zmica_match::sim::Batch;
 use zmica_match::{Seat, Steerer};
+use zmica_store::{Database, Whose};
 
 const MAX_TIMEOUT_MILLIS: u64 = 3_600_000;
 const RUN_FLAGS: [&str; 4] = ["threads", "json", "csv", "replays"];
@@ -38,20 +43,19 @@ Examples:
   zmica arena --player me --player cautious
   zmica arena --player me --player http://127.0.0.1:8000
   zmica arena --player 'new=python3 my_bot.py' --player cautious --games 100
+  zmica arena --player http://127.0.0.1:8000 --player duelist --rules royale --output game.jsonl
   zmica arena --player new=http://127.0.0.1:8001 --player old=http://127.0.0.1:8000 --until-decided")]
 #[command(group(ArgGroup::new("batch").multiple(true)))]
-#[command(mut_group("RunArgs", |flags| flags.args(RUN_FLAGS).requires("batch")))]
+#[command(group(ArgGroup::new("unwatched").args(["games", "until_decided"]).multiple(true)))]
+#[command(mut_group("RunArgs", |flags| flags.args(RUN_FLAGS).requires("unwatched")))]
 pub(super) struct ArenaArgs {
-    /// Who steers a snake; give 2 to 8, or none for the set-up screen
+    /// Who steers a snake; give 1 to 8, or none for the set-up screen
     #[arg(long, value_name = "SEAT")]
     player: Vec<String>,
     /// The board's size in cells, each side from 5 to 100 [default: 11x11, or larger with people]
     #[arg(long, value_name = "WxH", requires = "player")]
     board: Option<Size>,
-    /// Edges wrap: snakes pass through the border
-    #[arg(long, requires = "player")]
-    wrap: bool,
-    /// The seed of the first game; each game after it takes the next [default: 1 with --games]
+    /// The seed of the first game; each game after it takes the next [default: 1 without a screen]
     #[arg(long, value_name = "N", requires = "player")]
     seed: Option<u64>,
     /// The milliseconds that a bot has for a move; after them it repeats its last [default: 500]
@@ -68,12 +72,17 @@ pub(super) struct ArenaArgs {
     #[arg(long, value_name = "N", requires = "player", group = "batch")]
     #[arg(value_parser = value_parser!(u64).range(1..=MAX_GAMES))]
     games: Option<u64>,
+    /// Play one game and write it as `battlesnake play --output` does; with --games, a folder for all
+    #[arg(long, value_name = "FILE|DIR", requires = "player", group = "unwatched")]
+    output: Option<PathBuf>,
     #[command(flatten)]
     decision: DecisionArgs,
     #[command(flatten)]
     run: RunArgs,
     #[command(flatten)]
     confine: ConfineArgs,
+    #[command(flatten)]
+    rules: RulesArgs,
 }
 
 impl ArenaArgs {
@@ -82,49 +91,52 @@ impl ArenaArgs {
     }
 
     /// As it is without people. It fails on a board or a number of players that no game can have.
-    fn setup(&self) -> Result<ArenaSetup> {
+    fn setup(&self, rules: &RulesPlan) -> Result<ArenaSetup> {
+        let maze = rules.map.level().map(|level| level.size());
+        if let Some((maze, board)) = maze.zip(self.board) {
+            ensure!(maze == board, "--board: the maze is {maze}, and brings its own size");
+        }
         let size = self.board.unwrap_or(Size::ARENA);
-        let (edges, seed) = (Edges::wrapping(self.wrap), self.seed.unwrap_or(1));
-        ArenaSetup::new(
-            size,
-            RuleSet::standard(edges),
-            self.player.len(),
-            FoodRule::BATTLESNAKE,
-            seed,
+        rules.setup(size, self.player.len(), FoodRule::BATTLESNAKE, self.seed.unwrap_or(1)).map_err(
+            |error| {
+                let flag = match error {
+                    ArenaError::Snakes(_) => "--player",
+                    ArenaError::Size(_) if maze.is_none() => "--board",
+                    ArenaError::Size(_) | ArenaError::Cramped(_) => "--map",
+                };
+                anyhow!("{flag}: {error}")
+            },
         )
-        .map_err(|error| {
-            let flag = match error {
-                ArenaError::Snakes(_) => "--player",
-                ArenaError::Size(_) => "--board",
-                ArenaError::Cramped(_) => "--map",
-            };
-            anyhow!("{flag}: {error}")
-        })
     }
 
-    fn batch(&self, swaps_seats: bool) -> Result<Batch> {
-        let games = self.games.unwrap_or(MAX_GAMES);
+    fn batch(&self, swaps_seats: bool, places: &Places) -> Result<Batch> {
+        let games = self.games.unwrap_or(if swaps_seats { MAX_GAMES } else { 1 });
         let games = if swaps_seats { games - games % 2 } else { games };
-        let setup = self.setup()?;
+        let setup = self.setup(&self.rules.plan(places)?)?;
         let seats = seats::read(&self.player, self.timeout())?;
         ensure!(
             seats.iter().all(|seat| seat.steerer != Steerer::Person),
             "{} plays without a screen, so no seat can be `me`",
-            if swaps_seats { "--until-decided" } else { "--games" }
+            match (swaps_seats, self.games) {
+                (true, _) => "--until-decided",
+                (false, Some(_)) => "--games",
+                (false, None) => "with a flag for results, --output",
+            }
         );
         Ok(Batch { contest: Contest::Arena(setup), games, seats, swaps_seats })
     }
 
-    fn opening(&self) -> Result<Opening> {
+    fn opening(&self, places: &Places) -> Result<Opening> {
         if self.player.is_empty() {
             return Ok(Opening::ArenaSetup);
         }
         // The screen makes its own setup, but a mistake is better read in the shell.
-        let edges = self.setup()?.board().edges();
+        let rules = self.rules.plan(places)?;
+        self.setup(&rules)?;
         let plan = MatchPlan {
             seats: seats::read(&self.player, self.timeout())?,
             size: self.board,
-            edges,
+            rules,
             seed: self.seed,
             timeout: self.timeout(),
             speed: self.speed,
@@ -139,7 +151,7 @@ impl ArenaArgs {
     }
 
     /// With no seats given, a visitor meets the others.
-    pub(super) fn visitors_opening(&self, role: Role) -> Result<Opening> {
+    pub(super) fn visitors_opening(&self, role: Role, places: &Places) -> Result<Opening> {
         if self.player.is_empty() {
             return Ok(Opening::SharedArena);
         }
@@ -153,7 +165,7 @@ impl ArenaArgs {
             .map(|size| role.check_board(size))
             .transpose()
             .map_err(|limit| anyhow!("--board: {limit}"))?;
-        self.opening()
+        self.opening(places)
     }
 }
 
@@ -162,17 +174,32 @@ pub(super) fn run(args: &ArenaArgs, places: &Places) -> Result<ExitCode> {
         args.confine.apply(seats.iter_mut().map(|seat| &mut seat.steerer), places)
     };
     let test = args.decision.test(args.player.len(), args.games)?;
-    if args.games.is_some() || test.is_some() {
-        let runner = Runner { arena_timeout: args.timeout(), ..args.run.runner() };
-        let mut batch = args.batch(test.is_some())?;
+    let is_batch = args.games.is_some() || test.is_some();
+    let RunArgs { threads, json, csv, replays, .. } = &args.run;
+    let has_run_flags = threads.is_some() || *json || csv.is_some() || replays.is_some();
+    let has_a_person = args.player.iter().any(|seat| seats::is_person(seat));
+    if is_batch || has_run_flags || args.output.is_some() && !has_a_person {
+        let mut runner = Runner { arena_timeout: args.timeout(), ..args.run.runner() };
+        runner.keeps_moves |= args.output.is_some();
+        let mut batch = args.batch(test.is_some(), places)?;
         confine(&mut batch.seats)?;
-        return batch::run(&args.run, &runner, &[batch], false, test);
+        let files =
+            args.output.as_deref().map(if is_batch { GameFiles::In } else { GameFiles::One });
+        return batch::run(&args.run, &runner, &[batch], false, test, files);
     }
-    let mut opening = args.opening()?;
+    let mut opening = args.opening(places)?;
     if let Opening::Arena(plan) = &mut opening {
         confine(&mut plan.seats)?;
     }
     let mut start = arcade::prepare(places)?;
     start.settings.name = args.name.clone().or(start.settings.name);
-    arcade::run(start, opening, places)
+    let Some(path) = &args.output else { return arcade::run(start, opening, places) };
+    let file = args.run.output.begin().file("--output", path, OutputKind::GAME)?;
+    let began = clock::now()?;
+    let code = arcade::run(start, opening, places)?;
+    let database = Database::Folder(places.data_dir()?);
+    let last = super::ask_store(&database, |store| store.last_round(&Whose::Everyone))?;
+    let last = last.filter(|round| round.played_at >= began);
+    file.write_game(&last.context("--output: no round was played")?)?;
+    Ok(code)
 }

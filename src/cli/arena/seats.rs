@@ -28,11 +28,15 @@ pub(super) fn read(players: &[String], timeout: Duration) -> Result<Vec<Seat>> {
     Ok(seats)
 }
 
+pub(super) fn is_person(player: &str) -> bool {
+    split_name(player.trim()).1.eq_ignore_ascii_case(PERSON)
+}
+
 fn read_one(player: &str, timeout: Duration) -> Result<Seat> {
     let (given_name, text) = split_name(player.trim());
     ensure!(!text.is_empty(), "the seat is empty; {}", kinds_of_seat());
     let pilot = ArenaPilot::ALL.iter().find(|pilot| pilot.name.eq_ignore_ascii_case(text));
-    let steerer = if text.eq_ignore_ascii_case(PERSON) {
+    let steerer = if is_person(player) {
         Steerer::Person
     } else if let Some(&pilot) = pilot {
         Steerer::Pilot(pilot)

@@ -213,6 +213,8 @@ impl LiveMatch {
         let must_wait = self.kind == MatchKind::Duel && !self.are_all_ready();
         self.phase = if must_wait { MatchPhase::Waiting } else { COUNTDOWN };
         (self.round_id, self.turns_without_people) = (context.random(), 0);
+        let has_a_server = self.record.players.iter().any(|player| player.looks.is_some());
+        self.record.id = has_a_server.then_some(self.round_id);
         let view = self.bots_view();
         for (index, seat) in self.seats.iter_mut().enumerate() {
             seat.hire(index, &view, context);

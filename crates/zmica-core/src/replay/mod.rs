@@ -3,6 +3,7 @@
 mod envelope;
 mod file;
 mod fingerprint;
+mod listed_round;
 mod remarks;
 mod round;
 mod round_file;
@@ -13,6 +14,7 @@ mod turns;
 
 pub use envelope::{AnyReplay, MAX_FILE_BYTES};
 pub use fingerprint::Fingerprint;
+pub use listed_round::RoundListing;
 pub use remarks::Remarks;
 pub use round::{Round, RoundPlayer, RoundResult};
 pub use timeline::Timeline;

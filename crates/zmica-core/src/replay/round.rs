@@ -7,7 +7,7 @@ use std::time::Duration;
 use chrono::{DateTime, Utc};
 
 use super::{Remarks, Steering};
-use crate::game::arena::{Arena, ArenaSetup, Position};
+use crate::game::arena::{Arena, ArenaMap, ArenaSetup, ArenaSnake, Position};
 use crate::game::{Direction, Speed};
 use crate::pilot::arena::{ArenaView, Looks, PlayerView};
 use crate::ranking::Name;
@@ -21,6 +21,10 @@ pub struct Round {
     pub speed: Speed,
     /// For a bot's answer.
     pub timeout: Duration,
+    /// What Battlesnake servers knew it by, if any played.
+    pub id: Option<u64>,
+    /// What is wrong with the file that lists it.
+    pub caveat: Option<String>,
     /// Of a game from elsewhere, which has no seed: each of its positions.
     pub(super) listed: Option<Arc<[Position]>>,
 }
@@ -94,6 +98,8 @@ impl Round {
             played_at,
             speed: Speed::DEFAULT,
             timeout: ArenaView::USUAL_TIMEOUT,
+            id: None,
+            caveat: None,
             listed: None,
         }
     }
@@ -103,7 +109,7 @@ impl Round {
         self.listed.is_some()
     }
 
-    /// What the players were shown at `position`, which is one of this round's. Its `round_id` is 0.
+    /// What the players were shown at `position`, which is one of this round's.
     pub fn view(&self, position: &Position) -> ArenaView {
         let answered = (position.turn as usize).checked_sub(1);
         let player = |RoundPlayer { name, looks, remarks, .. }: &RoundPlayer| PlayerView {
@@ -117,7 +123,7 @@ impl Round {
             players: self.players.iter().map(player).collect(),
             food: self.setup.food,
             timeout: self.timeout,
-            round_id: 0,
+            round_id: self.id.unwrap_or(self.setup.seed),
         }
     }
 
@@ -152,6 +158,24 @@ impl Round {
             self.play_step(index, &mut arena);
         }
         arena.position().clone()
+    }
+
+    /// Whether the same players saw the same turns, under the same rules. Either may be listed.
+    pub fn is_same_game(&self, other: &Round) -> bool {
+        let seen = |round: &Round, arena: &Arena| {
+            let mut position = arena.position().clone();
+            position.snakes.retain(ArenaSnake::is_alive);
+            position.food.sort_unstable();
+            position.map = ArenaMap::named(position.map.name());
+            (position, round.setup.food)
+        };
+        let (mut ours, mut theirs) = (self.start(), other.start());
+        (self.names(), self.step_count()) == (other.names(), other.step_count())
+            && (0..self.step_count()).all(|index| {
+                self.play_step(index, &mut ours);
+                other.play_step(index, &mut theirs);
+                seen(self, &ours) == seen(other, &theirs)
+            })
     }
 
     /// Such as `ana won`, for the `position` that it has come to.

@@ -29,6 +29,8 @@ struct RoundFile {
     hazard_damage: Option<i32>,
     shrink_every: Option<u32>,
     timeout_ms: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    game_id: Option<String>,
     /// In place of the map that `map` names.
     #[serde(skip_serializing_if = "Option::is_none")]
     maze: Option<MazeFile>,
@@ -97,6 +99,7 @@ impl RoundFile {
             hazard_damage: Some(round.setup.hazard_rule.damage),
             shrink_every: Some(round.setup.hazard_rule.shrink_every),
             timeout_ms: round.timeout.as_millis().try_into().ok(),
+            game_id: round.id.map(|id| id.to_string()),
             minimum_food: round.setup.food.minimum,
             food_chance: round.setup.food.chance,
             winner: end.winner().map(|seat| round.players[seat].name.to_string()),
@@ -144,6 +147,8 @@ impl RoundFile {
             played_at: envelope.played_at,
             speed: envelope.speed()?,
             timeout: timeout.unwrap_or(ArenaView::USUAL_TIMEOUT),
+            id: self.game_id.as_deref().map(str::parse).transpose().context("`game_id`")?,
+            caveat: None,
             listed: None,
         })
     }

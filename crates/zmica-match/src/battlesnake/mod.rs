@@ -1,11 +1,13 @@
 //! A Battlesnake server at play.
 
 mod format;
+mod game_file;
 mod request_reader;
 #[cfg(test)]
 mod tests;
 
 pub use format::request as write_request;
+pub use game_file::OfficialGame;
 pub use request_reader::read_request;
 
 use std::fmt;

@@ -34,17 +34,17 @@ pub fn read_request(text: &str) -> Result<(ArenaView, usize)> {
 #[serde(expecting = "a JSON object")]
 pub(super) struct SentRequest {
     #[serde(default)]
-    pub(super) game: SentGame,
+    game: SentGame,
     #[serde(default)]
-    turn: u32,
+    pub(super) turn: u32,
     board: SentBoard,
     you: Option<SentYou>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub(super) struct SentGame {
-    pub(super) id: String,
+struct SentGame {
+    id: String,
     ruleset: SentRuleset,
     map: Option<String>,
     timeout: Option<u32>,
@@ -84,6 +84,8 @@ struct SentBoard {
 #[derive(Deserialize)]
 struct SentYou {
     id: String,
+    #[serde(default)]
+    body: Vec<SentPoint>,
 }
 
 #[derive(Deserialize)]
@@ -116,6 +118,21 @@ impl SentRequest {
     /// In the order of the view's seats.
     pub(super) fn ids(&self) -> impl Iterator<Item = &str> {
         self.board.snakes.iter().map(|snake| snake.id.as_str())
+    }
+
+    /// If the snake `id` is `you`, the way from its neck to its head, which may be off the board.
+    pub(super) fn last_move_of(&self, id: &str) -> Option<Direction> {
+        let [head, neck, ..] = self.you.as_ref().filter(|you| you.id == id)?.body[..] else {
+            return None;
+        };
+        // A longer step has gone round the board.
+        let is_forward = |from: i64, to: i64| (from < to) == (from.abs_diff(to) == 1);
+        Some(match (neck.x == head.x, is_forward(neck.x, head.x), is_forward(neck.y, head.y)) {
+            (false, true, _) => Direction::Right,
+            (false, false, _) => Direction::Left,
+            (true, _, true) => Direction::Up,
+            (true, _, false) => Direction::Down,
+        })
     }
 
     /// It has only the living, and so maybe no snake at all.

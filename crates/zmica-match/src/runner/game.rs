@@ -26,8 +26,14 @@ pub(super) async fn play(
     core: &CoreLoan,
 ) -> Played {
     let sides = vec![Side::default(); players.len()];
-    let mut played =
-        Played { fixture, turns: 0, moves: Vec::new(), sides, timeout: runner.arena_timeout };
+    let mut played = Played {
+        fixture,
+        turns: 0,
+        moves: Vec::new(),
+        sides,
+        timeout: runner.arena_timeout,
+        round_id: new_round_id(),
+    };
     match &played.fixture.contest {
         Contest::Solo(setup) => {
             play_out(Game::new(setup.clone()), &mut played, players, runner, core).await;
@@ -41,7 +47,7 @@ pub(super) async fn play(
                 }
             }
             let views = seats.iter().map(Seat::view).collect();
-            let game = ArenaGame::new(setup, views, runner.arena_timeout, new_round_id());
+            let game = ArenaGame::new(setup, views, played.timeout, played.round_id);
             play_out(game, &mut played, players, runner, core).await;
         }
     }

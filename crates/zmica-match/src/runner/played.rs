@@ -94,6 +94,8 @@ pub struct Played {
     pub sides: Vec<Side>,
     /// For an answer in the arena.
     pub timeout: Duration,
+    /// What servers know a round by.
+    pub round_id: u64,
 }
 
 impl Played {
@@ -122,6 +124,7 @@ impl Played {
         for ((player, seat), side) in round.players.iter_mut().zip(seats).zip(&self.sides) {
             (player.looks, player.remarks) = (seat.view().looks, side.remarks.clone());
         }
+        round.id = round.players.iter().any(|it| it.looks.is_some()).then_some(self.round_id);
         round
     }
 }

@@ -49,10 +49,11 @@ const SNAIL: MapFacts =
 
 impl ArenaMap {
     pub const STANDARD: ArenaMap = ArenaMap::of(&STANDARD);
+    pub const ROYALE: ArenaMap = ArenaMap::of(&ROYALE);
     pub const SNAIL: ArenaMap = ArenaMap::of(&SNAIL);
     /// Apart from mazes.
     pub const ALL: [ArenaMap; 4] =
-        [ArenaMap::STANDARD, ArenaMap::of(&EMPTY), ArenaMap::of(&ROYALE), ArenaMap::SNAIL];
+        [ArenaMap::STANDARD, ArenaMap::of(&EMPTY), ArenaMap::ROYALE, ArenaMap::SNAIL];
 
     const fn of(facts: &'static MapFacts) -> ArenaMap {
         ArenaMap { facts, own_name: None, level: None }

@@ -4,6 +4,7 @@ mod food;
 mod hazards;
 mod map;
 mod position;
+mod possible;
 mod rule_sets;
 mod start;
 #[cfg(test)]

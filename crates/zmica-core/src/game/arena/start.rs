@@ -3,7 +3,7 @@
 use super::{ArenaSetup, ArenaSnake, Position, food};
 use crate::game::{Board, Cell, Dice};
 
-const START_LENGTH: usize = 3;
+pub(super) const START_LENGTH: usize = 3;
 /// A smaller square has no room for the eight places.
 const SMALLEST_SQUARE: u32 = 7;
 /// A square smaller than this has food beside the heads only for a few snakes.

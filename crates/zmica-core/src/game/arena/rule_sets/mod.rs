@@ -66,6 +66,12 @@ impl RuleSet {
         self.0.edges
     }
 
+    /// The rule set that differs from this one only in its edges, if there is one.
+    pub fn with_edges(self, edges: Edges) -> Option<RuleSet> {
+        let facts = |RuleSet(it): RuleSet| (it.survivors, it.always_grows, it.shrinks);
+        RuleSet::ALL.iter().copied().find(|&it| it.edges() == edges && facts(it) == facts(self))
+    }
+
     /// Whether every snake grows on every turn, with full health.
     pub fn always_grows(self) -> bool {
         self.0.always_grows

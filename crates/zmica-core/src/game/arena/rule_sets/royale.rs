@@ -29,12 +29,7 @@ pub(in crate::game::arena) fn shrink(Arena { position, dice, safe, .. }: &mut Ar
     if safe.shrinkings < due {
         safe.shrinkings += 1;
         let span = &mut safe.sides[dice.below(2)];
-        let is_low_side = dice.below(2) == 0;
-        match span.len() {
-            ..=1 => {}
-            _ if is_low_side => span.start += 1,
-            _ => span.end -= 1,
-        }
+        _ = if dice.below(2) == 0 { span.next() } else { span.next_back() };
     } else if !position.map.leaves_trails() {
         return;
     }

@@ -1,0 +1,61 @@
+//! The flags that choose the arena's rules.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, value_parser};
+
+use crate::cli::args::Places;
+use crate::gameplay::RulesPlan;
+use zmica_core::game::Edges;
+use zmica_core::game::arena::{ArenaMap, RuleSet};
+
+#[derive(Debug, Args)]
+#[command(next_help_heading = "Rules")]
+#[group(requires = "player")]
+pub(super) struct RulesArgs {
+    /// The rule set [default: standard]
+    #[arg(long, value_name = "NAME", ignore_case = true)]
+    #[arg(value_parser = PossibleValuesParser::new(RuleSet::ALL.iter().map(|rules| rules.name())).try_map(|name| name.parse::<RuleSet>()))]
+    rules: Option<RuleSet>,
+    /// Edges wrap: snakes pass through the border, as in --rules wrapped
+    #[arg(long)]
+    wrap: bool,
+    /// standard, empty, royale, snail_mode, or a maze by name or file, whose walls are hazards [default: standard]
+    #[arg(long, value_name = "NAME")]
+    map: Option<PathBuf>,
+    /// The health that each hazard takes in a turn; below 0 it heals [default: 14, or 100 in a maze]
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    hazard_damage: Option<i32>,
+    /// The turns until royale's hazards move in by another row or column [default: 25]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
+    shrink_every: Option<u32>,
+    /// Food is topped up to this [default: 1, or 4 with people]
+    #[arg(long, value_name = "N")]
+    minimum_food: Option<u8>,
+    /// The chance in 100 of more food in a turn [default: 15, or 4 with people]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(..=100))]
+    food_chance: Option<u8>,
+}
+
+impl RulesArgs {
+    pub(super) fn plan(&self, places: &Places) -> Result<RulesPlan> {
+        let mut set = self.rules.unwrap_or(RuleSet::standard(Edges::Solid));
+        if self.wrap {
+            let lacking = || format!("--wrap: {} has no wrapping form", set.name());
+            set = set.with_edges(Edges::Wrap).with_context(lacking)?;
+        }
+        let map = match &self.map {
+            None => ArenaMap::STANDARD,
+            Some(name) => name.to_string_lossy().parse().or_else(|_: anyhow::Error| {
+                let names = ArenaMap::ALL.map(|map| map.name().to_owned()).join(", ");
+                let maze = places.maze(name, set.edges());
+                let maze = maze.with_context(|| format!("--map: expected {names} or a maze"))?;
+                anyhow::Ok(maze.level().cloned().map_or(ArenaMap::STANDARD, ArenaMap::maze))
+            })?,
+        };
+        let RulesArgs { hazard_damage, shrink_every, minimum_food, food_chance, .. } = *self;
+        Ok(RulesPlan { set, map, hazard_damage, shrink_every, minimum_food, food_chance })
+    }
+}
