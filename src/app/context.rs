@@ -91,7 +91,18 @@ pub(crate) struct Requests {
     pub(crate) effects: Vec<Effect>,
     pub(crate) nav: Option<Nav>,
     pub(crate) notices: Vec<String>,
-    pub(crate) keeps_frame: bool,
+    pub(super) change: ScreenChange,
+}
+
+/// How much of the screen has to be drawn again.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum ScreenChange {
+    /// Nothing that cannot wait for the next frame.
+    Nothing,
+    /// Only what [`Screen::draw_step`] draws.
+    Step,
+    #[default]
+    Anything,
 }
 
 impl Context {
@@ -164,9 +175,9 @@ impl Context {
         self.go(Nav::Become(Box::new(screen)));
     }
 
-    /// This event has changed nothing that cannot wait for the next frame.
-    pub(crate) fn keep_frame(&mut self) {
-        self.requests.keeps_frame = true;
+    /// This event has changed no more than that.
+    pub(crate) fn changes_only(&mut self, change: ScreenChange) {
+        self.requests.change = change;
     }
 
     /// Shows a message until the next key.
@@ -197,9 +208,7 @@ impl Context {
 
     pub(crate) fn use_theme(&mut self, theme: Theme) {
         let shown = self.capabilities.degrade(theme.clone(), self.settings.glyphs);
-        let edition = self.styles.edition + 1;
         self.styles = Styles::of(shown, self.settings.effects);
-        self.styles.edition = edition;
         self.theme = theme;
     }
 

@@ -1,45 +1,57 @@
-//! A whole frame: the screens that show, and the footer and the notice around them.
+//! A frame: the screens that show, and the footer and the notice around them.
 
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Rect};
-use ratatui::style::Style;
 use ratatui::text::{Line, Text};
-use ratatui::widgets::StatefulWidget;
 
-use super::App;
-use crate::app::Keyboard;
+use super::{App, Keyboard, ScreenChange};
 use crate::config::Action;
-use crate::widgets::{
-    AsciiOnly, Footer, Hint, Notice, Placeholder, PlainLetters, Remembered, Window,
-};
+use crate::widgets::{AsciiOnly, Blank, Footer, Hint, Notice, Placeholder, Window};
 
 impl App {
+    /// Draws what has changed since it was last called, and tells where. It sets every cell there.
+    pub(crate) fn draw_changes(&mut self, frame: &mut Frame<'_>) -> Vec<Rect> {
+        let parts = match std::mem::replace(&mut self.change, ScreenChange::Nothing) {
+            ScreenChange::Nothing => return Vec::new(),
+            ScreenChange::Step => {
+                let [body, _] = self.body_and_footer(frame.area());
+                self.stack.top_mut().draw_step(frame, body, &self.context)
+            }
+            ScreenChange::Anything => Vec::new(),
+        };
+        if parts.is_empty() {
+            self.draw(frame);
+            return vec![frame.area()];
+        }
+        parts.iter().for_each(|&part| self.keep_to_glyphs(frame, part));
+        parts
+    }
+
     pub(crate) fn draw(&mut self, frame: &mut Frame<'_>) {
         let window = frame.area();
-        let Style { fg, bg, .. } = self.context.styles.text;
-        let (fg, bg) = (fg.unwrap_or_default(), bg.unwrap_or_default());
-        for cell in &mut frame.buffer_mut().content {
-            cell.reset();
-            (cell.fg, cell.bg) = (fg, bg);
-        }
-        if self.lacking_room().is_some() || !self.stack.top().has_footer() {
-            self.footer.clear();
-            self.drawn_footer = Remembered::default();
-        }
+        frame.render_widget(Blank(&self.context.styles), window);
+        self.footer.clear();
         match self.lacking_room() {
             Some(needs) => frame.render_widget(self.too_small(needs), window),
             None => self.draw_screens(frame, window),
         }
-        frame.render_widget(PlainLetters, window);
+        self.keep_to_glyphs(frame, window);
+    }
+
+    fn keep_to_glyphs(&self, frame: &mut Frame<'_>, area: Rect) {
         if self.context.styles.theme.is_ascii {
             let keeps_letters = self.context.capabilities.has_unicode;
-            frame.render_widget(AsciiOnly { keeps_letters }, window);
+            frame.render_widget(AsciiOnly { keeps_letters }, area);
         }
     }
 
-    fn draw_screens(&mut self, frame: &mut Frame<'_>, window: Rect) {
+    fn body_and_footer(&self, window: Rect) -> [Rect; 2] {
         let footer_rows = Constraint::Length(self.stack.top().has_footer().into());
-        let [body, footer] = Layout::vertical([Constraint::Fill(1), footer_rows]).areas(window);
+        Layout::vertical([Constraint::Fill(1), footer_rows]).areas(window)
+    }
+
+    fn draw_screens(&mut self, frame: &mut Frame<'_>, window: Rect) {
+        let [body, footer] = self.body_and_footer(window);
         for screen in self.stack.visible() {
             screen.draw(frame, body, &self.context);
         }
@@ -72,16 +84,7 @@ impl App {
         let area = if is_blank && top.setup().is_some() { row.union(above) } else { row };
         let keys = &self.context.settings.keys;
         let footer = Footer { hints, pinned: &pinned, keys, styles };
-        self.drawn_footer.render(
-            [hints, &*pinned].concat(),
-            styles,
-            area,
-            buffer,
-            |area, buffer| {
-                self.footer.clear();
-                footer.render(area, buffer, &mut self.footer);
-            },
-        );
+        frame.render_stateful_widget(footer, area, &mut self.footer);
     }
 
     fn too_small(&self, needs: Window) -> Placeholder<'static> {

@@ -7,8 +7,7 @@ use chrono::Utc;
 use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
 
 use super::ticker::Ticker;
-use crate::app::{App, Event};
-use crate::app::{Effect, Report, Ticket};
+use crate::app::{App, Effect, Event, Report, ScreenChange, Ticket};
 use crate::hosts::{CellEncoder, Frames};
 use crate::services::{Connection, Reporter, Services};
 
@@ -26,7 +25,7 @@ pub(crate) trait Host {
 
     /// Whether the terminal has taken the last frame. One that is behind gets a single frame with
     /// all that it missed, after [`Input::CaughtUp`].
-    fn is_ready(&self) -> bool;
+    fn is_ready(&mut self) -> bool;
 
     /// Starts to send a frame, and does not wait for it.
     fn show(&mut self, frame: Vec<u8>);
@@ -53,7 +52,6 @@ pub(crate) async fn run(app: App, host: &mut impl Host, services: &Services) {
         app,
         host,
         frames,
-        is_frame_stale: true,
         ticker: Ticker::default(),
         connection,
         worked: Duration::ZERO,
@@ -74,7 +72,6 @@ struct Session<'a, H: Host> {
     app: App,
     host: &'a mut H,
     frames: Frames<H::Encoder>,
-    is_frame_stale: bool,
     ticker: Ticker,
     connection: Connection,
     /// The time spent on events and frames since the last rest.
@@ -95,7 +92,12 @@ impl<H: Host> Session<'_, H> {
     /// Waits for one input, and then handles whatever else has come already.
     async fn handle_batch(&mut self) {
         let input = self.next_input().await;
+        let is_a_key = matches!(input, Input::Event(Event::Key(_)));
         self.handle(input);
+        // Nearly every frame is for a plain step, which nothing follows.
+        if self.app.change == ScreenChange::Step && !is_a_key {
+            return;
+        }
         for _ in 1..BATCH {
             if self.app.has_quit() || self.worked > LONGEST_BATCH {
                 return;
@@ -152,17 +154,15 @@ impl<H: Host> Session<'_, H> {
             self.connection.publish(|| self.app.show());
         }
         self.ticker.set_period(self.app.tick_period());
-        self.is_frame_stale |= !std::mem::take(&mut self.app.context.requests.keeps_frame);
         self.worked += began.elapsed();
     }
 
     fn draw(&mut self) {
-        if !self.is_frame_stale || !self.host.is_ready() {
+        if self.app.change == ScreenChange::Nothing || !self.host.is_ready() {
             return;
         }
         let began = Instant::now();
-        let frame = self.frames.next(|frame| self.app.draw(frame));
-        self.is_frame_stale = false;
+        let frame = self.frames.next(|frame| self.app.draw_changes(frame));
         if !frame.is_empty() {
             self.host.follow(&self.app);
             self.host.show(frame);

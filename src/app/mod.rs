@@ -22,7 +22,7 @@ mod tests;
 pub(crate) mod ticker;
 
 pub(crate) use binding::{Binding, Dispatch, Keys};
-pub(crate) use context::{Context, Start};
+pub(crate) use context::{Context, ScreenChange, Start};
 #[cfg(feature = "server")]
 pub(crate) use controls::Controls;
 pub(crate) use effect::{
@@ -54,7 +54,7 @@ use crate::screens::{
     ArenaMatch, ArenaSetupScreen, DuelInvitation, FieldScreen, Invitation, Play, Projector, Race,
     Screensaver, Wall, Watch, Welcome, viewer_of,
 };
-use crate::widgets::{ClickTargets, Glide, Hint, Remembered, TextField, Window};
+use crate::widgets::{ClickTargets, Glide, Hint, TextField, Window};
 use stack::Stack;
 use zmica_core::league::Calendar;
 use zmica_core::ranking::Name;
@@ -127,7 +127,8 @@ pub(crate) struct App {
     calendar: Loaded<Calendar>,
     layout: LayoutGuess,
     footer: ClickTargets<Action>,
-    drawn_footer: Remembered<Vec<Hint>>,
+    /// Since the last frame.
+    change: ScreenChange,
     has_quit: bool,
 }
 
@@ -150,7 +151,7 @@ impl App {
             calendar: Loaded::default(),
             layout: LayoutGuess::default(),
             footer: ClickTargets::default(),
-            drawn_footer: Remembered::default(),
+            change: ScreenChange::Anything,
             has_quit: false,
         }
     }
@@ -160,14 +161,16 @@ impl App {
             return Vec::new();
         }
         self.context.now = now;
-        let period = self.tick_period();
+        let (period, had_notices) = (self.tick_period(), !self.notices.is_empty());
         self.handle(event);
+        let mut change = std::mem::take(&mut self.context.requests.change);
         if let Some(nav) = self.context.requests.nav.take() {
-            self.has_quit = matches!(nav, Nav::Quit);
+            (self.has_quit, change) = (matches!(nav, Nav::Quit), ScreenChange::Anything);
             self.stack.navigate(nav, &mut self.context);
         }
         if self.context.inviter.is_some() && !self.has_quit && self.can_be_interrupted() {
             self.stack.navigate(Nav::Open(Box::new(DuelInvitation)), &mut self.context);
+            change = ScreenChange::Anything;
         }
         let glided = self.context.glide.filter(|_| self.tick_period() == period);
         self.context.glide = self.glides().then(|| glided.unwrap_or_default());
@@ -176,6 +179,8 @@ impl App {
             self.notices.push(notice);
         }
         self.notices.drain(..self.notices.len().saturating_sub(MAX_NOTICES));
+        let is_covered = had_notices || !self.notices.is_empty() || self.lacking_room().is_some();
+        self.change = if is_covered { ScreenChange::Anything } else { self.change.max(change) };
         std::mem::take(&mut self.context.requests.effects)
     }
 
@@ -237,7 +242,10 @@ impl App {
                 context.glide = None;
                 self.stack.top_mut().tick(context);
             }
-            Event::Glided(glide) => context.glide = Some(glide),
+            Event::Glided(glide) => {
+                context.glide = Some(glide);
+                context.changes_only(ScreenChange::Step);
+            }
             Event::Resized(window) if window == context.window => {}
             Event::Resized(window) => {
                 context.window = window;

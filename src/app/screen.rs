@@ -51,6 +51,12 @@ pub(crate) trait Screen: Dispatch + Any + Send {
     /// What the help says under the keys, a paragraph at a time.
     fn about(&self) -> Vec<String>;
 
+    /// Draws only the parts that a [`ScreenChange::Step`](super::ScreenChange::Step) has changed,
+    /// and tells where they are. They may hold anything before. With none, all is drawn.
+    fn draw_step(&mut self, _frame: &mut Frame<'_>, _area: Rect, _context: &Context) -> Vec<Rect> {
+        Vec::new()
+    }
+
     /// Asks for the data that the screen shows. It is called when the screen comes to the top, and
     /// while it is there whenever a score or the window's size has changed.
     fn load(&mut self, _context: &mut Context) {}

@@ -1,9 +1,6 @@
 //! Cells as a terminal's escape sequences. The style is remembered from frame to frame and across
 //! blanks, which saves two fifths of a game's bytes.
 
-use std::collections::VecDeque;
-use std::iter::repeat_n;
-
 use ratatui::buffer::Cell;
 use ratatui::layout::Position;
 use ratatui::style::{Color, Modifier};
@@ -14,9 +11,11 @@ use crate::widgets::Window;
 
 /// A frame of more bytes than this could tear, and is sent as one synchronized update.
 const SMALL_FRAME: usize = 512;
-const BACKSPACE: u8 = 8;
+const BACKSPACE: &[u8] = b"\x08";
+const ONE_ROW_UP: &[u8] = b"\x1bM";
 const COLOUR_BYTES: u16 = 11;
-/// The next run is chosen among the first so many, so that a whole screen costs no more for each.
+/// The next run is chosen among the last so many, so that a whole screen costs no more for each.
+/// They go from the bottom, since a step up is a byte shorter than one down.
 const RUNS_COMPARED: usize = 16;
 const ATTRIBUTES_OFF: [(Modifier, u8); 3] = [
     (Modifier::BOLD.union(Modifier::DIM), 22),
@@ -63,8 +62,8 @@ impl<'a, 'b> CellRun<'a, 'b> {
 /// A short way to move the cursor along one axis.
 #[derive(Clone, Copy)]
 enum CursorMove {
-    /// A control character, so many times.
-    Repeat(u8, u16),
+    /// These bytes, so many times.
+    Repeat(&'static [u8], u16),
     /// A sequence with that number and last letter.
     Sequence(u16, u8),
 }
@@ -75,6 +74,7 @@ impl CursorMove {
             Some(0) => CursorMove::Repeat(BACKSPACE, 0),
             // Not a line feed, at which some terminals go back to the first column.
             Some(rows) => CursorMove::Sequence(rows, b'B'),
+            None if from - to == 1 => CursorMove::Repeat(ONE_ROW_UP, 1),
             None => CursorMove::Sequence(from - to, b'A'),
         }
     }
@@ -89,7 +89,7 @@ impl CursorMove {
 
     fn bytes(self) -> u16 {
         match self {
-            CursorMove::Repeat(_, times) => times,
+            CursorMove::Repeat(bytes, times) => bytes.len() as u16 * times,
             CursorMove::Sequence(1, _) => 3,
             CursorMove::Sequence(number, _) => 3 + digits(number),
         }
@@ -97,21 +97,26 @@ impl CursorMove {
 }
 
 fn digits(number: u16) -> u16 {
-    1 + [10, 100, 1000, 10_000].into_iter().map(|power| u16::from(number >= power)).sum::<u16>()
+    match number {
+        0..10 => 1,
+        10..100 => 2,
+        _ => number.ilog10() as u16 + 1,
+    }
 }
 
 impl AnsiEncoder {
     /// `write!` takes several times as long.
     fn push_number(&mut self, number: u16, after: u8) {
-        let mut power = 10u16.pow(u32::from(digits(number)) - 1);
-        while power > 0 {
-            self.bytes.push(b'0' + (number / power % 10) as u8);
-            power /= 10;
+        if number >= 10 {
+            self.push_number(number / 10, b'0' + (number % 10) as u8);
+        } else {
+            self.bytes.push(b'0' + number as u8);
         }
         self.bytes.push(after);
     }
 
     /// The bytes of the shortest way there, and that way unless it is to name the place.
+    #[inline]
     fn way_to(&self, to: Position) -> (u16, Option<[CursorMove; 2]>) {
         let named = 4 + digits(to.y + 1) + digits(to.x + 1);
         let Some(from) = self.cursor else { return (named, None) };
@@ -137,7 +142,9 @@ impl AnsiEncoder {
         };
         for made in moves {
             match made {
-                CursorMove::Repeat(byte, times) => self.bytes.extend(repeat_n(byte, times.into())),
+                CursorMove::Repeat(bytes, times) => {
+                    (0..times).for_each(|_| self.bytes.extend(bytes))
+                }
                 CursorMove::Sequence(1, letter) => self.bytes.extend([0x1b, b'[', letter]),
                 CursorMove::Sequence(number, letter) => {
                     self.bytes.extend(b"\x1b[");
@@ -218,13 +225,18 @@ impl CellEncoder for AnsiEncoder {
         self.bytes.reserve(6 * changes.len());
         let runs = changes.chunk_by(|a, b| (a.0 + 1, a.1, a.2.bg) == (b.0, b.1, b.2.bg));
         let (mut waiting, mut ground) = (Vec::from_iter(runs.map(CellRun::new)), self.pen.bg);
-        let mut due = VecDeque::new();
+        let mut due = Vec::with_capacity(waiting.len());
         while !waiting.is_empty() {
             due.extend(waiting.extract_if(.., |run| run.ground == ground));
-            let cheapest = |encoder: &AnsiEncoder, due: &VecDeque<CellRun<'_, '_>>| {
-                (0..due.len().min(RUNS_COMPARED)).min_by_key(|&index| encoder.cost_of(&due[index]))
-            };
-            while let Some(run) = cheapest(self, &due).and_then(|index| due.remove(index)) {
+            while !due.is_empty() {
+                let (mut cheapest, mut least) = (0, u16::MAX);
+                for (index, run) in due.iter().enumerate().rev().take(RUNS_COMPARED) {
+                    let cost = self.cost_of(run);
+                    if cost < least {
+                        (cheapest, least) = (index, cost);
+                    }
+                }
+                let run = due.remove(cheapest);
                 run.cells.iter().for_each(|&(x, y, cell)| self.write(x, y, cell));
             }
             ground = waiting.first().map_or(ground, |run| run.ground);
@@ -269,6 +281,7 @@ mod tests {
                 frames.next(|frame| {
                     frame.buffer_mut().reset();
                     frame.render_widget(Line::from_iter(spans.clone()), frame.area());
+                    vec![frame.area()]
                 })
             };
             shown.process(&bytes());
@@ -294,7 +307,12 @@ mod tests {
                     | [Modifier::empty(), Modifier::REVERSED][dice.below(2)];
                 cell.set_symbol([" ", "a", "▄"][dice.below(3)]);
             }
-            let mut bytes = || frames.next(|frame| frame.buffer_mut().content.clone_from(&cells));
+            let mut bytes = || {
+                frames.next(|frame| {
+                    frame.buffer_mut().content.clone_from(&cells);
+                    vec![frame.area()]
+                })
+            };
             shown.process(&bytes());
             assert!(bytes().is_empty());
             let colour = |colour| {

@@ -12,12 +12,14 @@ use ratatui::layout::Rect;
 use ratatui::style::{Color, Modifier};
 use ratatui::{Frame, Terminal, TerminalOptions, Viewport};
 
+use super::plain_letters::keep_plain;
 use crate::widgets::Window;
 
 /// A thread keeps buffers for so many sizes of window.
 const SIZES: usize = 4;
 /// In place of a digest, for a cell that lies under the right half of a wide character.
 const COVERED: u64 = u64::MAX;
+const BLANKS_WRITTEN_AGAIN: usize = 3;
 
 thread_local! {
     /// The one used last is last. Only a `Terminal` can lend a `Frame`; its backend is never used.
@@ -61,50 +63,58 @@ impl<E: CellEncoder> Frames<E> {
         self.encoder.copy(text);
     }
 
-    /// The bytes that bring the screen up to date. `draw` finds anything in the buffer, and has to
-    /// set every cell.
-    pub(crate) fn next(&mut self, draw: impl FnOnce(&mut Frame<'_>)) -> Vec<u8> {
-        let mut sheet = take_sheet(self.area);
-        draw(&mut sheet.get_frame());
-        let changes = self.take_changes(&sheet.current_buffer_mut().content);
-        self.encoder.encode(changes.into_iter());
+    /// The bytes that bring the screen up to date. `draw` finds anything in the buffer. It tells which
+    /// parts it has drawn, and has to set every cell of those.
+    pub(crate) fn next(&mut self, draw: impl FnOnce(&mut Frame<'_>) -> Vec<Rect>) -> Vec<u8> {
+        let (mut sheet, mut changes) = (take_sheet(self.area), Vec::with_capacity(128));
+        let parts = draw(&mut sheet.get_frame());
+        let (cells, width) =
+            (&mut sheet.current_buffer_mut().content, usize::from(self.area.width));
+        for row in parts.into_iter().flat_map(|part| part.intersection(self.area).rows()) {
+            let first = usize::from(row.y) * width + usize::from(row.x);
+            let span = first..first + usize::from(row.width);
+            let note = |x: usize| changes.push((row.x + x as u16, row.y, first + x));
+            find_changes(&mut cells[span.clone()], &mut self.shown[span], note);
+        }
+        self.encoder.encode(changes.into_iter().map(|(x, y, index)| (x, y, &cells[index])));
         SHEETS.with_borrow_mut(|sheets| {
             sheets.push(sheet);
             sheets.drain(..sheets.len().saturating_sub(SIZES));
         });
         self.encoder.take_bytes()
     }
+}
 
-    fn take_changes<'a>(&mut self, cells: &'a [Cell]) -> Vec<(u16, u16, &'a Cell)> {
-        let (mut changes, width): (Vec<(u16, u16, &Cell)>, _) =
-            (Vec::with_capacity(128), usize::from(self.area.width.max(1)));
-        for (y, (cells, shown)) in (0..).zip(cells.chunks(width).zip(self.shown.chunks_mut(width)))
+/// Tells `note` which of `cells` have to be written, from left to right, and brings `shown` up to date.
+fn find_changes(cells: &mut [Cell], shown: &mut [u64], mut note: impl FnMut(usize)) {
+    let (shown, mut last) = (&mut shown[..cells.len()], None::<usize>);
+    for x in 0..cells.len() {
+        let new = digest(&cells[x]);
+        let is_covered =
+            || shown[x] == COVERED && x > 0 && shown[x - 1] != COVERED && is_wide(&cells[x - 1]);
+        if new == shown[x] || is_covered() {
+            continue;
+        }
+        // A few blanks between two changes are shorter to write again than to step over.
+        if let Some(last) = last.filter(|&last| x - last <= 1 + BLANKS_WRITTEN_AGAIN)
+            && cells[last].bg == cells[x].bg
+            && shown[last + 1..x].iter().all(|&between| between == code(cells[x].bg))
         {
-            for (x, cell) in cells.iter().enumerate() {
-                let new = digest(cell);
-                if new == shown[x] {
-                    continue;
-                }
-                if shown[x] == COVERED && shown[x - 1] != COVERED && cells[x - 1].cell_width() > 1 {
-                    continue;
-                }
-                // One blank between two changes is shorter to write again than to step over.
-                if let Some(&(last_x, last_y, last)) = changes.last()
-                    && (usize::from(last_x) + 2, last_y) == (x, y)
-                    && shown[x - 1] == code(cell.bg)
-                    && last.bg == cell.bg
-                {
-                    changes.push((last_x + 1, y, &cells[x - 1]));
-                }
-                shown[x] = new;
-                changes.push((x as u16, y, cell));
-                if x + 1 < width && cell.cell_width() > 1 {
-                    shown[x + 1] = COVERED;
-                }
+            (last + 1..x).for_each(&mut note);
+        }
+        (shown[x], last) = (new, Some(x));
+        note(x);
+        if cells[x].symbol().len() > 1 {
+            keep_plain(&mut cells[x]);
+            if x + 1 < cells.len() && is_wide(&cells[x]) {
+                shown[x + 1] = COVERED;
             }
         }
-        changes
     }
+}
+
+fn is_wide(cell: &Cell) -> bool {
+    cell.cell_width() > 1
 }
 
 fn take_sheet(area: Rect) -> Terminal<TestBackend> {

@@ -4,6 +4,7 @@ mod ansi;
 #[cfg_attr(windows, allow(dead_code, reason = "a Windows console sends no bytes"))]
 mod decoder;
 mod frames;
+mod plain_letters;
 #[cfg(feature = "server")]
 pub(crate) mod server;
 #[cfg(feature = "server")]

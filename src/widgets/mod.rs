@@ -3,6 +3,7 @@
 mod arena_panel;
 mod ascii;
 pub(crate) mod big_text;
+mod blank;
 mod board;
 pub(crate) mod charts;
 mod click_targets;
@@ -12,10 +13,8 @@ mod game_layout;
 mod neighbours;
 mod page;
 mod panel;
-mod plain_letters;
 mod popup;
 mod quick_line;
-mod remembered;
 mod scrolling;
 mod styles;
 mod tab_row;
@@ -24,8 +23,9 @@ mod window;
 
 pub(crate) use arena_panel::{SeatFacts, arena_panel, ending};
 pub(crate) use ascii::AsciiOnly;
+pub(crate) use blank::Blank;
 pub(crate) use board::{
-    ArenaScene, BoardView, EndAnimation, FieldScene, Glide, Miniature, Scale, Scene,
+    ArenaScene, BoardView, EndAnimation, FieldScene, Glide, Miniature, NamePlaces, Scale, Scene,
 };
 pub(crate) use click_targets::ClickTargets;
 pub(crate) use facts::{Fact, LeftAndRight};
@@ -34,10 +34,8 @@ pub(crate) use game_layout::GameLayout;
 pub(crate) use neighbours::Neighbours;
 pub(crate) use page::{Explanation, Page, Placeholder};
 pub(crate) use panel::Panel;
-pub(crate) use plain_letters::PlainLetters;
 pub(crate) use popup::{Notice, Popup};
 pub(crate) use quick_line::QuickLine;
-pub(crate) use remembered::Remembered;
 pub(crate) use scrolling::{ScrollTable, Selection, right};
 pub(crate) use styles::Styles;
 pub(crate) use tab_row::TabRow;

@@ -9,8 +9,6 @@ use zmica_core::field::SnakeId;
 #[derive(Clone, Debug)]
 pub(crate) struct Styles {
     pub(crate) theme: Theme,
-    /// It changes with the theme and with any setting, and what was remembered is then drawn anew.
-    pub(crate) edition: u64,
     /// Whether things glide, blink and sparkle.
     pub(crate) has_effects: bool,
     /// The theme's, or the terminal's own colour for everything.
@@ -40,7 +38,6 @@ impl Styles {
             danger: ink(palette.danger).bold(),
             selected: ink(palette.accent).not_dim().bold().reversed(),
             theme,
-            edition: 0,
             has_effects,
             palette,
         }

@@ -89,6 +89,27 @@ fn the_field_in_colour_in_ascii_and_in_other_windows() {
 }
 
 #[test]
+fn steps_leave_the_screen_as_a_whole_frame_would_but_for_the_leaders_and_the_map() {
+    for (theme, columns, rows) in [("default", 80, 24), ("ascii", 80, 24), ("default", 150, 50)] {
+        let mut entered = InTheField::new(theme);
+        let (mut shown, mut partial) = (entered.harness.resize(columns, rows).buffer(), 0);
+        for step in 0..120 {
+            entered.step(if step % 40 > 35 {
+                FieldSteering::Away
+            } else {
+                FieldSteering::Move(FieldMove::default())
+            });
+            partial += usize::from(entered.harness.draw_changes(&mut shown));
+            let whole = entered.harness.buffer();
+            let label = whole.area.positions().find(|&at| whole[at].symbol() == "B").unwrap();
+            let is_slow = |x: u16, y: u16| x >= label.x && (label.y + 1..label.y + 20).contains(&y);
+            assert_eq!(shown.diff(&whole).into_iter().find(|&(x, y, _)| !is_slow(x, y)), None);
+        }
+        assert!(partial > 30, "{partial}");
+    }
+}
+
+#[test]
 fn a_larger_window_shows_no_more_of_the_field() {
     let mut entered = InTheField::new("ascii");
     let things =

@@ -297,6 +297,21 @@ impl Harness {
         terminal.draw(|frame| self.app.draw(frame)).unwrap().buffer.clone()
     }
 
+    /// Draws as a session does, in a buffer that others have used, and brings `shown` up to date.
+    /// Tells whether that took less than the whole screen.
+    pub(super) fn draw_changes(&mut self, shown: &mut Buffer) -> bool {
+        let mut terminal =
+            Terminal::new(TestBackend::new(shown.area.width, shown.area.height)).unwrap();
+        for cell in &mut terminal.current_buffer_mut().content {
+            cell.set_char('?').set_style(Style::new().red().on_blue().italic());
+        }
+        let parts = self.app.draw_changes(&mut terminal.get_frame());
+        for position in parts.iter().flat_map(|part| part.positions()) {
+            shown[position] = terminal.current_buffer_mut()[position].clone();
+        }
+        parts != [shown.area]
+    }
+
     pub(super) fn screen(&mut self) -> String {
         let buffer = self.buffer();
         let mut text = String::new();

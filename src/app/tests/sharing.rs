@@ -36,7 +36,7 @@ impl Host for ChannelHost {
         }
     }
 
-    fn is_ready(&self) -> bool {
+    fn is_ready(&mut self) -> bool {
         true
     }
 

@@ -3,10 +3,11 @@
 
 use std::collections::VecDeque;
 use std::future::pending;
+use std::pin::Pin;
 use std::time::Duration;
 
 use tokio::sync::mpsc;
-use tokio::time::{Instant, sleep_until, timeout};
+use tokio::time::{Instant, Sleep, sleep, timeout};
 
 use super::Limits;
 use crate::app::event_loop::{Host, Input};
@@ -130,6 +131,8 @@ pub(super) struct RemoteHost<'a, T> {
     typed_at: Instant,
     /// Of the one frame that may wait for the client.
     sending_since: Option<Instant>,
+    /// Whether the session has another.
+    holds_frame_up: bool,
     /// Those that are unanswered, the oldest first, each with the echo that it is for.
     pings: VecDeque<(Instant, Option<Ticket>)>,
     pinged_at: Instant,
@@ -137,6 +140,8 @@ pub(super) struct RemoteHost<'a, T> {
     /// The start of the silence that has paused the game.
     noticed: Option<Instant>,
     lost_at: Option<Instant>,
+    /// It may ring early, which is cheaper than setting it for every frame.
+    timer: Pin<Box<Sleep>>,
 }
 
 impl<'a, T: Transport> RemoteHost<'a, T> {
@@ -159,6 +164,8 @@ impl<'a, T: Transport> RemoteHost<'a, T> {
             has_shown_since_ping: false,
             noticed: None,
             lost_at: None,
+            holds_frame_up: false,
+            timer: Box::pin(sleep(Duration::ZERO)),
         }
     }
 
@@ -266,6 +273,9 @@ impl<T: Transport> Host for RemoteHost<'_, T> {
                 return Input::Event(event);
             }
             let (due, alarm) = self.alarm();
+            if due < self.timer.deadline() {
+                self.timer.as_mut().reset(due);
+            }
             tokio::select! {
                 biased;
                 Some(order) = self.orders.recv() => match order {
@@ -273,13 +283,14 @@ impl<T: Transport> Host for RemoteHost<'_, T> {
                     SessionOrder::Leave(why) => self.leave(why),
                 },
                 received = self.transport.receive() => {
-                    let has_caught_up = matches!(received, Received::Sent);
+                    let has_caught_up = matches!(received, Received::Sent) && self.holds_frame_up;
                     self.handle(received);
                     if has_caught_up {
                         return Input::CaughtUp;
                     }
                 }
-                () = sleep_until(due) => match alarm {
+                () = &mut self.timer => match alarm {
+                    _ if due > self.timer.deadline() => self.timer.as_mut().reset(due),
                     Alarm::Ping => self.ping(None),
                     Alarm::Pause(since) => {
                         self.noticed = Some(since);
@@ -294,8 +305,9 @@ impl<T: Transport> Host for RemoteHost<'_, T> {
         }
     }
 
-    fn is_ready(&self) -> bool {
-        self.sending_since.is_none() && self.lost_at.is_none()
+    fn is_ready(&mut self) -> bool {
+        self.holds_frame_up = self.sending_since.is_some() || self.lost_at.is_some();
+        !self.holds_frame_up
     }
 
     fn follow(&mut self, app: &App) {

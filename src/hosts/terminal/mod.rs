@@ -163,7 +163,7 @@ impl Host for LocalTerminal {
         Input::Event(event)
     }
 
-    fn is_ready(&self) -> bool {
+    fn is_ready(&mut self) -> bool {
         self.output.is_ready()
     }
 

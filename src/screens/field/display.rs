@@ -4,11 +4,11 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
-use ratatui::widgets::{Block, BorderType, Widget};
+use ratatui::widgets::{Block, BorderType, StatefulWidget, Widget};
 
 use super::layout::FieldLayout;
 use crate::app::FieldView;
-use crate::widgets::{Fact, FieldScene, LeftAndRight, QuickLine, Remembered, Styles};
+use crate::widgets::{Blank, Fact, FieldScene, LeftAndRight, NamePlaces, QuickLine, Styles};
 use zmica_core::field::{FieldCatch, FieldLeader, FieldName, LifeEnd, SnakeId};
 use zmica_core::game::Cell;
 use zmica_core::text::{ordinal, shortened, thousands};
@@ -16,10 +16,13 @@ use zmica_core::text::{ordinal, shortened, thousands};
 /// The leaders and the map are drawn only so often: each time costs as many bytes as a step does.
 const STEPS_A_REDRAW: u32 = 20;
 
+/// It remembers what each part shows, so that a step draws only those that have changed.
 #[derive(Default)]
 pub(in crate::screens) struct FieldDisplay {
-    leaders: Remembered<(u32, SnakeId)>,
-    map: Remembered<(u32, SnakeId)>,
+    names: NamePlaces,
+    figures: Option<([Option<u32>; 3], usize, SnakeId)>,
+    news: Option<(Option<Line<'static>>, u32)>,
+    overview: Option<(u32, SnakeId)>,
 }
 
 /// What only the one who plays is shown.
@@ -38,31 +41,72 @@ impl FieldDisplay {
         buffer: &mut Buffer,
         styles: &Styles,
     ) -> Rect {
-        let layout @ FieldLayout { scale, has_border, .. } = FieldLayout::new(area, &styles.theme);
-        let (sight, is_watched) = (&view.sight, own.is_none());
-        let crash = match view.player.life.as_ref().and_then(|life| life.end.as_ref()) {
-            Some(&LifeEnd::CaughtBy(_, cell)) => Some(cell),
-            Some(LifeEnd::Abandoned) | None => None,
-        };
-        FieldScene { sight, own: view.player.id, crash, is_watched, scale, has_border, styles }
-            .render(layout.field, buffer);
-        draw_figures(figures(view, own.as_ref(), styles), layout.figures, buffer, styles);
-        let news = own.and_then(|own| own.message).unwrap_or_else(|| news(view, styles));
-        QuickLine(news).render(layout.news, buffer);
-        let key = (view.overview.step / STEPS_A_REDRAW, view.player.id);
+        let layout = FieldLayout::new(area, &styles.theme);
         for position in layout.divider.positions() {
             buffer[position].set_symbol("│").set_style(styles.faint());
         }
-        self.leaders.render(key, styles, layout.leaders, buffer, |area, buffer| {
-            for ((place, leader), row) in (1..).zip(&view.overview.leaders).zip(area.rows()) {
-                leader_row(place, leader, view.player.id, row.width, styles).render(row, buffer);
-            }
-        });
-        self.map.render(key, styles, layout.map, buffer, |area, buffer| {
-            draw_map(view, area, buffer, styles);
-        });
+        (self.figures, self.news, self.overview) = (None, None, None);
+        self.draw_step(view, own, area, buffer, styles);
         layout.field
     }
+
+    /// Tells which parts it has drawn.
+    pub(super) fn draw_step(
+        &mut self,
+        view: &FieldView,
+        own: Option<OwnFigures>,
+        area: Rect,
+        buffer: &mut Buffer,
+        styles: &Styles,
+    ) -> Vec<Rect> {
+        let layout @ FieldLayout { scale, has_border, .. } = FieldLayout::new(area, &styles.theme);
+        let (FieldView { sight, player, overview, .. }, is_watched) = (view, own.is_none());
+        let crash = match player.life.as_ref().and_then(|life| life.end.as_ref()) {
+            Some(&LifeEnd::CaughtBy(_, cell)) => Some(cell),
+            Some(LifeEnd::Abandoned) | None => None,
+        };
+        if has_border {
+            Blank(styles).render(layout.field, buffer);
+        }
+        FieldScene { sight, own: player.id, crash, is_watched, scale, has_border, styles }.render(
+            layout.field,
+            buffer,
+            &mut self.names,
+        );
+        let mut drawn = vec![layout.field];
+        let mut begin = |part: Rect, buffer: &mut Buffer| {
+            Blank(styles).render(part, buffer);
+            drawn.push(part);
+            part
+        };
+        let (length, best) =
+            (player.snake.map(|it| it.length), own.as_ref().and_then(|it| it.best));
+        if is_new(&mut self.figures, ([length, player.place, best], overview.snakes, player.id)) {
+            let area = begin(layout.figures, buffer);
+            draw_figures(figures(view, own.as_ref(), styles), area, buffer, styles);
+        }
+        let message = own.and_then(|own| own.message);
+        if is_new(&mut self.news, (message.clone(), overview.step)) {
+            QuickLine(message.unwrap_or_else(|| news(view, styles)))
+                .render(begin(layout.news, buffer), buffer);
+        }
+        if is_new(&mut self.overview, (overview.step / STEPS_A_REDRAW, player.id)) {
+            let rows = begin(layout.leaders, buffer).rows();
+            for ((place, leader), row) in (1..).zip(&overview.leaders).zip(rows) {
+                leader_row(place, leader, player.id, row.width, styles).render(row, buffer);
+            }
+            if !layout.map.is_empty() {
+                draw_map(view, begin(layout.map, buffer), buffer, styles);
+            }
+        }
+        drawn
+    }
+}
+
+/// It becomes what is shown.
+fn is_new<T: PartialEq>(shown: &mut Option<T>, wanted: T) -> bool {
+    let before = shown.replace(wanted);
+    before != *shown
 }
 
 /// Who caught whom.

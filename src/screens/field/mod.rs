@@ -13,8 +13,8 @@ use ratatui::text::Line;
 
 use super::STEERING;
 use crate::app::{
-    Binding, Context, Effect, FieldJob, FieldNews, FieldView, Keys, Nav, Reply, Screen, Show,
-    Ticket,
+    Binding, Context, Effect, FieldJob, FieldNews, FieldView, Keys, Nav, Reply, Screen,
+    ScreenChange, Show, Ticket,
 };
 use crate::config::Action;
 use crate::widgets::{ClickTargets, Styles};
@@ -84,7 +84,7 @@ impl FieldScreen {
     fn send(&mut self, job: FieldJob, context: &mut Context) {
         self.has_looked_away = false;
         context.ask(Effect::Field(job));
-        context.keep_frame();
+        context.changes_only(ScreenChange::Nothing);
     }
 
     fn steer(&mut self, action: Action, context: &mut Context) {
@@ -107,10 +107,21 @@ impl FieldScreen {
             self.steps_since_the_end =
                 if life.end.is_some() { self.steps_since_the_end.saturating_add(1) } else { 0 };
         }
+        let has_card_or_other_keys =
+            |field: &FieldScreen| field.view.is_none() || field.plays && !field.is_alive();
+        let was_plain = !has_card_or_other_keys(self);
         self.view = Some(view);
+        if was_plain && !has_card_or_other_keys(self) {
+            context.changes_only(ScreenChange::Step);
+        }
         if std::mem::take(&mut self.has_looked_away) && self.is_alive() {
             context.ask(Effect::Field(FieldJob::Away));
         }
+    }
+
+    fn own_figures(&self, view: &FieldView, styles: &Styles) -> Option<OwnFigures> {
+        self.plays
+            .then(|| OwnFigures { best: self.best.length(), message: self.message(view, styles) })
     }
 
     /// What the player must know now. It takes the place of the news.
@@ -218,13 +229,16 @@ impl Screen for FieldScreen {
     fn draw(&mut self, frame: &mut Frame<'_>, area: Rect, context: &Context) {
         self.buttons.clear();
         let Some(view) = &self.view else { return };
-        let own = self.plays.then(|| OwnFigures {
-            best: self.best.length(),
-            message: self.message(view, &context.styles),
-        });
+        let own = self.own_figures(view, &context.styles);
         let field = self.display.draw(view, own, area, frame.buffer_mut(), &context.styles);
         if self.steps_since_the_end > STEPS_BEFORE_THE_CARD {
             self.draw_card(frame, field, context);
         }
+    }
+
+    fn draw_step(&mut self, frame: &mut Frame<'_>, area: Rect, context: &Context) -> Vec<Rect> {
+        let Some(view) = &self.view else { return Vec::new() };
+        let own = self.own_figures(view, &context.styles);
+        self.display.draw_step(view, own, area, frame.buffer_mut(), &context.styles)
     }
 }

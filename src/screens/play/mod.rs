@@ -1,6 +1,7 @@
 //! A person's game, from the first key to the game-over card.
 
 mod challenge;
+mod draw;
 mod game_over;
 mod goal;
 mod panel;
@@ -12,17 +13,17 @@ use std::time::Duration;
 
 use ratatui::Frame;
 use ratatui::layout::{Position, Rect};
-use ratatui::text::{Line, Span, Text};
 
 use super::name_prompt::NamePrompt;
 use super::players::Players;
 use super::{STEERING, Share, Viewer, Watch};
-use crate::app::{Binding, Context, Effect, Keys, Loaded, Reply, Role, Screen, Show, StoreJob};
-use crate::config::{Action, Setting};
-use crate::gameplay::{GamePlan, Pace, Run, SavedGame, TurnQueue, verdict};
-use crate::widgets::{
-    BoardView, ClickTargets, EndAnimation, GameLayout, Popup, Scene, Styles, Window,
+use crate::app::{
+    Binding, Context, Effect, Keys, Loaded, Reply, Role, Screen, ScreenChange, Show, StoreJob,
 };
+use crate::config::{Action, Setting};
+use crate::gameplay::{GamePlan, Pace, Run, SavedGame, TurnQueue};
+use crate::widgets::{ClickTargets, EndAnimation, GameLayout, Window};
+use panel::PanelFigures;
 use placing::{Placing, Prospects};
 use reprieve::Reprieve;
 use zmica_core::game::{Direction, Game, Mode, SeedRule, Setup, SpeedRule, Split, Step};
@@ -62,6 +63,7 @@ pub(crate) struct Play {
     /// Of a daily run that is over: whether the store has unranked it, as somebody else's turns.
     is_a_copy: Loaded<bool>,
     reprieve: Option<Reprieve>,
+    drawn_panel: PanelFigures,
 }
 
 impl Play {
@@ -107,6 +109,7 @@ impl Play {
             is_saved: Loaded::default(),
             is_a_copy: Loaded::default(),
             reprieve: None,
+            drawn_panel: PanelFigures::default(),
             run,
         }
     }
@@ -141,9 +144,9 @@ impl Play {
         if self.phase == Phase::Running {
             self.turns.push(turn, game.snake().heading());
             if self.reprieve.is_some() && self.turns.peek().is_some() {
-                self.step_on(context);
+                return self.step_on(context);
             }
-            return;
+            return context.changes_only(ScreenChange::Step);
         }
         let is_doomed = !Direction::ALL.into_iter().any(|way| game.survives(way));
         if !game.survives(turn) && !is_doomed {
@@ -258,44 +261,6 @@ impl Play {
         if let Some(replay) = self.run.replay(context) {
             context.open(Viewer::new(<Timeline>::new(replay)));
         }
-    }
-
-    fn banner(&self, styles: &Styles) -> Option<Span<'static>> {
-        let words = match self.phase {
-            Phase::Ready if self.run.game.steps() == 0 && self.is_a_try => {
-                "One try: press an arrow key"
-            }
-            Phase::Ready if self.run.game.steps() == 0 => "Press an arrow key to start",
-            Phase::Ready => "Press an arrow key to go on",
-            Phase::Over(ending) if !ending.is_over() => return verdict(&self.run.game, styles),
-            _ => return None,
-        };
-        Some(Span::styled(words, styles.accent))
-    }
-
-    fn draw_pause(&self, frame: &mut Frame<'_>, layout: &GameLayout, context: &Context) {
-        let styles = &context.styles;
-        let line = |(action, label): (Action, &'static str)| {
-            let key = Span::styled(format!("{:>6}  ", context.key_of(action)), styles.accent);
-            Line::from(vec![key, label.into()])
-        };
-        let keys = [
-            (Action::Pause, "go on"),
-            (Action::Restart, "restart"),
-            (Action::Title, if self.run.role == Role::Guest { "leave" } else { "save and leave" }),
-        ];
-        let keys = keys.into_iter().filter(|key| key.0 != Action::Restart || !self.is_a_try);
-        let mut text = Text::from_iter(keys.map(line));
-        let warning = match (self.run.unranked_because(), self.run.pauses.left()) {
-            (Some(_), _) if self.is_a_try => None,
-            (Some(reason), _) => Some(format!("Not ranked: {reason}")),
-            (None, left @ 1..=3) => Some(format!("Ranked pauses left: {left}")),
-            (None, _) => None,
-        };
-        text.extend(warning.map(|words| Line::styled(words, styles.danger)));
-        let size = Window::new(28, text.height() as u16 + Popup::FRAME.rows);
-        let popup = Popup::new("Paused", styles.accent, styles).text(text);
-        frame.render_widget(&popup, layout.clear_of(self.run.game.snake().head(), size));
     }
 }
 
@@ -419,7 +384,15 @@ impl Screen for Play {
 
     fn tick(&mut self, context: &mut Context) {
         match &mut self.phase {
-            Phase::Running => self.step_in_time(context),
+            Phase::Running => {
+                self.step_in_time(context);
+                // The footer changes with the first step.
+                let is_plain =
+                    self.run.game.last_step() == Step::Plain && self.run.game.steps() > 1;
+                if is_plain && self.phase == Phase::Running {
+                    context.changes_only(ScreenChange::Step);
+                }
+            }
             Phase::Over(ending) => ending.advance(1),
             Phase::Paused => self.run.shelve(context),
             Phase::Ready => {}
@@ -479,23 +452,10 @@ impl Screen for Play {
     }
 
     fn draw(&mut self, frame: &mut Frame<'_>, area: Rect, context: &Context) {
-        let (styles, game) = (&context.styles, &self.run.game);
-        let layout = GameLayout::new(area, game.board().size(), &styles.theme);
-        let scene = Scene {
-            // The head turns at the key, a moment before the step.
-            facing: self.turns.peek().unwrap_or(game.snake().heading()),
-            ending: if let Phase::Over(ending) = self.phase { ending } else { EndAnimation::STILL },
-            glide: context.glide,
-            ghost: self.ghost(context),
-            ..Scene::of(game)
-        };
-        let board = BoardView::new(scene, layout.scale, styles).banner(self.banner(styles));
-        frame.render_widget(board, layout.board);
-        frame.render_widget(self.panel(context), layout.panel);
-        match self.phase {
-            Phase::Paused => self.draw_pause(frame, &layout, context),
-            Phase::Over(ending) if ending.is_over() => self.draw_game_over(frame, &layout, context),
-            _ => {}
-        }
+        self.draw_all(frame, area, context);
+    }
+
+    fn draw_step(&mut self, frame: &mut Frame<'_>, area: Rect, context: &Context) -> Vec<Rect> {
+        self.draw_moving_parts(frame, area, context)
     }
 }

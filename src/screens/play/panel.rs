@@ -1,14 +1,38 @@
 //! What stands beside the board: apples and time first, then the rank and the next goal.
 
+use std::time::Duration;
+
 use ratatui::text::Line;
 
 use super::{Placing, Play, splits};
 use crate::app::Context;
 use crate::widgets::{Fact, Panel, Styles};
+use zmica_core::game::{Game, Reading, Score};
 use zmica_core::league::Division;
 use zmica_core::text::{minutes, ordinal, seconds, thousands};
 
+/// All that a step without an apple can change in the panel.
+#[derive(Default, PartialEq)]
+pub(super) struct PanelFigures {
+    score: Score,
+    time: Duration,
+    readings: Vec<Reading>,
+    ghost_apples: Option<u32>,
+    unranked_because: Option<&'static str>,
+}
+
 impl Play {
+    pub(super) fn panel_figures(&self, context: &Context) -> PanelFigures {
+        let game = &self.run.game;
+        PanelFigures {
+            score: game.score(),
+            time: game.time().unwrap_or(Duration::from_secs(self.run.duration().as_secs())),
+            readings: game.readings(),
+            ghost_apples: self.ghost(context).map(Game::apples),
+            unranked_because: self.run.unranked_because(),
+        }
+    }
+
     pub(super) fn panel<'a>(&self, context: &'a Context) -> Panel<'a> {
         let (styles, run) = (&context.styles, &self.run);
         let mut panel = Panel::new(run.table.title(), styles);

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::sync::mpsc::Receiver;
 use std::thread;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use tokio::sync::watch;
 
@@ -12,6 +12,12 @@ use super::controls::{Attention, FieldControls};
 use crate::app::Role;
 use zmica_core::field::{FIELD_STEP, FieldPicture, FieldSteering, OpenField, SnakeId};
 use zmica_core::ranking::Name;
+
+/// About the time that one visitor's frame takes. Told all at once, a crowd would wait as long for
+/// its frames, and each for another time on every step.
+const BETWEEN_VISITORS: Duration = Duration::from_micros(60);
+const LONGEST_TELLING: Duration = Duration::from_millis(90);
+const SHORTEST_SLEEP: Duration = Duration::from_millis(1);
 
 pub(super) struct FieldArrival {
     /// `None` for someone who watches.
@@ -38,9 +44,18 @@ pub(super) fn run(arrivals: &Receiver<FieldArrival>, mut entropy: impl FnMut() -
             stepper.step();
             // A little lateness is made up for. After a stall everybody gets a whole step again.
             let now = Instant::now();
-            due = if now < due + FIELD_STEP / 2 { due } else { now } + FIELD_STEP;
-            thread::sleep(due - now);
+            let began = if now < due + FIELD_STEP / 2 { due } else { now };
+            stepper.tell_everybody(|delay| sleep_until(began + delay));
+            due = began + FIELD_STEP;
+            sleep_until(due);
         }
+    }
+}
+
+fn sleep_until(then: Instant) {
+    let wait = then.saturating_duration_since(Instant::now());
+    if wait >= SHORTEST_SLEEP {
+        thread::sleep(wait);
     }
 }
 
@@ -91,9 +106,17 @@ impl FieldStepper {
             Some(player) => player.controls.take_steering(snake(id)),
             None => FieldSteering::Away,
         });
-        // Always in the same order, so that each has their turn at the same part of a step.
+    }
+
+    /// Always in the same order, so that each has their turn at the same part of a step. `wait` is
+    /// told how long after the step the next one's turn is.
+    pub(super) fn tell_everybody(&self, wait: impl Fn(Duration)) {
+        let crowd = (self.players.len() + self.watchers.len()).max(1) as u32;
+        let gap = BETWEEN_VISITORS.min(LONGEST_TELLING / crowd);
         let players = self.players.iter().map(|(&id, player)| (Some(id), player));
-        for (own, visitor) in players.chain(self.watchers.iter().map(|watcher| (None, watcher))) {
+        let visitors = players.chain(self.watchers.iter().map(|watcher| (None, watcher)));
+        for (turn, (own, visitor)) in (0..).zip(visitors) {
+            wait(gap * turn);
             let picture = Arc::clone(self.field.picture());
             visitor.steps.send_replace(Some(Stepped { picture, own }));
         }

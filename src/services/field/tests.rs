@@ -37,7 +37,10 @@ fn enter(stepper: &mut FieldStepper, role: Role) -> Entered {
 }
 
 fn run(stepper: &mut FieldStepper, steps: u32) {
-    (0..steps).for_each(|_| stepper.step());
+    for _ in 0..steps {
+        stepper.step();
+        stepper.tell_everybody(drop);
+    }
 }
 
 fn member() -> Role {

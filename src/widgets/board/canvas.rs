@@ -45,7 +45,7 @@ impl Canvas {
                 for (index, stripe) in stripes.enumerate() {
                     let ground = looks[index % 2].bg;
                     for cell in stripe {
-                        cell.reset();
+                        *cell = Cell::EMPTY;
                         cell.bg = ground;
                     }
                 }
@@ -65,8 +65,9 @@ impl Canvas {
 
 /// One colour is a space on a background, because rows of `█` show seams in some terminals. The floor
 /// is always the background, which shows as a stray line where a font's half block falls short.
+#[inline]
 fn paint(cell: &mut Cell, upper: Pixel, lower: Pixel, is_over_floor: bool) {
-    cell.reset();
+    *cell = Cell::EMPTY;
     let (ink, ground) = match (upper, lower) {
         (Some(Color::Reset), Some(Color::Reset)) => {
             cell.modifier = Modifier::REVERSED;

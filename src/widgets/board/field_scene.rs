@@ -3,7 +3,7 @@
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Margin, Rect};
 use ratatui::text::Line;
-use ratatui::widgets::Widget;
+use ratatui::widgets::{StatefulWidget, Widget};
 use unicode_width::UnicodeWidthStr;
 
 use super::picture::{Links, Picture, Subject, Tile, TileKind};
@@ -11,6 +11,13 @@ use super::{BoardView, Scale};
 use crate::widgets::{QuickLine, Styles};
 use zmica_core::field::{FieldPlayer, FieldSight, Patch, SnakeId};
 use zmica_core::game::{Board, Cell, Direction, Edges, Size};
+
+/// A name stays where it is while its head is so near. That is easier to read, and fewer bytes.
+const NEAR_A_HEAD: Margin = Margin::new(5, 3);
+
+/// Where the names stood in the last frame.
+#[derive(Default)]
+pub(crate) struct NamePlaces(Vec<(SnakeId, Rect)>);
 
 /// In an area that is too small for the whole sight it shows the middle.
 pub(crate) struct FieldScene<'a> {
@@ -26,8 +33,10 @@ pub(crate) struct FieldScene<'a> {
     pub(crate) styles: &'a Styles,
 }
 
-impl Widget for FieldScene<'_> {
-    fn render(self, area: Rect, buffer: &mut Buffer) {
+impl StatefulWidget for FieldScene<'_> {
+    type State = NamePlaces;
+
+    fn render(self, area: Rect, buffer: &mut Buffer, names: &mut NamePlaces) {
         let inside = if self.has_border { area.inner(Margin::new(1, 1)) } else { area };
         let (room, whole) = (self.scale.board_in(inside.into()), FieldSight::SIZE);
         let size =
@@ -37,7 +46,14 @@ impl Widget for FieldScene<'_> {
         let shown = ShownSight { scene: &self, corner, size };
         let board = BoardView::new(shown, self.scale, self.styles);
         if self.has_border { board } else { board.without_border() }.render(area, buffer);
-        self.sight.players.iter().for_each(|player| shown.draw_name(player, inside, buffer));
+        let before = std::mem::take(&mut names.0);
+        for player in &self.sight.players {
+            let last = before.iter().find(|(id, _)| *id == player.id).map(|&(_, place)| place);
+            if let Some((name, place)) = shown.place_name(player, inside, last, names) {
+                QuickLine(name).render(place, buffer);
+                names.0.push((player.id, place));
+            }
+        }
     }
 }
 
@@ -82,19 +98,23 @@ impl ShownSight<'_> {
         Tile { links, letter: is_lettered.then_some('O'), ..Tile::new(kind, colour) }
     }
 
-    /// Above the head or else below it, and only on bare ground, so that it hides nothing.
-    fn draw_name(&self, player: &FieldPlayer, inside: Rect, buffer: &mut Buffer) {
+    /// Where it was, or else beside the head, and only on bare ground, so that it hides nothing.
+    fn place_name<'a>(
+        &self,
+        player: &'a FieldPlayer,
+        inside: Rect,
+        last: Option<Rect>,
+        others: &NamePlaces,
+    ) -> Option<(Line<'a>, Rect)> {
         let FieldScene { sight, own, is_watched, scale, styles, .. } = *self.scene;
-        let Some(snake) = player.snake else { return };
+        let snake = player.snake?;
         let (name, style) = match player.id == own && !is_watched {
             true if snake.is_safe() => ("you", styles.accent),
-            true => return,
+            true => return None,
             false if player.name.is_pilot => (&*player.name.shown, styles.dim),
             false => (&*player.name.shown, styles.strong),
         };
-        let Some(head) = sight.place_of(snake.head).and_then(|place| self.cell_of(place)) else {
-            return;
-        };
+        let head = self.cell_of(sight.place_of(snake.head)?)?;
         let (head, width) = (scale.place_of(head, inside), name.width() as u16);
         let (middle, above) =
             ((head.x + head.width / 2).saturating_sub(width / 2), head.y.wrapping_sub(1));
@@ -113,10 +133,11 @@ impl ShownSight<'_> {
             })
         };
         let is_inside = |place: &Rect| !place.is_empty() && inside.intersection(*place) == *place;
-        let places = places.into_iter().map(|(x, y)| Rect::new(x, y, width, 1));
-        if let Some(place) = places.filter(is_inside).find(is_bare) {
-            QuickLine(Line::styled(name, style)).render(place, buffer);
-        }
+        let is_free = |place: &Rect| others.0.iter().all(|(_, other)| !other.intersects(*place));
+        let last =
+            last.filter(|last| last.width == width && last.intersects(head.outer(NEAR_A_HEAD)));
+        let places = last.into_iter().chain(places.map(|(x, y)| Rect::new(x, y, width, 1)));
+        Some((Line::styled(name, style), places.filter(is_inside).filter(is_free).find(is_bare)?))
     }
 }
 

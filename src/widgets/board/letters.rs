@@ -3,9 +3,11 @@
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::style::Style;
+use ratatui::widgets::Widget;
 
 use super::Scale;
 use super::picture::{Picture, Tile, TileKind};
+use crate::widgets::Blank;
 use crate::widgets::styles::{Styles, color};
 use zmica_core::game::{Cell, Direction};
 
@@ -24,11 +26,12 @@ pub(super) fn paint(
     styles: &Styles,
     buffer: &mut Buffer,
 ) {
+    Blank(styles).render(area, buffer);
     let place_of = |cell: Cell| scale.place_of(cell, area).intersection(area);
     for cell in picture.board.size().cells() {
         let floor =
             Style::new().fg(color(styles.palette.floor)).bg(color(picture.floor_at(cell, styles)));
-        place_of(cell).positions().for_each(|at| _ = buffer[at].set_symbol(" ").set_style(floor));
+        place_of(cell).positions().for_each(|at| _ = buffer[at].set_style(floor));
     }
     let is_bare = |tile: &Tile| matches!(tile.kind, TileKind::Floor | TileKind::Ahead(_));
     for cell in picture.floor_dots(styles).filter(|&cell| picture.tile(cell).is_some_and(is_bare)) {

@@ -19,7 +19,7 @@ mod tests;
 
 pub(crate) use arena_scene::ArenaScene;
 pub(crate) use end_animation::EndAnimation;
-pub(crate) use field_scene::FieldScene;
+pub(crate) use field_scene::{FieldScene, NamePlaces};
 pub(crate) use glide::Glide;
 pub(crate) use miniature::Miniature;
 pub(crate) use scale::Scale;

@@ -14,10 +14,10 @@ pub(crate) trait Subject {
 
 pub(crate) struct Picture {
     pub(super) board: Board,
-    /// In reading order.
-    tiles: Vec<Tile>,
-    /// The cells that are not bare floor. They are few, and only they are drawn one by one.
-    covered: Vec<Cell>,
+    /// The bare floor, and then each cell that has anything else. Only those are drawn one by one.
+    tiles: Vec<(Cell, Tile)>,
+    /// Of each cell's tile, in reading order.
+    indices: Vec<u32>,
     /// Whether it is a moving part of a larger world. All of it is then sent anew on most steps, so
     /// its floor is plain, and so are its apples.
     pub(super) is_scrolling: bool,
@@ -116,10 +116,12 @@ pub(super) struct SnakeLook<F> {
 impl Picture {
     /// The floor and the walls. Whatever is added later covers what was there.
     pub(super) fn new(board: &Board, styles: &Styles) -> Picture {
+        let mut tiles = Vec::with_capacity(64);
+        tiles.push((Cell::new(0, 0), Tile::new(TileKind::Floor, styles.palette.floor)));
         let mut picture = Picture {
             board: board.clone(),
-            tiles: vec![Tile::new(TileKind::Floor, styles.palette.floor); board.size().area()],
-            covered: Vec::with_capacity(64),
+            tiles,
+            indices: vec![0; board.size().area()],
             is_scrolling: false,
             glide: None,
             border_marks: Vec::new(),
@@ -133,7 +135,7 @@ impl Picture {
 
     /// All but the bare floor.
     pub(super) fn tiles(&self) -> impl Iterator<Item = (Cell, &Tile)> {
-        self.covered.iter().map(|&cell| (cell, &self.tiles[self.board.size().index(cell)]))
+        self.tiles[1..].iter().map(|(cell, tile)| (*cell, tile))
     }
 
     pub(super) fn floor_at(&self, cell: Cell, styles: &Styles) -> Colour {
@@ -149,9 +151,11 @@ impl Picture {
     }
 
     /// `None` off the board.
+    #[inline]
     pub(super) fn tile(&self, cell: Cell) -> Option<&Tile> {
         let size = self.board.size();
-        (cell.x < size.width() && cell.y < size.height()).then(|| &self.tiles[size.index(cell)])
+        (cell.x < size.width() && cell.y < size.height())
+            .then(|| &self.tiles[self.indices[size.index(cell)] as usize].1)
     }
 
     pub(super) fn beside(&self, cell: Cell, way: Direction) -> Option<&Tile> {
@@ -159,9 +163,12 @@ impl Picture {
     }
 
     pub(super) fn set(&mut self, cell: Cell, tile: Tile) {
-        let old = std::mem::replace(&mut self.tiles[self.board.size().index(cell)], tile);
-        if old.kind == TileKind::Floor {
-            self.covered.push(cell);
+        match &mut self.indices[self.board.size().index(cell)] {
+            bare @ 0 => {
+                *bare = self.tiles.len() as u32;
+                self.tiles.push((cell, tile));
+            }
+            index => self.tiles[*index as usize].1 = tile,
         }
     }
 

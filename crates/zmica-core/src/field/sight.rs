@@ -11,6 +11,8 @@ pub struct FieldSight {
     world: Size,
     /// In reading order.
     patches: Vec<Patch>,
+    /// Of the patches that are not bare.
+    things: Vec<u16>,
     /// Those of whom any part is in sight.
     pub players: Vec<FieldPlayer>,
 }
@@ -33,19 +35,20 @@ impl FieldSight {
                 (from.x, lacking) = ((from.x + taken as u32) % world.width(), lacking - taken);
             }
         }
-        let mut players: Vec<FieldPlayer> = Vec::new();
-        for id in patches.iter().filter_map(|patch| patch.snake()) {
-            if players.iter().all(|known| known.id != id) {
-                players.extend(picture.player(id).cloned());
-            }
+        let (mut things, mut players) = (Vec::with_capacity(64), Vec::<FieldPlayer>::new());
+        for (index, patch) in (0..).zip(&patches).filter(|(_, patch)| !matches!(patch, Patch::Bare))
+        {
+            things.push(index);
+            let new = patch.snake().filter(|&id| players.iter().all(|known| known.id != id));
+            players.extend(new.and_then(|id| picture.player(id)).cloned());
         }
-        FieldSight { corner, world, patches, players }
+        FieldSight { corner, world, patches, things, players }
     }
 
     /// All but the bare ground, with its place in the sight.
     pub fn things(&self) -> impl Iterator<Item = (Cell, Patch)> {
-        let things = self.patches.iter().enumerate().filter(|(_, patch)| **patch != Patch::Bare);
-        things.map(|(index, &patch)| (FieldSight::SIZE.cell(index), patch))
+        let indices = self.things.iter().map(|&index| usize::from(index));
+        indices.map(|index| (FieldSight::SIZE.cell(index), self.patches[index]))
     }
 
     /// What is at a place in the sight. Outside it there seems to be nothing.
