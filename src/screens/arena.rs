@@ -7,7 +7,6 @@ use ratatui::Frame;
 use ratatui::layout::{Position, Rect};
 
 use super::match_picture::MatchPicture;
-use super::post_mortem::PostMortem;
 use super::{STEERING, Viewer};
 use crate::app::{
     Binding, Context, Dispatch, Effect, Keyboard, Keys, Loaded, LobbyJob, MatchCommand, MatchKind,
@@ -122,9 +121,8 @@ impl ArenaMatch {
     }
 
     fn look_back(&mut self, _: Action, context: &mut Context) {
-        if let Some(post_mortem) = self.live().and_then(|live| PostMortem::of_round(live, context))
-        {
-            context.open(post_mortem);
+        if let Some(viewer) = self.live().and_then(Viewer::looking_back_at) {
+            context.open(viewer);
         }
     }
 

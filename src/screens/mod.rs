@@ -16,7 +16,6 @@ mod name_prompt;
 mod online;
 mod play;
 mod players;
-mod post_mortem;
 mod projector;
 mod race;
 mod replays;

@@ -7,7 +7,7 @@ use ratatui::Frame;
 use ratatui::layout::{Constraint, Flex, Layout, Margin, Rect};
 use ratatui::text::{Line, Span};
 
-use super::post_mortem::PostMortem;
+use super::Viewer;
 use crate::app::{Binding, Context, Keys, Reply, Screen};
 use crate::config::Action;
 use crate::gameplay::{GamePlan, Pace, PilotGame};
@@ -83,9 +83,9 @@ impl Race {
     }
 
     fn look_back(&mut self, _: Action, context: &mut Context) {
-        if let Some(post_mortem) = self.bots_lane().and_then(|lane| PostMortem::new(lane, context))
+        if let Some(viewer) = self.bots_lane().and_then(|lane| Viewer::looking_back(lane, context))
         {
-            context.open(post_mortem);
+            context.open(viewer);
         }
     }
 

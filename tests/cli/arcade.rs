@@ -284,7 +284,7 @@ fn a_bots_death_is_held_with_its_notes_and_the_line_that_it_was_sent() {
     home.write("diver.sh", bot);
     let mut terminal = Terminal::open(&home, "watch --bot 'sh diver.sh' --board 5x5");
     terminal.shows("Move 5 of 5").shows("Hit the wall").shows("thought?[2J 5");
-    terminal.type_in(",,,.").shows("Move 3 of 5").shows("thought?[2J 3");
+    terminal.type_in(",,,,.").shows("Move 3 of 5").shows("thought?[2J 3");
     terminal.type_in("\r").shows("Saved as");
     let is_case = |path: &std::path::PathBuf| path.to_string_lossy().contains("diver-move-3-");
     let mut files = std::fs::read_dir(home.path("")).unwrap().map(|file| file.unwrap().path());

@@ -151,9 +151,9 @@ mod programs {
             .shows("look back")
             .type_in(",")
             .shows("Move 3 of 3")
-            .shows("B is out")
+            .shows("cautious won")
             .shows("thought 3");
-        terminal.type_in(",").shows("It missed the move").shows("`hm`");
+        terminal.type_in(",,").shows("It missed the move").shows("`hm`");
         terminal.type_in("\r").shows("Saved as");
         let mut files = fs::read_dir(home.path("")).unwrap().map(|file| file.unwrap().path());
         let saved = files.find(|path| path.to_string_lossy().contains("doomed-move-2-")).unwrap();

@@ -3,14 +3,21 @@
 use ratatui::text::Span;
 
 use super::super::Play;
-use super::{Viewable, Viewer};
+use super::{ExaminedBot, Viewable, Viewer};
 use crate::app::Context;
-use crate::gameplay::{GamePlan, Run, verdict};
+use crate::gameplay::{GamePlan, Notebook, PilotGame, Run, verdict};
 use crate::widgets::{BoardView, Fact, Panel, Scale, Scene, Styles};
-use zmica_core::game::{Game, Setup, Speed};
+use zmica_core::game::{Direction, Game, Setup, Speed};
 use zmica_core::league::TableId;
+use zmica_core::pilot::Forfeit;
+use zmica_core::playable::Playable;
 use zmica_core::replay::{Ending, Replay, Steering, Timeline};
-use zmica_core::text::{seconds, thousands};
+use zmica_core::text::{printable_lines, seconds, thousands};
+use zmica_match::Seat;
+
+pub(super) const ABOUT_A_BOT: &str = "The head looks the way of the bot's answer. Notes that it \
+    wrote after an answer may show with the next move. A saved line goes to the folder that Zmica \
+    was started in. Give it to your bot again with `python3 my_bot.py < FILE`.";
 
 impl Viewable for Game {
     const TAKE_OVER: Option<fn(&mut Timeline, &mut Context)> = Some(take_over);
@@ -24,10 +31,17 @@ impl Viewable for Game {
         Some(&replay.setup)
     }
 
+    fn next_move(timeline: &Timeline, _: usize) -> Option<Direction> {
+        timeline.replay().steps().get(timeline.position()).copied()
+    }
+
+    fn latest_question(timeline: &Timeline, _: usize) -> usize {
+        timeline.position().saturating_sub(timeline.game().is_over().into())
+    }
+
     fn board<'a>(timeline: &Timeline, scale: Scale, context: &'a Context) -> BoardView<'a> {
         let mut scene = Scene { glide: context.glide, ..Scene::of(timeline.game()) };
-        let turns = timeline.replay().turns.as_deref().unwrap_or_default();
-        scene.facing = turns.get(timeline.position()).copied().unwrap_or(scene.facing);
+        scene.facing = Game::next_move(timeline, 0).unwrap_or(scene.facing);
         BoardView::new(scene, scale, &context.styles)
     }
 
@@ -56,6 +70,21 @@ impl Viewable for Game {
 }
 
 impl Viewer<Game> {
+    /// Opens on a bot's latest move. `None` before the first, and for a game too long to be kept.
+    pub(crate) fn looking_back(game: &PilotGame, context: &Context) -> Option<Viewer<Game>> {
+        let (seat, turns) = (Seat::from(game.pilot().clone()), game.run.turns()?);
+        let shown = turns.len().checked_sub((!game.has_ended()).into())?;
+        let setup = game.run.game.setup().clone();
+        let replay = Replay::of_bot(seat.name.clone(), setup, turns, context.now).ok()?;
+        let mut misses = Notebook::default();
+        if let Some(Forfeit(reason)) = &game.forfeit {
+            misses.add(shown as u64, &printable_lines(reason));
+        }
+        let bot = ExaminedBot { seat, notebook: game.notebook.clone(), misses };
+        let viewer = Viewer::examining(Timeline::new(replay), 0, bot, shown);
+        Some(Viewer { holds_a_game: true, last_words: game.verdict(&context.styles), ..viewer })
+    }
+
     /// Opens a stored game, unless it is somebody else's run of a day that is not over.
     pub(crate) fn open(timeline: Timeline, context: &mut Context) {
         let Replay { setup, name, steering, .. } = timeline.replay();

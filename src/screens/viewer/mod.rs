@@ -1,26 +1,34 @@
-//! A replay above its progress bar, with a pause, steps both ways and seeking.
+//! A replay above its progress bar, with a pause, steps both ways and seeking. While it is
+//! paused, a bot's game has a post-mortem beside the board.
 
 mod game;
+mod post_mortem;
 mod round;
 
 use std::time::Duration;
 
 use ratatui::Frame;
-use ratatui::layout::{Constraint, Layout, Position, Rect};
+use ratatui::layout::{Constraint, Flex, Layout, Position, Rect};
 use ratatui::text::Span;
 
 use super::SIDEWAYS;
-use crate::app::{Binding, Context, Keys, Screen};
+use crate::app::{Binding, Context, Keys, Nav, Reply, Screen};
 use crate::config::Action;
 use crate::gameplay::Pace;
 use crate::widgets::{BoardView, Fact, GameLayout, Panel, Scale, Styles, Window, charts};
-use zmica_core::game::{Game, Setup, Speed};
+use post_mortem::{ExaminedBot, PostMortem};
+use zmica_core::game::{Direction, Game, Setup, Speed};
 use zmica_core::playable::{ArenaGame, Playable};
 use zmica_core::replay::{AnyReplay, Timeline};
 use zmica_core::text::thousands;
 
 /// Left and right move by one of so many parts of the game, and the page keys by five.
 const PARTS: usize = 50;
+/// The columns and rows of a post-mortem.
+const NARROWEST_TEXT: u16 = 16;
+const USUAL_TEXT: u16 = 28;
+const WIDEST_TEXT: u16 = 50;
+const FEWEST_TEXT_ROWS: u16 = 22;
 
 /// How a kind of game is shown.
 pub(crate) trait Viewable: Playable {
@@ -31,6 +39,11 @@ pub(crate) trait Viewable: Playable {
     fn speed(record: &Self::Record) -> Speed;
 
     fn setup(record: &Self::Record) -> Option<&Setup>;
+
+    fn next_move(timeline: &Timeline<Self>, seat: usize) -> Option<Direction>;
+
+    /// The latest moment, up to the one shown, at which the seat had to move.
+    fn latest_question(timeline: &Timeline<Self>, seat: usize) -> usize;
 
     fn board<'a>(timeline: &Timeline<Self>, scale: Scale, context: &'a Context) -> BoardView<'a>;
 
@@ -53,6 +66,11 @@ pub(crate) struct Viewer<G: Viewable> {
     is_paused: bool,
     /// Where the progress bar was drawn, without its label.
     bar: Rect,
+    post_mortem: Option<PostMortem<G>>,
+    /// Whether the screen below waits with its game, so that going on is going back.
+    holds_a_game: bool,
+    /// For a last moment that does not itself show how the game ended.
+    last_words: Option<Span<'static>>,
 }
 
 impl<G: Viewable> Viewer<G> {
@@ -61,17 +79,39 @@ impl<G: Viewable> Viewer<G> {
             pace: G::speed(timeline.replay()).into(),
             is_paused: timeline.len() == 0,
             bar: Rect::ZERO,
+            post_mortem: None,
+            holds_a_game: false,
+            last_words: None,
             timeline,
         }
+    }
+
+    /// Paused after `steps`.
+    fn examining(timeline: Timeline<G>, seat: usize, bot: ExaminedBot, steps: usize) -> Viewer<G> {
+        let post_mortem = Some(PostMortem::new(&timeline, seat, bot));
+        let mut viewer = Viewer { post_mortem, is_paused: true, ..Viewer::new(timeline) };
+        viewer.go_to(steps);
+        viewer
+    }
+
+    fn is_examining(&self) -> bool {
+        self.is_paused && self.post_mortem.is_some()
     }
 
     fn is_at_end(&self) -> bool {
         self.timeline.position() == self.timeline.len()
     }
 
-    fn shift(&mut self, steps: isize) {
-        self.timeline.seek(self.timeline.position().saturating_add_signed(steps));
+    fn go_to(&mut self, step: usize) {
+        self.timeline.seek(step);
         self.is_paused |= self.is_at_end();
+        if let Some(post_mortem) = &mut self.post_mortem {
+            post_mortem.follow(&self.timeline);
+        }
+    }
+
+    fn shift(&mut self, steps: isize) {
+        self.go_to(self.timeline.position().saturating_add_signed(steps));
     }
 
     fn seek(&mut self, action: Action, _: &mut Context) {
@@ -88,13 +128,25 @@ impl<G: Viewable> Viewer<G> {
 
     fn step(&mut self, action: Action, _: &mut Context) {
         self.is_paused = true;
-        self.shift(if action == Action::Step { 1 } else { -1 });
+        self.shift(if matches!(action, Action::Step | Action::Right) { 1 } else { -1 });
     }
 
     fn toggle_pause(&mut self, action: Action, context: &mut Context) {
         match self.is_at_end() {
             true => self.restart(action, context),
             false => self.is_paused = !self.is_paused,
+        }
+    }
+
+    fn scroll(&mut self, action: Action, _: &mut Context) {
+        if let Some(PostMortem { scrolled, .. }) = &mut self.post_mortem {
+            *scrolled = scrolled.saturating_add_signed(if action == Action::Up { -2 } else { 2 });
+        }
+    }
+
+    fn save(&mut self, _: Action, context: &mut Context) {
+        if let Some(post_mortem) = &mut self.post_mortem {
+            post_mortem.save(context);
         }
     }
 
@@ -112,33 +164,64 @@ impl<G: Viewable> Viewer<G> {
     fn banner(&self, styles: &Styles) -> Option<Span<'static>> {
         let words = match G::verdict(&self.timeline, styles) {
             Some(verdict) => return Some(verdict),
+            None if self.is_at_end() && self.last_words.is_some() => {
+                return self.last_words.clone();
+            }
+            None if self.holds_a_game => return None,
             None if self.is_at_end() => "The game was left here",
             None if self.is_paused => "Paused",
             None => return None,
         };
         Some(Span::styled(words, styles.accent))
     }
+
+    /// The scale, the board's place, and a place that is wide enough for a post-mortem.
+    fn wide_layout(&self, area: Rect, styles: &Styles) -> Option<(Scale, Rect, Rect)> {
+        let size = self.timeline.game().size();
+        let scale = Scale::best(size, Window::from(area).minus(USUAL_TEXT, 0), &styles.theme);
+        let framed = scale.framed(size);
+        let widths = [Constraint::Length(framed.columns), Constraint::Max(WIDEST_TEXT)];
+        let rows = area.centered_vertically(Constraint::Length(framed.rows.max(FEWEST_TEXT_ROWS)));
+        let [board, text] = Layout::horizontal(widths).flex(Flex::Center).areas(rows);
+        (text.width >= NARROWEST_TEXT).then_some((scale, framed.centred_in(board), text))
+    }
 }
 
 impl<G: Viewable> Keys for Viewer<G> {
     fn bindings(&self) -> Vec<Binding<Self>> {
         let pause = if self.is_paused { "go on" } else { "pause" };
+        let (is_examining, plays) = (self.is_examining(), !self.holds_a_game);
+        let leave = |_: &mut Self, _, context: &mut Context| context.go(Nav::Back);
+        let steps = &[Action::StepBack, Action::Step];
         vec![
-            Binding::back(),
-            Binding::new(&[Action::Pause], pause, Viewer::toggle_pause),
-            Binding::new(SIDEWAYS, "seek", Viewer::seek),
-            Binding::new(&[Action::StepBack, Action::Step], "step", Viewer::step),
-            Binding::new(Pace::KEYS, "speed", |viewer, action, _| viewer.pace.adjust(action)),
+            Binding::back().when(plays),
+            Binding::new(&[Action::Pause], pause, Viewer::toggle_pause).when(plays),
+            Binding::new(&[Action::Pause], "go on", leave)
+                .also(&[Action::Back, Action::Restart])
+                .when(!plays),
+            Binding::new(SIDEWAYS, "seek", Viewer::seek).when(!is_examining),
+            Binding::new(steps, "step", Viewer::step).when(!is_examining),
+            Binding::new(SIDEWAYS, "step", Viewer::step).also(steps).when(is_examining),
+            Binding::new(&[Action::Confirm], "save the line", Viewer::save).when(is_examining),
+            Binding::new(&[Action::Up, Action::Down], "scroll", Viewer::scroll).when(is_examining),
+            Binding::new(Pace::KEYS, "speed", |it: &mut Self, action, _| it.pace.adjust(action))
+                .when(plays),
             Binding::new(&[Action::Autopilot], "take over", Viewer::take_over)
-                .when(G::TAKE_OVER.is_some()),
+                .when(G::TAKE_OVER.is_some() && plays),
             Binding::new(&[Action::PageUp, Action::PageDown], "seek far", Viewer::seek),
             Binding::new(&[Action::First, Action::Last], "start, end", Viewer::seek),
-            Binding::new(&[Action::Restart], "from the start", Viewer::restart),
+            Binding::new(&[Action::Restart], "from the start", Viewer::restart).when(plays),
         ]
     }
 }
 
 impl<G: Viewable> Screen for Viewer<G> {
+    fn receive(&mut self, reply: &mut Reply, _: &mut Context) {
+        if let Some(post_mortem) = &mut self.post_mortem {
+            post_mortem.saved.receive(reply);
+        }
+    }
+
     fn tick_period(&self, _: &Context) -> Option<Duration> {
         (!self.is_paused).then(|| self.pace.period())
     }
@@ -150,8 +233,7 @@ impl<G: Viewable> Screen for Viewer<G> {
     fn click(&mut self, position: Position, _: &mut Context) -> Option<Action> {
         if self.bar.contains(position) {
             let along = usize::from(position.x - self.bar.x) * self.timeline.len();
-            self.timeline.seek(along / usize::from(self.bar.width.max(2) - 1));
-            self.is_paused |= self.is_at_end();
+            self.go_to(along / usize::from(self.bar.width.max(2) - 1));
         }
         None
     }
@@ -162,7 +244,14 @@ impl<G: Viewable> Screen for Viewer<G> {
 
     /// The progress bar takes a row more than the game did, if the board has left none.
     fn needs(&self, context: &Context) -> Window {
-        GameLayout::needs_with(1, self.timeline.game().size(), &context.styles.theme)
+        let (size, theme) = (self.timeline.game().size(), &context.styles.theme);
+        match self.holds_a_game {
+            true => Scale::smallest(theme)
+                .framed(size)
+                .plus(NARROWEST_TEXT, 2)
+                .at_least(Window::SMALLEST),
+            false => GameLayout::needs_with(1, size, theme),
+        }
     }
 
     fn setup(&self) -> Option<&Setup> {
@@ -174,24 +263,35 @@ impl<G: Viewable> Screen for Viewer<G> {
     }
 
     fn about(&self) -> Vec<String> {
-        vec![G::ABOUT.to_owned()]
+        vec![if self.holds_a_game { game::ABOUT_A_BOT } else { G::ABOUT }.to_owned()]
     }
 
     fn draw(&mut self, frame: &mut Frame<'_>, area: Rect, context: &Context) {
         let (styles, timeline) = (&context.styles, &self.timeline);
         let [above, _] = Layout::vertical([Constraint::Fill(1), Constraint::Length(1)]).areas(area);
         let layout = GameLayout::new(above, timeline.game().size(), &styles.theme);
-        let board = G::board(timeline, layout.scale, context);
-        frame.render_widget(board.banner(self.banner(styles)), layout.board);
-        let mut panel = G::panel(timeline, styles);
-        panel.fact(Fact::new("Speed", self.pace));
-        frame.render_widget(panel, layout.panel);
+        // The board stays where it is at a pause, unless the window is too small for a panel.
+        let is_wide = self.post_mortem.is_some() && (self.is_paused || layout.panel.height > 1);
+        let wide = self.wide_layout(above, styles).filter(|_| is_wide);
+        let (scale, board, side) = wide.unwrap_or((layout.scale, layout.board, layout.panel));
+        frame.render_widget(G::board(timeline, scale, context).banner(self.banner(styles)), board);
+        match &mut self.post_mortem {
+            Some(post_mortem) if self.is_paused && wide.is_some() => {
+                post_mortem.draw(frame, side, styles)
+            }
+            _ => {
+                let mut panel = G::panel(timeline, styles);
+                panel.fact(Fact::new("Speed", self.pace));
+                let beside = Rect { x: side.x + 2, width: GameLayout::PANEL_TEXT, ..side };
+                frame.render_widget(panel, wide.map_or(side, |_| beside.intersection(side)));
+            }
+        }
 
         let total = thousands(timeline.len());
         let step = thousands(timeline.position());
         let label = format!("step {step:>width$} of {total}", width = total.len());
         let share = timeline.position() as f64 / timeline.len().max(1) as f64;
-        let game = layout.board.union(layout.panel);
+        let game = board.union(side);
         let place = Rect { y: game.bottom(), height: 1, ..game };
         let [_, bar] =
             Layout::horizontal([Constraint::Length(label.len() as u16 + 1), Constraint::Fill(1)])

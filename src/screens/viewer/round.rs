@@ -2,12 +2,14 @@
 
 use ratatui::text::Span;
 
-use super::Viewable;
+use super::{ExaminedBot, Viewable, Viewer};
 use crate::app::Context;
+use crate::gameplay::LiveMatch;
 use crate::widgets::{ArenaScene, BoardView, Panel, Scale, SeatFacts, Styles, arena_panel};
-use zmica_core::game::{Setup, Speed};
+use zmica_core::game::{Direction, Setup, Speed};
 use zmica_core::playable::ArenaGame;
 use zmica_core::replay::{Round, Timeline};
+use zmica_match::Seat;
 
 impl Viewable for ArenaGame {
     const TAKE_OVER: Option<fn(&mut Timeline<ArenaGame>, &mut Context)> = None;
@@ -19,6 +21,16 @@ impl Viewable for ArenaGame {
 
     fn setup(_: &Round) -> Option<&Setup> {
         None
+    }
+
+    fn next_move(timeline: &Timeline<ArenaGame>, seat: usize) -> Option<Direction> {
+        timeline.replay().moves_at(timeline.position()).get(seat).copied()
+    }
+
+    fn latest_question(timeline: &Timeline<ArenaGame>, seat: usize) -> usize {
+        let (position, shown) = (timeline.game().position(), timeline.position());
+        let since = position.snakes[seat].out.map(|out| (position.turn - out.turn) as usize + 1);
+        shown.saturating_sub(since.unwrap_or(position.is_over().into()))
     }
 
     fn board<'a>(
@@ -47,5 +59,18 @@ impl Viewable for ArenaGame {
     fn verdict(timeline: &Timeline<ArenaGame>, styles: &Styles) -> Option<Span<'static>> {
         let position = timeline.game().position();
         position.is_over().then(|| Span::styled(timeline.replay().outcome(position), styles.good))
+    }
+}
+
+impl Viewer<ArenaGame> {
+    /// Of a round that is over. It opens on the end of the bot that did worst.
+    pub(crate) fn looking_back_at(live: &LiveMatch) -> Option<Viewer<ArenaGame>> {
+        let (index, rival) = live.worst_bot()?;
+        let name = live.record.players[index].name.clone();
+        let seat = Seat { name, steerer: rival.steerer.clone() };
+        let bot =
+            ExaminedBot { seat, notebook: rival.notebook.clone(), misses: rival.misses.clone() };
+        let end = rival.asked.position.turn as usize + 1;
+        Some(Viewer::examining(Timeline::new(live.record.clone()), index, bot, end))
     }
 }

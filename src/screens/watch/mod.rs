@@ -8,8 +8,7 @@ use ratatui::Frame;
 use ratatui::layout::Rect;
 use ratatui::text::Span;
 
-use super::Play;
-use super::post_mortem::PostMortem;
+use super::{Play, Viewer};
 use crate::app::{Binding, Context, Keys, Reply, Screen, Show};
 use crate::config::Action;
 use crate::gameplay::{GamePlan, Pace, PilotGame, Run};
@@ -115,9 +114,9 @@ impl Watch {
     }
 
     fn look_back(&mut self, _: Action, context: &mut Context) {
-        if let Some(post_mortem) = PostMortem::new(&self.game, context) {
+        if let Some(viewer) = Viewer::looking_back(&self.game, context) {
             self.is_held = self.game.has_ended() && !self.run().involves_a_person();
-            context.open(post_mortem);
+            context.open(viewer);
         }
     }
 
