@@ -8,6 +8,7 @@ mod batch;
 mod bot_args;
 #[cfg(feature = "server")]
 mod challenges;
+mod check;
 mod clock;
 mod confine_args;
 mod decision;
@@ -73,6 +74,8 @@ enum Command {
     Watch(watch::WatchArgs),
     /// Play against people, pilots or bots on one board, or let them play many games
     Arena(arena::ArenaArgs),
+    /// Put saved positions of the arena to a bot, and report each wrong answer
+    Check(check::CheckArgs),
     /// Play in the field, one large world with many snakes
     Field(field::FieldArgs),
     /// Show where players stand, or the top of a table
@@ -137,6 +140,7 @@ fn dispatch(Cli { command, places }: Cli) -> Result<ExitCode> {
         Some(Command::Play(args)) => play::run(&args, &places),
         Some(Command::Watch(args)) => watch::run(&args, &places),
         Some(Command::Arena(args)) => arena::run(&args, &places),
+        Some(Command::Check(args)) => check::run(&args, &places),
         Some(Command::Field(args)) => field::run(&args, &places),
         Some(Command::Rank(args)) => rank::run(&args, &places),
         Some(Command::Share(args)) => share::run(&args, &places),

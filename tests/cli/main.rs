@@ -13,6 +13,7 @@ mod arena;
 mod batches;
 #[cfg(unix)]
 mod bots;
+mod check;
 #[cfg(target_os = "linux")]
 mod class;
 mod daily;

@@ -12,6 +12,7 @@ pub mod hand_ins;
 pub mod http;
 mod os;
 mod player;
+mod position_test;
 mod program;
 pub mod runner;
 mod seat;
@@ -24,6 +25,7 @@ pub mod tournament;
 pub use battlesnake::{HttpBot, OfficialGame, is_url, read_request, write_request};
 pub use fault::{BotFault, TimeoutFlag};
 pub use player::{SeatPlayer, Sight, TimedAnswer};
+pub use position_test::PositionTest;
 pub use program::{BotCommand, end_all_bots};
 pub use seat::{Seat, Steerer};
 

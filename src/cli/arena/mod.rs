@@ -1,7 +1,7 @@
 //! `zmica arena`: several snakes on one board, as a match on the screen or as a batch of games.
 
 mod rules;
-mod seats;
+pub(super) mod seats;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -30,7 +30,7 @@ use zmica_match::sim::Batch;
 use zmica_match::{Seat, Steerer};
 use zmica_store::{Database, Whose};
 
-const MAX_TIMEOUT_MILLIS: u64 = 3_600_000;
+pub(super) const MAX_TIMEOUT_MILLIS: u64 = 3_600_000;
 const RUN_FLAGS: [&str; 4] = ["threads", "json", "csv", "replays"];
 
 #[derive(Debug, Args)]

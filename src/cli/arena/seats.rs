@@ -5,7 +5,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use crate::config::Settings;
-use zmica_core::pilot::arena::ArenaPilot;
+use zmica_core::pilot::arena::{ArenaPilot, ArenaView};
 use zmica_core::pilot::{PilotKind, tell_apart};
 use zmica_match::{Seat, Steerer, is_url};
 
@@ -30,6 +30,12 @@ pub(super) fn read(players: &[String], timeout: Duration) -> Result<Vec<Seat>> {
 
 pub(super) fn is_person(player: &str) -> bool {
     split_name(player.trim()).1.eq_ignore_ascii_case(PERSON)
+}
+
+/// A `--player` that is only asked about positions.
+pub(in crate::cli) fn read_bot(player: &str) -> Result<Seat> {
+    ensure!(!is_person(player), "--player: only a pilot or a bot can be asked, not `{PERSON}`");
+    read_one(player, ArenaView::USUAL_TIMEOUT).context("--player")
 }
 
 fn read_one(player: &str, timeout: Duration) -> Result<Seat> {

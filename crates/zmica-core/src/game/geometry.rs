@@ -61,6 +61,16 @@ impl Direction {
         }
     }
 
+    /// `left`, `right`, `up` or `down`.
+    pub fn word(self) -> &'static str {
+        ["left", "right", "up", "down"][self as usize]
+    }
+
+    /// The direction whose [`Direction::word`] is `word`.
+    pub fn from_word(word: &str) -> Option<Direction> {
+        Self::ALL.into_iter().find(|direction| direction.word() == word)
+    }
+
     /// The direction that a capital `L`, `R`, `U` or `D` stands for.
     pub fn from_letter(letter: char) -> Option<Direction> {
         Self::ALL.into_iter().find(|direction| direction.letter() == letter)

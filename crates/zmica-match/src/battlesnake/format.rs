@@ -53,16 +53,13 @@ pub(super) fn read_looks(body: &[u8]) -> Result<Looks> {
 /// Reads the answer to `POST /move`, and its shout.
 pub(super) fn read_move(body: &[u8]) -> (Result<Direction, BotFault>, String) {
     let fields = ResponseFields::read(body).unwrap_or_default();
-    let direction = match fields.text("move").as_deref() {
-        Some("up") => Ok(Direction::Up),
-        Some("down") => Ok(Direction::Down),
-        Some("left") => Ok(Direction::Left),
-        Some("right") => Ok(Direction::Right),
-        _ => Err(BotFault::BadResponse(format!(
-            "answered `{}`, and not JSON whose `move` is up, down, left or right",
-            quote(body)
-        ))),
-    };
+    let direction =
+        fields.text("move").as_deref().and_then(Direction::from_word).ok_or_else(|| {
+            BotFault::BadResponse(format!(
+                "answered `{}`, and not JSON whose `move` is up, down, left or right",
+                quote(body)
+            ))
+        });
     (direction, Remarks::as_shout(&fields.text("shout").unwrap_or_default()))
 }
 

@@ -53,6 +53,8 @@ pub struct HttpBot {
     endpoint: Arc<Endpoint>,
     /// For a move when it plays alone.
     timeout: Duration,
+    /// The body of every post, whatever there is to see.
+    fixed_request: Option<Arc<str>>,
 }
 
 impl HttpBot {
@@ -65,12 +67,25 @@ impl HttpBot {
             let greeting = runtime.block_on(async { timeout(GREETING_TIME, client.get()).await });
             let looks = format::read_looks(&greeting.or(Err(BotFault::Late(GREETING_TIME)))??)?;
             let name = bot_name(name_of_server(url));
-            Ok(HttpBot { name, looks: Arc::new(looks), endpoint, timeout: move_timeout })
+            Ok(HttpBot {
+                name,
+                looks: Arc::new(looks),
+                endpoint,
+                timeout: move_timeout,
+                fixed_request: None,
+            })
         };
         greet().with_context(|| format!("no Battlesnake at {}", printable(url)))
     }
 
+    pub(crate) fn always_sent(&self, request: String) -> HttpBot {
+        HttpBot { fixed_request: Some(request.into()), ..self.clone() }
+    }
+
     pub(crate) fn question(&self, sight: Sight<'_>) -> Vec<u8> {
+        if let Some(request) = &self.fixed_request {
+            return request.as_bytes().to_vec();
+        }
         match sight {
             Sight::Arena(view, me) => format::request(view, me),
             Sight::Solo(view) => format::request(&self.alone_in(&view), 0),
@@ -156,7 +171,7 @@ impl ServerGame {
 
     pub(crate) async fn end(&mut self, sight: Option<Sight<'_>>) -> Result<(), BotFault> {
         let body = match (sight, &self.alone) {
-            (Some(Sight::Arena(view, me)), _) => format::request(view, me),
+            (Some(sight @ Sight::Arena(..)), _) => self.bot.question(sight),
             (_, Some(view)) => format::request(view, 0),
             _ => return Ok(()),
         };
