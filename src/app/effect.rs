@@ -28,6 +28,8 @@ pub(crate) enum Effect {
     Files(Query<ConfigPaths>),
     /// Work on what the query itself holds, such as a tournament.
     Aside(Query<()>),
+    /// A pilot's work, which is charged as its moves are. It is dropped if nothing holds the `Weak`.
+    Think(Query<()>, Weak<()>),
     /// The reply is a `Vec<PilotMark>`, for the table of the setup.
     PilotMarks(Ticket, Box<Setup>),
     SaveSetting(Setting),

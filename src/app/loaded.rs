@@ -1,6 +1,7 @@
 //! Data that a screen asks for, and has some time later.
 
 use std::any::Any;
+use std::sync::Arc;
 
 use anyhow::Result;
 
@@ -100,6 +101,16 @@ impl<T: Any + Send> Loaded<T> {
     ) {
         let query = self.awaiting(context, |()| Ok(query()));
         context.ask(Effect::Aside(query));
+    }
+
+    pub(crate) fn ask_thinker(
+        &mut self,
+        context: &mut Context,
+        employer: &Arc<()>,
+        thought: impl FnOnce() -> T + Send + 'static,
+    ) {
+        let query = self.awaiting(context, |()| Ok(thought()));
+        context.ask(Effect::Think(query, Arc::downgrade(employer)));
     }
 
     pub(crate) fn is_awaited(&self) -> bool {

@@ -52,15 +52,15 @@ use crate::config::{Action, Key, LayoutGuess};
 use crate::gameplay::{GamePlan, MatchPlan};
 use crate::screens::{
     ArenaMatch, ArenaSetupScreen, DuelInvitation, FieldScreen, Invitation, Play, Projector, Race,
-    Screensaver, Wall, Watch, Welcome, viewer_of,
+    Screensaver, Viewer, Wall, Watch, Welcome, viewer_of,
 };
 use crate::widgets::{ClickTargets, Glide, Hint, TextField, Window};
 use stack::Stack;
 use zmica_core::league::Calendar;
 use zmica_core::ranking::Name;
-use zmica_core::replay::{AnyReplay, Round};
-use zmica_match::Steerer;
+use zmica_core::replay::AnyReplay;
 use zmica_match::tournament::Tournament;
+use zmica_match::{Seat, Steerer};
 
 const MAX_NOTICES: usize = 3;
 
@@ -72,7 +72,8 @@ pub(crate) enum Opening {
     Watch(GamePlan),
     Race(GamePlan, Box<[Steerer; 2]>),
     Screensaver(GamePlan),
-    Replay(Box<AnyReplay>),
+    /// With a bot to ask about the positions of a round.
+    Replay(Box<AnyReplay>, Option<Box<Seat>>),
     ArenaSetup,
     Arena(MatchPlan),
     SharedArena,
@@ -94,12 +95,13 @@ impl Opening {
             Opening::Watch(plan) => Box::new(Watch::new(plan, context)),
             Opening::Race(plan, pilots) => Box::new(Race::new(plan, *pilots, context)),
             Opening::Screensaver(plan) => Box::new(Screensaver::new(plan, context)),
-            Opening::Replay(replay) => {
-                if let AnyReplay::Round(Round { caveat: Some(caveat), .. }) = &*replay {
-                    context.notify(format!("Note: {caveat}."));
+            Opening::Replay(replay, bot) => match *replay {
+                AnyReplay::Round(round) => {
+                    round.caveat.iter().for_each(|it| context.notify(format!("Note: {it}.")));
+                    Box::new(Viewer::of_round(round, bot.map(|bot| *bot)))
                 }
-                viewer_of(*replay)
-            }
+                solo => viewer_of(solo),
+            },
             Opening::ArenaSetup => Box::new(ArenaSetupScreen::new(context)),
             Opening::Arena(plan) => match ArenaMatch::new(plan, context) {
                 Ok(arena) => Box::new(arena),

@@ -8,6 +8,7 @@ use std::process::ExitCode;
 use anyhow::{Context, Result, anyhow, ensure};
 use clap::{Args, Subcommand};
 
+use super::arena::seats;
 use super::args::{DatabaseArgs, Places};
 use super::export::{self, ExportArgs};
 use super::{arcade, clock};
@@ -30,6 +31,7 @@ const FIRST_LINE_BYTES: u64 = 16 << 10;
 #[command(after_help = "\
 Examples:
   zmica replay game.json
+  zmica replay round.json --player http://127.0.0.1:8000
   zmica replay export --best ana --mode champions game.json
   zmica replay import friend.json")]
 pub(super) struct ReplayArgs {
@@ -38,6 +40,9 @@ pub(super) struct ReplayArgs {
     /// A replay file to watch, or a game that `battlesnake play --output` wrote
     #[arg(required = true)]
     file: Option<PathBuf>,
+    /// A bot to ask about any turn of a round: a Battlesnake's URL, a command, or a pilot
+    #[arg(long, value_name = "SEAT", requires = "file")]
+    player: Option<String>,
 }
 
 #[derive(Subcommand)]
@@ -77,7 +82,13 @@ pub(super) fn run(args: &ReplayArgs, places: &Places) -> Result<ExitCode> {
         }
         (None, file) => {
             let file = ReplayFile::read(file.as_deref().context("which file?")?)?;
-            let opening = Opening::Replay(Box::new(file.replay));
+            ensure!(
+                args.player.is_none() || matches!(file.replay, AnyReplay::Round(_)),
+                "{}: --player is for a round of the arena, and this is a game of one snake",
+                file.label
+            );
+            let bot = args.player.as_deref().map(seats::read_bot).transpose()?;
+            let opening = Opening::Replay(Box::new(file.replay), bot.map(Box::new));
             return arcade::run(arcade::prepare(places)?, opening, places);
         }
     }

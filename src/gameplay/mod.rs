@@ -22,6 +22,7 @@ pub(crate) use match_plan::MatchPlan;
 pub(crate) use notebook::Notebook;
 pub(crate) use pace::Pace;
 pub(crate) use pilot_game::PilotGame;
+pub(crate) use rival::Rival;
 pub(crate) use rules_plan::RulesPlan;
 pub(crate) use run::{Run, SavedGame};
 pub(crate) use turn_queue::TurnQueue;

@@ -18,7 +18,7 @@ pub(crate) struct Rival {
     pub(crate) steerer: Steerer,
     /// What it was asked about last, and its answer once that has come.
     pub(crate) asked: Arc<ArenaView>,
-    answer: Option<Result<Direction, BotFault>>,
+    pub(crate) answer: Option<Result<Direction, BotFault>>,
     pub(crate) notebook: Notebook,
     /// What was wrong with each answer that it missed.
     pub(crate) misses: Notebook,
@@ -31,7 +31,7 @@ pub(crate) struct Rival {
 }
 
 impl Rival {
-    pub(super) fn hire(
+    pub(crate) fn hire(
         steerer: Steerer,
         seat: usize,
         view: Arc<ArenaView>,
@@ -60,18 +60,18 @@ impl Rival {
         }
     }
 
-    pub(super) fn ask(&mut self, view: Arc<ArenaView>, context: &mut Context) {
+    pub(crate) fn ask(&mut self, view: Arc<ArenaView>, context: &mut Context) {
         self.asked = view.clone();
         self.answer = None;
         context.ask(Effect::Player(self.ticket, PlayerJob::Ask(view)));
     }
 
-    pub(super) fn end(&self, view: Arc<ArenaView>, context: &mut Context) {
+    pub(crate) fn end(&self, view: Arc<ArenaView>, context: &mut Context) {
         context.ask(Effect::Player(self.ticket, PlayerJob::End(view)));
     }
 
     /// Of an answer to an earlier turn only the notes are kept.
-    pub(super) fn receive(&mut self, reply: &mut Reply) {
+    pub(crate) fn receive(&mut self, reply: &mut Reply) {
         match reply.take(self.ticket) {
             Some(Heard::Ready) => self.is_starting = false,
             Some(Heard::Answer { turn, answer, notes }) => {

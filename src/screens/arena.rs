@@ -17,8 +17,6 @@ use crate::gameplay::{LiveMatch, MatchPlan, Pace};
 use crate::widgets::{ClickTargets, GameLayout, Styles, Window, key_label};
 use zmica_core::game::Direction;
 use zmica_core::game::arena::ArenaError;
-use zmica_core::playable::ArenaGame;
-use zmica_core::replay::Timeline;
 
 const SECOND_STEERING: &[Action] = &[
     Action::Second(Direction::Up),
@@ -114,15 +112,9 @@ impl ArenaMatch {
         self.command(0, MatchCommand::GoOn, context);
     }
 
-    fn open_replay(&mut self, _: Action, context: &mut Context) {
+    fn open_replay(&mut self, action: Action, context: &mut Context) {
         if let Some(live) = self.live() {
-            context.open(Viewer::<ArenaGame>::new(Timeline::new(live.record.clone())));
-        }
-    }
-
-    fn look_back(&mut self, _: Action, context: &mut Context) {
-        if let Some(viewer) = self.live().and_then(Viewer::looking_back_at) {
-            context.open(viewer);
+            context.open(Viewer::of_match(live, action == Action::StepBack));
         }
     }
 
@@ -180,7 +172,7 @@ impl Keys for ArenaMatch {
                 Binding::new(&[Action::Confirm], onward, Self::go_on)
                     .also(&[Action::Pause, Action::Restart]),
                 Binding::new(&[Action::Replay], "replay", Self::open_replay),
-                Binding::new(&[Action::StepBack], "look back", Self::look_back)
+                Binding::new(&[Action::StepBack], "look back", Self::open_replay)
                     .when(self.live().and_then(LiveMatch::worst_bot).is_some()),
                 leave,
             ];

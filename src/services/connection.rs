@@ -103,6 +103,9 @@ impl Connection {
             Effect::Rank(query) => reporter.reply(query(&self.changes.borrow())),
             Effect::Files(query) => files.run(move |paths| reporter.reply(query(paths))),
             Effect::Aside(query) => files.run(move |_| reporter.reply(query(&()))),
+            Effect::Think(query, employer) => self.thinking.spawn(move |thinking| {
+                thinking.in_turn(&employer, || reporter.reply(query(&())));
+            }),
             Effect::PilotMarks(ticket, setup) => self.services.pilot_marks.run(move |marks| {
                 if !reporter.0.is_closed() {
                     reporter.reply(Ok(Reply::new(ticket, marks.on(&setup))));

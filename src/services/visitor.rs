@@ -50,7 +50,7 @@ impl VisitorGuard {
                 | StoreJob::RecordRound(_),
             ) => (self.role != Role::Guest).then_some(WRITE)?,
             Effect::Store(StoreJob::UnderWay(_)) => self.role.member().map(|_| SMALL_JOB)?,
-            Effect::Files(_) | Effect::PilotMarks(..) => SMALL_JOB,
+            Effect::Files(_) | Effect::PilotMarks(..) | Effect::Think(..) => SMALL_JOB,
             Effect::Field(FieldJob::Enter { .. }) => WRITE,
             Effect::Field(_) => Duration::ZERO,
             Effect::SaveSetting(_) | Effect::Store(StoreJob::Write(..)) => WRITE / 5,

@@ -150,14 +150,12 @@ mod programs {
         terminal
             .shows("look back")
             .type_in(",")
-            .shows("Move 3 of 3")
+            .shows("Turn 2: down")
             .shows("cautious won")
             .shows("thought 3");
-        terminal.type_in(",,").shows("It missed the move").shows("`hm`");
-        terminal.type_in("\r").shows("Saved as");
-        let mut files = fs::read_dir(home.path("")).unwrap().map(|file| file.unwrap().path());
-        let saved = files.find(|path| path.to_string_lossy().contains("doomed-move-2-")).unwrap();
+        terminal.type_in(",,").shows("Missed: ").shows("`hm`");
+        terminal.type_in("p").shows("doomed now: up");
         let sent = fs::read_to_string(home.path("sent")).unwrap();
-        assert_eq!(sent.split_inclusive('\n').nth(1).unwrap(), fs::read_to_string(saved).unwrap());
+        assert_eq!(sent.lines().nth(1).unwrap(), sent.lines().last().unwrap());
     }
 }

@@ -5,6 +5,7 @@
 
 pub mod field;
 pub mod game;
+pub mod hindsight;
 pub mod league;
 pub mod pilot;
 pub mod playable;

@@ -62,7 +62,7 @@ fn it_opens_ready_and_a_match_is_the_first_to_three_rounds() {
         .press("Enter End")
         .shows("greedy won")
         .press("Home")
-        .shows("Length 3");
+        .shows("length 3");
 }
 
 #[test]

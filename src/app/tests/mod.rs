@@ -20,4 +20,5 @@ mod screens;
 mod sharing;
 mod steering;
 mod twists;
+mod viewer;
 mod visitors;

@@ -96,12 +96,14 @@ impl LiveMatch {
         self.arena.position()
     }
 
-    /// The user's own bot that did worst, with its seat.
-    pub(crate) fn worst_bot(&self) -> Option<(usize, &Rival)> {
+    /// The user's own, each with its seat.
+    pub(crate) fn bots(&self) -> impl DoubleEndedIterator<Item = (usize, &Rival)> {
         let rivals = self.seats.iter().map(|seat| seat.rival.as_ref()).enumerate();
-        let bots = rivals
-            .filter_map(|(seat, rival)| Some((seat, rival.filter(|it| it.steerer.is_bot())?)));
-        bots.rev().max_by_key(|&(seat, _)| self.position().place(seat))
+        rivals.filter_map(|(seat, rival)| Some((seat, rival.filter(|it| it.steerer.is_bot())?)))
+    }
+
+    pub(crate) fn worst_bot(&self) -> Option<(usize, &Rival)> {
+        self.bots().rev().max_by_key(|&(seat, _)| self.position().place(seat))
     }
 
     fn is_decided(&self) -> bool {

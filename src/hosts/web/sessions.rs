@@ -137,7 +137,7 @@ async fn visit(
         SocketPurpose::Watch(id) => {
             let game =
                 StoredGame::existing(door, &id).await?.moves_to_watch(door, &browser).await?;
-            Opening::Replay(Box::new(AnyReplay::Solo(game)))
+            Opening::Replay(Box::new(AnyReplay::Solo(game)), None)
         }
     };
     let visit = Visit::new(Arc::clone(server), browser.caller, APPEARANCE, link);

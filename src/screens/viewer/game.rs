@@ -3,7 +3,7 @@
 use ratatui::text::Span;
 
 use super::super::Play;
-use super::{ExaminedBot, Viewable, Viewer};
+use super::{ExaminedBot, PostMortem, Viewable, Viewer};
 use crate::app::Context;
 use crate::gameplay::{GamePlan, Notebook, PilotGame, Run, verdict};
 use crate::widgets::{BoardView, Fact, Panel, Scale, Scene, Styles};
@@ -81,7 +81,10 @@ impl Viewer<Game> {
             misses.add(shown as u64, &printable_lines(reason));
         }
         let bot = ExaminedBot { seat, notebook: game.notebook.clone(), misses };
-        let viewer = Viewer::examining(Timeline::new(replay), 0, bot, shown);
+        let timeline = Timeline::new(replay);
+        let mut post_mortem = PostMortem::new(&timeline, 0, None);
+        post_mortem.bots.insert(0, bot);
+        let viewer = Viewer::with(timeline, post_mortem).paused_at(shown);
         Some(Viewer { holds_a_game: true, last_words: game.verdict(&context.styles), ..viewer })
     }
 

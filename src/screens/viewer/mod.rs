@@ -1,7 +1,8 @@
 //! A replay above its progress bar, with a pause, steps both ways and seeking. While it is
-//! paused, a bot's game has a post-mortem beside the board.
+//! paused, a round or a bot's game has a post-mortem beside the board.
 
 mod game;
+mod inquiry;
 mod post_mortem;
 mod round;
 
@@ -16,9 +17,10 @@ use crate::app::{Binding, Context, Keys, Nav, Reply, Screen};
 use crate::config::Action;
 use crate::gameplay::Pace;
 use crate::widgets::{BoardView, Fact, GameLayout, Panel, Scale, Styles, Window, charts};
+use inquiry::Inquiry;
 use post_mortem::{ExaminedBot, PostMortem};
 use zmica_core::game::{Direction, Game, Setup, Speed};
-use zmica_core::playable::{ArenaGame, Playable};
+use zmica_core::playable::Playable;
 use zmica_core::replay::{AnyReplay, Timeline};
 use zmica_core::text::thousands;
 
@@ -56,7 +58,7 @@ pub(crate) trait Viewable: Playable {
 pub(crate) fn viewer_of(replay: AnyReplay) -> Box<dyn Screen> {
     match replay {
         AnyReplay::Solo(game) => Box::new(Viewer::<Game>::new(Timeline::new(game))),
-        AnyReplay::Round(round) => Box::new(Viewer::<ArenaGame>::new(Timeline::new(round))),
+        AnyReplay::Round(round) => Box::new(Viewer::of_round(round, None)),
     }
 }
 
@@ -71,6 +73,9 @@ pub(crate) struct Viewer<G: Viewable> {
     holds_a_game: bool,
     /// For a last moment that does not itself show how the game ended.
     last_words: Option<Span<'static>>,
+    /// A key that has to wait for the duelist.
+    postponed: Option<Action>,
+    may_save: bool,
 }
 
 impl<G: Viewable> Viewer<G> {
@@ -82,20 +87,36 @@ impl<G: Viewable> Viewer<G> {
             post_mortem: None,
             holds_a_game: false,
             last_words: None,
+            postponed: None,
+            may_save: false,
             timeline,
         }
     }
 
-    /// Paused after `steps`.
-    fn examining(timeline: Timeline<G>, seat: usize, bot: ExaminedBot, steps: usize) -> Viewer<G> {
-        let post_mortem = Some(PostMortem::new(&timeline, seat, bot));
-        let mut viewer = Viewer { post_mortem, is_paused: true, ..Viewer::new(timeline) };
-        viewer.go_to(steps);
-        viewer
+    fn with(timeline: Timeline<G>, post_mortem: PostMortem<G>) -> Viewer<G> {
+        Viewer { post_mortem: Some(post_mortem), ..Viewer::new(timeline) }
+    }
+
+    fn paused_at(mut self, step: usize) -> Viewer<G> {
+        self.is_paused = true;
+        self.go_to(step);
+        self
     }
 
     fn is_examining(&self) -> bool {
         self.is_paused && self.post_mortem.is_some()
+    }
+
+    fn inquiry(&self) -> Option<(&Inquiry, usize)> {
+        let PostMortem { inquiry, seat, .. } = self.post_mortem.as_ref()?;
+        Some((inquiry.as_ref()?, *seat))
+    }
+
+    /// The duelist is asked only about what is on show.
+    fn think(&mut self, context: &mut Context) {
+        if let Some(post_mortem) = self.post_mortem.as_mut().filter(|_| self.is_paused) {
+            post_mortem.think(context);
+        }
     }
 
     fn is_at_end(&self) -> bool {
@@ -104,6 +125,7 @@ impl<G: Viewable> Viewer<G> {
 
     fn go_to(&mut self, step: usize) {
         self.timeline.seek(step);
+        self.postponed = None;
         self.is_paused |= self.is_at_end();
         if let Some(post_mortem) = &mut self.post_mortem {
             post_mortem.follow(&self.timeline);
@@ -114,7 +136,7 @@ impl<G: Viewable> Viewer<G> {
         self.go_to(self.timeline.position().saturating_add_signed(steps));
     }
 
-    fn seek(&mut self, action: Action, _: &mut Context) {
+    fn seek(&mut self, action: Action, context: &mut Context) {
         let part = self.timeline.len().div_ceil(PARTS) as isize;
         self.shift(match action {
             Action::Left => -part,
@@ -124,11 +146,13 @@ impl<G: Viewable> Viewer<G> {
             Action::First => isize::MIN,
             _ => isize::MAX,
         });
+        self.think(context);
     }
 
-    fn step(&mut self, action: Action, _: &mut Context) {
+    fn step(&mut self, action: Action, context: &mut Context) {
         self.is_paused = true;
         self.shift(if matches!(action, Action::Step | Action::Right) { 1 } else { -1 });
+        self.think(context);
     }
 
     fn toggle_pause(&mut self, action: Action, context: &mut Context) {
@@ -136,6 +160,7 @@ impl<G: Viewable> Viewer<G> {
             true => self.restart(action, context),
             false => self.is_paused = !self.is_paused,
         }
+        self.think(context);
     }
 
     fn scroll(&mut self, action: Action, _: &mut Context) {
@@ -144,10 +169,26 @@ impl<G: Viewable> Viewer<G> {
         }
     }
 
-    fn save(&mut self, _: Action, context: &mut Context) {
-        if let Some(post_mortem) = &mut self.post_mortem {
-            post_mortem.save(context);
+    fn examine(&mut self, action: Action, context: &mut Context) {
+        let Some(post_mortem) = &mut self.post_mortem else { return };
+        (self.is_paused, self.postponed) = (true, None);
+        match (action, &post_mortem.inquiry) {
+            (Action::Confirm, _) => {
+                self.postponed = post_mortem.save(context).is_none().then_some(action)
+            }
+            (Action::Pilot, _) => post_mortem.ask_again(context),
+            (Action::Find, Some(inquiry)) => match inquiry.last_chance(post_mortem.seat) {
+                Some(Some(chance)) => self.go_to(chance.step),
+                Some(None) => {}
+                None => self.postponed = Some(action),
+            },
+            (_, Some(inquiry)) => {
+                post_mortem.seat = (post_mortem.seat + 1) % inquiry.round.players.len();
+                self.shift(0);
+            }
+            (_, None) => {}
         }
+        self.think(context);
     }
 
     fn restart(&mut self, _: Action, _: &mut Context) {
@@ -192,6 +233,9 @@ impl<G: Viewable> Keys for Viewer<G> {
         let pause = if self.is_paused { "go on" } else { "pause" };
         let (is_examining, plays) = (self.is_examining(), !self.holds_a_game);
         let leave = |_: &mut Self, _, context: &mut Context| context.go(Nav::Back);
+        let (inquiry, bot) =
+            (self.inquiry(), self.post_mortem.as_ref().and_then(PostMortem::bot_to_ask));
+        let save = if inquiry.is_some() { "save a test" } else { "save the line" };
         let steps = &[Action::StepBack, Action::Step];
         vec![
             Binding::back().when(plays),
@@ -202,7 +246,13 @@ impl<G: Viewable> Keys for Viewer<G> {
             Binding::new(SIDEWAYS, "seek", Viewer::seek).when(!is_examining),
             Binding::new(steps, "step", Viewer::step).when(!is_examining),
             Binding::new(SIDEWAYS, "step", Viewer::step).also(steps).when(is_examining),
-            Binding::new(&[Action::Confirm], "save the line", Viewer::save).when(is_examining),
+            Binding::new(&[Action::Autopilot], "snake", Viewer::examine)
+                .when(inquiry.is_some_and(|(it, _)| it.round.players.len() > 1)),
+            Binding::new(&[Action::Find], "last chance", Viewer::examine)
+                .when(inquiry.is_some_and(|(it, seat)| it.last_step(seat).is_some())),
+            Binding::new(&[Action::Confirm], save, Viewer::examine)
+                .when(is_examining && self.may_save),
+            Binding::new(&[Action::Pilot], "ask the bot", Viewer::examine).when(bot.is_some()),
             Binding::new(&[Action::Up, Action::Down], "scroll", Viewer::scroll).when(is_examining),
             Binding::new(Pace::KEYS, "speed", |it: &mut Self, action, _| it.pace.adjust(action))
                 .when(plays),
@@ -216,9 +266,20 @@ impl<G: Viewable> Keys for Viewer<G> {
 }
 
 impl<G: Viewable> Screen for Viewer<G> {
-    fn receive(&mut self, reply: &mut Reply, _: &mut Context) {
-        if let Some(post_mortem) = &mut self.post_mortem {
-            post_mortem.saved.receive(reply);
+    fn load(&mut self, context: &mut Context) {
+        self.may_save = !context.player.role.is_visitor();
+        self.think(context);
+    }
+
+    fn receive(&mut self, reply: &mut Reply, context: &mut Context) {
+        let Some(post_mortem) = &mut self.post_mortem else { return };
+        post_mortem.saved.receive(reply);
+        if let Some(inquiry) = &mut post_mortem.inquiry {
+            inquiry.receive(reply, context);
+        }
+        match self.postponed.filter(|_| self.is_paused) {
+            Some(action) => self.examine(action, context),
+            None => self.think(context),
         }
     }
 
@@ -226,14 +287,16 @@ impl<G: Viewable> Screen for Viewer<G> {
         (!self.is_paused).then(|| self.pace.period())
     }
 
-    fn tick(&mut self, _: &mut Context) {
+    fn tick(&mut self, context: &mut Context) {
         self.shift(self.pace.steps_a_tick() as isize);
+        self.think(context);
     }
 
-    fn click(&mut self, position: Position, _: &mut Context) -> Option<Action> {
+    fn click(&mut self, position: Position, context: &mut Context) -> Option<Action> {
         if self.bar.contains(position) {
             let along = usize::from(position.x - self.bar.x) * self.timeline.len();
             self.go_to(along / usize::from(self.bar.width.max(2) - 1));
+            self.think(context);
         }
         None
     }
@@ -277,7 +340,7 @@ impl<G: Viewable> Screen for Viewer<G> {
         frame.render_widget(G::board(timeline, scale, context).banner(self.banner(styles)), board);
         match &mut self.post_mortem {
             Some(post_mortem) if self.is_paused && wide.is_some() => {
-                post_mortem.draw(frame, side, styles)
+                post_mortem.draw(frame, side, context)
             }
             _ => {
                 let mut panel = G::panel(timeline, styles);

@@ -2,7 +2,7 @@
 
 use ratatui::text::Span;
 
-use super::{ExaminedBot, Viewable, Viewer};
+use super::{ExaminedBot, Inquiry, PostMortem, Viewable, Viewer};
 use crate::app::Context;
 use crate::gameplay::LiveMatch;
 use crate::widgets::{ArenaScene, BoardView, Panel, Scale, SeatFacts, Styles, arena_panel};
@@ -13,7 +13,11 @@ use zmica_match::Seat;
 
 impl Viewable for ArenaGame {
     const TAKE_OVER: Option<fn(&mut Timeline<ArenaGame>, &mut Context)> = None;
-    const ABOUT: &str = "Each head looks the way of its next move.";
+    const ABOUT: &str = "Each head looks the way of its next move. Pause to see what the duelist \
+        makes of one snake's moves, if its rivals play their best and no food appears. Its last \
+        chance is the last turn at which another move would have kept it alive. At your own \
+        terminal, `zmica replay FILE --player SEAT` lets you ask a bot about any turn, and a saved \
+        test is for `zmica check`.";
 
     fn speed(round: &Round) -> Speed {
         round.speed
@@ -63,14 +67,33 @@ impl Viewable for ArenaGame {
 }
 
 impl Viewer<ArenaGame> {
-    /// Of a round that is over. It opens on the end of the bot that did worst.
-    pub(crate) fn looking_back_at(live: &LiveMatch) -> Option<Viewer<ArenaGame>> {
-        let (index, rival) = live.worst_bot()?;
-        let name = live.record.players[index].name.clone();
-        let seat = Seat { name, steerer: rival.steerer.clone() };
-        let bot =
-            ExaminedBot { seat, notebook: rival.notebook.clone(), misses: rival.misses.clone() };
-        let end = rival.asked.position.turn as usize + 1;
-        Some(Viewer::examining(Timeline::new(live.record.clone()), index, bot, end))
+    /// It follows the snake that has the name of `stand_in`, or else the one that did worst.
+    pub(crate) fn of_round(round: Round, stand_in: Option<Seat>) -> Viewer<ArenaGame> {
+        let (inquiry, names) = (Inquiry::new(round.clone()), round.names());
+        let is_named = |seat: usize| stand_in.as_ref().is_some_and(|bot| bot.name == names[seat]);
+        let seats = (0..names.len()).rev();
+        let seat = seats.max_by_key(|&seat| (is_named(seat), inquiry.end.place(seat)));
+        let timeline = Timeline::new(round);
+        let mut post_mortem = PostMortem::new(&timeline, seat.unwrap_or_default(), Some(inquiry));
+        post_mortem.stand_in = stand_in;
+        Viewer::with(timeline, post_mortem)
+    }
+
+    /// Of a round that is over. It follows the bot that did worst, and to look back opens on its end.
+    pub(crate) fn of_match(live: &LiveMatch, looks_back: bool) -> Viewer<ArenaGame> {
+        let (mut viewer, worst) = (Viewer::of_round(live.record.clone(), None), live.worst_bot());
+        if let Some(post_mortem) = &mut viewer.post_mortem {
+            post_mortem.seat = worst.map_or(post_mortem.seat, |(seat, _)| seat);
+            for (index, rival) in live.bots() {
+                let (notebook, misses) = (rival.notebook.clone(), rival.misses.clone());
+                let name = live.record.players[index].name.clone();
+                let seat = Seat { name, steerer: rival.steerer.clone() };
+                post_mortem.bots.insert(index, ExaminedBot { seat, notebook, misses });
+            }
+        }
+        match worst.filter(|_| looks_back) {
+            Some((_, rival)) => viewer.paused_at(rival.asked.position.turn as usize + 1),
+            None => viewer,
+        }
     }
 }
