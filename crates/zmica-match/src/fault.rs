@@ -7,6 +7,8 @@ use crate::confine::Breach;
 use crate::stopwatch::WALL_FACTOR;
 
 const LAST_LINES: usize = 8;
+const FLUSH: &str = "a missed flush is the usual cause, so end each answer with a line break and \
+                     flush it, as Python's print(move, flush=True) does";
 
 /// Any text in it is safe to show.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -48,6 +50,8 @@ pub enum TimeoutFlag {
     BotTimeout,
     /// The arena's, in milliseconds.
     Timeout,
+    /// On a ladder no flag changes any limit.
+    None,
 }
 
 impl BotFault {
@@ -72,17 +76,21 @@ impl BotFault {
     pub fn explained(&self, flag: TimeoutFlag, error_output: &str) -> String {
         let name = if flag == TimeoutFlag::Timeout { "--timeout" } else { "--bot-timeout" };
         let reason = match self {
+            BotFault::NeverAnswered(_) if flag == TimeoutFlag::None => format!("{self}; {FLUSH}"),
+            BotFault::Late(_) | BotFault::OverBudget(_) | BotFault::OverLimit(_)
+                if flag == TimeoutFlag::None =>
+            {
+                self.to_string()
+            }
             BotFault::Late(limit) if flag == TimeoutFlag::Timeout => {
                 format!("no answer within the {name} of {} ms", limit.as_millis())
             }
             BotFault::Late(limit) => {
                 format!("no answer within the {name} of {} s", limit.as_secs_f64())
             }
-            BotFault::NeverAnswered(_) => format!(
-                "{self}; a missed flush is the usual cause, so end each answer with a line break \
-                 and flush it, as Python's print(move, flush=True) does; if it needs longer to \
-                 load, raise {name} past that"
-            ),
+            BotFault::NeverAnswered(_) => {
+                format!("{self}; {FLUSH}; if it needs longer to load, raise {name} past that")
+            }
             BotFault::OverBudget(_) => format!(
                 "{self}; that is CPU time, or {WALL_FACTOR} times as much with its sleeping, and \
                  --budget gives it more"

@@ -10,6 +10,7 @@ pub mod feedback;
 pub mod fields;
 pub mod hand_ins;
 pub mod http;
+pub mod ladder;
 mod os;
 mod player;
 mod position_test;

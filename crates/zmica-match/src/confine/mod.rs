@@ -7,7 +7,7 @@
 )]
 mod system;
 
-pub use system::Confined;
+pub use system::{Confined, give_way};
 
 use std::ffi::OsString;
 use std::fs;
@@ -104,6 +104,7 @@ pub struct Grants {
 #[derive(Clone, Debug)]
 pub struct Confinement {
     memory_mb: u32,
+    cores: Option<usize>,
     private: Arc<[PathBuf]>,
     system_files: Arc<[PathBuf]>,
 }
@@ -120,9 +121,14 @@ impl Confinement {
             .into_iter()
             .flat_map(|root| SYSTEM_FOLDERS.map(|folder| Path::new(root).join(folder)));
         let system_files = without(folders.chain(SYSTEM_FILES.map(PathBuf::from)), &private).into();
-        let confinement = Confinement { memory_mb, private, system_files };
+        let confinement = Confinement { memory_mb, cores: None, private, system_files };
         confinement.try_out().map_err(|error| CannotConfine(error.to_string()))?;
         Ok(confinement)
+    }
+
+    /// Each program will [`give_way`], and keep to so many cores.
+    pub fn on_cores(self, cores: usize) -> Confinement {
+        Confinement { cores: Some(cores), ..self }
     }
 
     pub fn of_bot(&self) -> ResourceLimits {
@@ -131,7 +137,8 @@ impl Confinement {
 
     pub fn sandbox(&self, mut grants: Grants, limits: ResourceLimits) -> Sandbox {
         grants.installed = without(grants.installed, &self.private);
-        Sandbox { grants: Arc::new(grants), system_files: self.system_files.clone(), limits }
+        let (system_files, cores) = (self.system_files.clone(), self.cores);
+        Sandbox { grants: Arc::new(grants), system_files, cores, limits }
     }
 
     fn try_out(&self) -> io::Result<()> {
@@ -152,6 +159,8 @@ pub struct Sandbox {
     grants: Arc<Grants>,
     #[cfg_attr(not(target_os = "linux"), expect(dead_code))]
     system_files: Arc<[PathBuf]>,
+    #[cfg_attr(not(target_os = "linux"), expect(dead_code))]
+    cores: Option<usize>,
     limits: ResourceLimits,
 }
 

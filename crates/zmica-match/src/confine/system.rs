@@ -10,6 +10,11 @@ pub(super) fn prepare() -> Result<(), CannotConfine> {
     Err(CannotConfine("that needs Linux, on x86-64 or Arm64".to_owned()))
 }
 
+/// There is no program here that would have to.
+pub fn give_way(_cores: usize) -> io::Result<()> {
+    Err(io::ErrorKind::Unsupported.into())
+}
+
 /// A confined program, of which there are none here.
 #[derive(Debug)]
 pub enum Confined {}

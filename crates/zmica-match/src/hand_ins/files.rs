@@ -24,7 +24,7 @@ const LITTER: [&str; 7] =
 pub(super) struct SizeBudget {
     most_mb: u64,
     most_files: usize,
-    bytes: u64,
+    pub(super) bytes: u64,
     files: usize,
 }
 
@@ -49,6 +49,23 @@ impl SizeBudget {
             Ok(())
         }
     }
+
+    /// A few lines of source can compile to any size. Only bytes count here, not files.
+    pub(super) fn spend_on_compiled(&mut self, folder: &Path) -> Result<(), NotRunnable> {
+        for entry in fs::read_dir(folder)? {
+            let (path, facts) = entry.and_then(|it| Ok((it.path(), it.metadata()?)))?;
+            self.bytes += facts.len();
+            if self.bytes > self.most_bytes() {
+                return Err(refusal(format!(
+                    "compiled, it is over the limit of {} MB",
+                    self.most_mb
+                )));
+            } else if facts.is_dir() {
+                self.spend_on_compiled(&path)?;
+            }
+        }
+        Ok(())
+    }
 }
 
 pub(super) fn refusal(why: impl Into<String>) -> NotRunnable {
@@ -65,7 +82,7 @@ pub(super) fn is_litter(name: &OsStr) -> bool {
 }
 
 /// In the system's temporary folder, and closed to other users.
-pub(super) fn private_folder() -> io::Result<TempDir> {
+pub(crate) fn private_folder() -> io::Result<TempDir> {
     let mut builder = tempfile::Builder::new();
     #[cfg(unix)]
     builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
@@ -73,8 +90,8 @@ pub(super) fn private_folder() -> io::Result<TempDir> {
 }
 
 /// Fills the new folder `to`. Zips are opened only until the student's program turns up, since
-/// one beside it is its data. Also returns the size of it all.
-pub(super) fn gather(hand_in: &HandIn, to: &Path) -> Result<(EntryPoint, u64), NotRunnable> {
+/// one beside it is its data. Also returns what is left of its budget.
+pub(super) fn gather(hand_in: &HandIn, to: &Path) -> Result<(EntryPoint, SizeBudget), NotRunnable> {
     fs::create_dir(to)?;
     let mut copier = FileCopier { budget: SizeBudget::HAND_IN, files: Vec::new(), links: 0 };
     for part in &hand_in.parts {
@@ -88,7 +105,7 @@ pub(super) fn gather(hand_in: &HandIn, to: &Path) -> Result<(EntryPoint, u64), N
         if let Some(entry) =
             entry.filter(|it| zips.is_empty() || !it.is_last_resort(&hand_in.starter))
         {
-            return Ok((entry, budget.bytes));
+            return Ok((entry, budget));
         }
         if zips.is_empty() {
             break;

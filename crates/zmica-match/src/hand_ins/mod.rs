@@ -12,6 +12,7 @@ mod starter;
 mod toolchain;
 
 pub use command_line::CommandOwner;
+pub(crate) use files::private_folder;
 pub use roster::{HandIn, HandInRoster};
 
 use std::ffi::OsString;
@@ -20,6 +21,7 @@ use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use sha2::{Digest, Sha256};
 use tempfile::TempDir;
 
 use crate::confine::{Confinement, Grants, Sandbox};
@@ -65,9 +67,26 @@ pub struct ReadyBot {
     pub build_at_home: Option<String>,
     /// How its author then runs it.
     pub run_at_home: String,
-    /// The size of its files.
+    /// The size of its files, and of what they were compiled to.
     pub bytes: u64,
+    entry: Arc<EntryPoint>,
     _copy: Arc<TempDir>,
+}
+
+impl ReadyBot {
+    /// The same for the same code, however it was zipped, and whatever a lone file is called.
+    pub(crate) fn digest(&self) -> io::Result<[u8; 32]> {
+        let (EntryPoint { files, root, .. }, mut digest) = (&*self.entry, Sha256::new());
+        for path in files {
+            let name = match files.len() {
+                1 => path.extension().unwrap_or_default(),
+                _ => path.strip_prefix(root).unwrap_or(path).as_os_str(),
+            };
+            digest.update(Sha256::digest(name.as_encoded_bytes()));
+            digest.update(Sha256::digest(fs::read(path)?));
+        }
+        Ok(digest.finalize().into())
+    }
 }
 
 /// Makes hand-ins ready to play. It looks for each language once, and can be shared by threads.
@@ -88,7 +107,7 @@ impl BotPreparer {
         let copy = files::private_folder()?;
         let place = copy.path().canonicalize()?;
         let (own, built) = (place.join("files"), place.join("built"));
-        let (entry, bytes) = files::gather(hand_in, &own)?;
+        let (entry, mut budget) = files::gather(hand_in, &own)?;
         let toolchain = self.toolchains.for_entry(&entry)?;
         files::tidy_sources(&entry)?;
         let folder = entry.folder().to_owned();
@@ -106,6 +125,7 @@ impl BotPreparer {
                 )));
             }
             files::make_runnable(&recipe.run[0])?;
+            budget.spend_on_compiled(&built)?;
         }
         let sandbox = self.confinement.as_ref().map(|confinement| {
             let grants = Grants { start_with: Some(folder.clone()), ..grants };
@@ -120,7 +140,8 @@ impl BotPreparer {
             sandbox,
             build_at_home,
             run_at_home,
-            bytes,
+            bytes: budget.bytes,
+            entry: Arc::new(entry),
             _copy: Arc::new(copy),
         })
     }

@@ -9,6 +9,7 @@ use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
+use tokio::sync::OwnedSemaphorePermit;
 
 use super::process::BotProcess;
 use crate::BotFault;
@@ -34,11 +35,13 @@ pub struct BotCommand {
     folder: Option<PathBuf>,
     env: BotEnv,
     /// `None` if it has its user's rights.
-    sandbox: Option<Sandbox>,
+    sandbox: Option<Box<Sandbox>>,
     /// For a move when it plays alone.
     pub(super) timeout: Duration,
     /// Shared by all runs of one command. Once one has had to be killed, none is waited for.
     pub(super) overstays: Arc<AtomicBool>,
+    /// Held while someone other than its author has it. Of what it writes they get only its moves.
+    loan: Option<Arc<OwnedSemaphorePermit>>,
 }
 
 #[derive(Debug)]
@@ -85,7 +88,7 @@ impl BotCommand {
 
     pub fn of_hand_in(mut bot: ReadyBot, timeout: Duration) -> BotCommand {
         let (text, folder) = (printable(&bot.run_at_home), bot.folder.clone());
-        let (sandbox, env) = (bot.sandbox.take(), std::mem::take(&mut bot.env));
+        let (sandbox, env) = (bot.sandbox.take().map(Box::new), std::mem::take(&mut bot.env));
         BotCommand {
             sandbox,
             env,
@@ -100,9 +103,19 @@ impl BotCommand {
         owner: CommandOwner<'_>,
     ) -> Result<(), NotRunnable> {
         if let Some((sandbox, env)) = preparer.confine_line(&self.text, self.folder(), owner)? {
-            (self.sandbox, self.env) = (Some(sandbox), env);
+            (self.sandbox, self.env) = (Some(Box::new(sandbox)), env);
         }
         Ok(())
+    }
+
+    /// For anyone to play against, under `name`. `permit` is given back with its last clone.
+    pub fn lent(self, name: Name, permit: OwnedSemaphorePermit) -> BotCommand {
+        BotCommand { text: name.to_string(), name, loan: Some(Arc::new(permit)), ..self }
+    }
+
+    /// Whether it is [`BotCommand::lent`] and confined, and so fit for a visitor to start.
+    pub fn is_lent(&self) -> bool {
+        self.loan.is_some() && self.sandbox.is_some()
     }
 
     /// The files and folders on its command line.
@@ -130,6 +143,7 @@ impl BotCommand {
             sandbox: None,
             timeout,
             overstays: Arc::default(),
+            loan: None,
         }
     }
 
@@ -146,7 +160,8 @@ impl BotCommand {
 
     /// It is the bot's own fault only if its file is no program.
     pub(super) fn failure_to_start(&self, error: &io::Error) -> BotFault {
-        let reason = format!("could not start `{}`: {error}", printable(&self.launch.program()));
+        let program = if self.is_lent() { self.text.clone() } else { self.launch.program() };
+        let reason = format!("could not start `{}`: {error}", printable(&program));
         if is_no_program(error) { BotFault::Forfeit(reason) } else { BotFault::NotStarted(reason) }
     }
 

@@ -114,13 +114,19 @@ impl Program {
             }
             (Err(fault), _) => self.failure = Some(fault.clone()),
         }
-        answer
+        match answer {
+            Err(BotFault::Nonsense(_)) if self.command.is_lent() => {
+                Err(BotFault::Nonsense("…".into()))
+            }
+            answer => answer,
+        }
     }
 
     pub(crate) async fn take_notes(&mut self) -> String {
         // The runtime has to look at the pipes once, to know of what came just before the answer.
         tokio::task::yield_now().await;
-        self.process.take_error_output().await
+        let notes = self.process.take_error_output().await;
+        if self.command.is_lent() { String::new() } else { notes }
     }
 
     /// False if the program has failed.

@@ -1,7 +1,7 @@
 //! Many bots on the same games, or against each other. `docs/bots/tournaments.md` has the rules.
 
 mod kept;
-mod rating;
+pub(crate) mod rating;
 pub mod report;
 mod results;
 mod schedule;

@@ -9,16 +9,33 @@ const POINTS: f64 = 400.0 / LN_10;
 const MEAN: f64 = 1500.0;
 /// How far bots may lie from the mean, before any game. It keeps the rating of one that never loses
 /// finite. A narrower one would squeeze a class of very unequal bots by more than their errors.
-const SPREAD: f64 = 1200.0 / POINTS;
-const PRIOR_WEIGHT: f64 = 1.0 / (SPREAD * SPREAD);
+const SPREAD: f64 = 1200.0;
 /// The standard errors by which luck makes two equals differ once in twenty times.
 pub(super) const CLEAR_LEAD: f64 = 1.96;
 /// In the logarithm of the likelihood. Six wins in six duels are enough, and four in four are not.
 const CLEAR_EVIDENCE: f64 = 3.3;
 const MOST_STEPS: usize = 200;
 
+/// What is believed of a bot before any game.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct ExpectedRating {
+    pub(crate) rating: f64,
+    pub(crate) error: f64,
+}
+
+impl ExpectedRating {
+    fn strength(self) -> f64 {
+        (self.rating - MEAN) / POINTS
+    }
+
+    fn weight(self) -> f64 {
+        (POINTS / self.error).powi(2)
+    }
+}
+
 #[derive(Debug)]
-pub(super) struct RatingFit {
+pub(crate) struct RatingFit {
+    expected: Vec<ExpectedRating>,
     strengths: Vec<f64>,
     /// For two bots, their games and the first one's points.
     pairs: BTreeMap<(usize, usize), (f64, f64)>,
@@ -31,17 +48,29 @@ pub(super) struct RatingFit {
 impl RatingFit {
     /// A duel is two of `bots` and the first one's points: 1, 0.5 or 0.
     pub(super) fn of(bots: usize, duels: impl Iterator<Item = (usize, usize, f64)>) -> RatingFit {
+        let expected = vec![ExpectedRating { rating: MEAN, error: SPREAD }; bots];
+        RatingFit::around(expected, duels.map(|(one, other, points)| (one, other, 1.0, points)))
+    }
+
+    /// A result is two bots, their games, and the first one's points.
+    pub(crate) fn around(
+        expected: Vec<ExpectedRating>,
+        results: impl Iterator<Item = (usize, usize, f64, f64)>,
+    ) -> RatingFit {
         let mut pairs: BTreeMap<(usize, usize), (f64, f64)> = BTreeMap::new();
-        for (one, other, points) in duels {
-            let (games, total) = pairs.entry((one, other)).or_default();
-            (*games, *total) = (*games + 1.0, *total + points);
+        for (one, other, games, points) in results {
+            let sums = pairs.entry((one, other)).or_default();
+            *sums = (sums.0 + games, sums.1 + points);
         }
+        let strengths = expected.iter().map(|bot| bot.strength()).collect();
         let mut fit =
-            RatingFit { strengths: vec![0.0; bots], pairs, links: Vec::new(), weights: Vec::new() };
+            RatingFit { expected, strengths, pairs, links: Vec::new(), weights: Vec::new() };
         // Newton's method, in steps short enough not to overshoot.
         for _ in 0..MOST_STEPS {
-            let mut slope = Vec::from_iter(fit.strengths.iter().map(|own| -own * PRIOR_WEIGHT));
-            (fit.links, fit.weights) = (Vec::new(), vec![PRIOR_WEIGHT; bots]);
+            let pull = |(bot, own): (&ExpectedRating, &f64)| (bot.strength() - own) * bot.weight();
+            let mut slope = Vec::from_iter(fit.expected.iter().zip(&fit.strengths).map(pull));
+            fit.links.clear();
+            fit.weights = fit.expected.iter().map(|bot| bot.weight()).collect();
             for (&(one, other), &(games, points)) in &fit.pairs {
                 let chance = 1.0 / (1.0 + (fit.strengths[other] - fit.strengths[one]).exp());
                 let weight = games * chance * (1.0 - chance);
@@ -61,8 +90,15 @@ impl RatingFit {
         fit
     }
 
-    pub(super) fn rating(&self, bot: usize) -> f64 {
+    pub(crate) fn rating(&self, bot: usize) -> f64 {
         MEAN + POINTS * self.strengths[bot]
+    }
+
+    /// The standard error of `bot`'s rating, where what is expected of some holds the scale.
+    pub(crate) fn own_error(&self, bot: usize) -> f64 {
+        let mut unit = vec![0.0; self.strengths.len()];
+        unit[bot] = 1.0;
+        POINTS * self.solve(unit)[bot].sqrt()
     }
 
     /// The standard error of `bot`'s lead over the mean of all.
@@ -90,7 +126,10 @@ impl RatingFit {
             let lead: f64 = strengths[one] - strengths[other];
             points * lead - games * lead.exp().ln_1p()
         };
-        self.pairs.iter().map(of_pair).sum::<f64>() - PRIOR_WEIGHT * dot(strengths, strengths) / 2.0
+        let surprise =
+            |(bot, own): (&ExpectedRating, &f64)| bot.weight() * (own - bot.strength()).powi(2);
+        self.pairs.iter().map(of_pair).sum::<f64>()
+            - self.expected.iter().zip(strengths).map(surprise).sum::<f64>() / 2.0
     }
 
     /// Divides `rest` by the curvature of the likelihood. Conjugate gradients need no matrix, which

@@ -14,12 +14,13 @@ use rustix::net::{
     SendAncillaryMessage, SendFlags,
 };
 use rustix::process::{self, Resource, Rlimit};
-use rustix::thread::{self, CapabilitySet, CapabilitySets};
+use rustix::thread::{self, CapabilitySet, CapabilitySets, CpuSet};
 
 use super::filter;
 use crate::confine::ResourceLimits;
 
 const OPEN_FILES: u64 = 256;
+const LOWEST_PRIORITY: i32 = 19;
 const USUAL_STACK_BYTES: u64 = 8 << 20;
 
 /// Returns the socket for [`receive_listener`].
@@ -27,11 +28,13 @@ pub(super) fn confine_at_spawn(
     command: &mut Command,
     ruleset: OwnedFd,
     limits: ResourceLimits,
+    cores: Option<usize>,
 ) -> io::Result<UnixDatagram> {
     let (from_child, to_parent) = UnixDatagram::pair()?;
     let filter = filter::program();
     let enter = move || {
         limit_resources(limits)?;
+        cores.map_or(Ok(()), give_way)?;
         // Its orphans stay beneath it, where they are counted.
         process::set_child_subreaper(Some(process::getpid()))?;
         // Together these leave root with no more than the owner of its files has.
@@ -44,6 +47,16 @@ pub(super) fn confine_at_spawn(
     // SAFETY: `enter` only makes system calls. It neither allocates nor takes a lock.
     unsafe { command.process_group(0).pre_exec(enter) };
     Ok(from_child)
+}
+
+/// Gives this thread, and all that it starts, the lowest priority and only the last so many of its
+/// cores. A confined program can undo neither.
+pub fn give_way(cores: usize) -> io::Result<()> {
+    let (allowed, mut last) = (thread::sched_getaffinity(None)?, CpuSet::new());
+    let found = (0..CpuSet::MAX_CPU).rev().filter(|&core| allowed.is_set(core));
+    found.take(cores).for_each(|core| last.set(core));
+    thread::sched_setaffinity(None, &last)?;
+    Ok(process::setpriority_process(None, LOWEST_PRIORITY)?)
 }
 
 fn limit_resources(limits: ResourceLimits) -> io::Result<()> {

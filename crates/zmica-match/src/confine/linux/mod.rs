@@ -8,6 +8,8 @@ mod lifeline;
 mod scratch;
 mod supervisor;
 
+pub use entry::give_way;
+
 use std::io;
 use std::os::unix::net::UnixDatagram;
 use std::path::Path;
@@ -49,7 +51,7 @@ impl Confined {
     pub(super) fn new(sandbox: &Sandbox, command: &mut Command) -> io::Result<Confined> {
         let scratch = ScratchFolder::new(sandbox.grants.start_with.as_deref())?;
         let ruleset = files::ruleset(sandbox, scratch.path())?;
-        let from_child = entry::confine_at_spawn(command, ruleset, sandbox.limits)?;
+        let from_child = entry::confine_at_spawn(command, ruleset, sandbox.limits, sandbox.cores)?;
         Ok(Confined {
             scratch,
             limits: sandbox.limits,
