@@ -14,7 +14,7 @@ use zmica_core::pilot::arena::ArenaView;
 use zmica_core::pilot::{Forfeit, Thought};
 use zmica_core::replay::{Replay, Round};
 use zmica_match::{Steerer, TimedAnswer};
-use zmica_store::{Roster, StoreReader};
+use zmica_store::{PersonId, Roster, StoreReader};
 
 /// Effects of one kind are carried out in the order that they were asked for.
 pub(crate) enum Effect {
@@ -32,6 +32,8 @@ pub(crate) enum Effect {
     Think(Query<()>, Weak<()>),
     /// The reply is a `Vec<PilotMark>`, for the table of the setup.
     PilotMarks(Ticket, Box<Setup>),
+    /// The ladder's bot of this author, to play against. The reply is a `Result<Steerer, String>`.
+    LendBot(Ticket, PersonId),
     SaveSetting(Setting),
     /// Into the folder that the program was started in. The reply is a [`SavedFile`].
     SaveFile {

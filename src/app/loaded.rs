@@ -12,7 +12,8 @@ use super::{
 use crate::config::ConfigPaths;
 use zmica_core::game::Setup;
 use zmica_core::pilot::PilotMark;
-use zmica_store::StoreReader;
+use zmica_match::Steerer;
+use zmica_store::{PersonId, StoreReader};
 
 /// A value that is loaded off the loop. While it is loaded again the old one stays on show, and
 /// only the reply to the latest request replaces it.
@@ -40,6 +41,13 @@ impl Loaded<Vec<PilotMark>> {
     pub(crate) fn ask_pilots(&mut self, context: &mut Context, setup: Setup) {
         let ticket = *self.awaited.insert(context.new_ticket());
         context.ask(Effect::PilotMarks(ticket, Box::new(setup)));
+    }
+}
+
+impl Loaded<Result<Steerer, String>> {
+    pub(crate) fn ask_for_bot(&mut self, context: &mut Context, author: PersonId) {
+        let ticket = *self.awaited.insert(context.new_ticket());
+        context.ask(Effect::LendBot(ticket, author));
     }
 }
 

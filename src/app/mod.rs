@@ -51,8 +51,8 @@ use ratatui::layout::Position;
 use crate::config::{Action, Key, LayoutGuess};
 use crate::gameplay::{GamePlan, MatchPlan};
 use crate::screens::{
-    ArenaMatch, ArenaSetupScreen, DuelInvitation, FieldScreen, Invitation, Play, Projector, Race,
-    Screensaver, Viewer, Wall, Watch, Welcome, viewer_of,
+    ArenaMatch, ArenaSetupScreen, BotScreen, DuelInvitation, FieldScreen, Invitation, Play,
+    Projector, Race, Screensaver, Viewer, Wall, Watch, Welcome, viewer_of,
 };
 use crate::widgets::{ClickTargets, Glide, Hint, TextField, Window};
 use stack::Stack;
@@ -84,6 +84,8 @@ pub(crate) enum Opening {
     Tournament(Arc<Tournament>),
     Welcome(Invitation),
     Wall,
+    /// A match against this bot of the ladder.
+    Sparring(zmica_core::ranking::Name),
 }
 
 impl Opening {
@@ -113,6 +115,7 @@ impl Opening {
             Opening::SharedArena => Box::new(ArenaMatch::shared(SeatWanted::Any, context)),
             Opening::Field { plays } => Box::new(FieldScreen::new(plays, context)),
             Opening::Tournament(tournament) => Box::new(Projector::new(tournament)),
+            Opening::Sparring(name) => Box::new(BotScreen::to_play(name)),
             Opening::Wall => Box::new(Wall::new(context)),
             Opening::Welcome(invitation) => Box::new(Welcome::new(invitation)),
         })

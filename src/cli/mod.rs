@@ -5,6 +5,7 @@ mod arena;
 mod args;
 mod backup;
 mod batch;
+mod bot;
 mod bot_args;
 #[cfg(feature = "server")]
 mod challenges;
@@ -14,6 +15,7 @@ mod confine_args;
 mod decision;
 mod export;
 mod field;
+mod ladder;
 mod league;
 mod levels;
 mod lookup;
@@ -30,6 +32,8 @@ mod replay;
 mod season;
 #[cfg(feature = "server")]
 mod serve;
+#[cfg(feature = "server")]
+mod serve_bots;
 mod share;
 mod sim;
 mod sync;
@@ -105,6 +109,10 @@ enum Command {
     Sim(sim::SimArgs),
     /// Rank a folder of bots, on the same games or against each other
     Tournament(tournament::TournamentArgs),
+    /// Show the ladder of a server's bots
+    Ladder(ladder::LadderArgs),
+    /// Begin a bot of your own, or look after one on the ladder
+    Bot(bot::OneBotArgs),
     /// Play the programming exercise: letters on standard input, boards on standard output
     Pipe(pipe::PipeArgs),
     /// Print a script that completes zmica's commands in a shell
@@ -156,6 +164,8 @@ fn dispatch(Cli { command, places }: Cli) -> Result<ExitCode> {
         Some(Command::Levels(args)) => levels::run(&args, &places),
         Some(Command::Sim(args)) => sim::run(&args, &places),
         Some(Command::Tournament(args)) => tournament::run(&args, &places),
+        Some(Command::Ladder(args)) => ladder::run(&args, &places),
+        Some(Command::Bot(args)) => bot::run(&args, &places),
         Some(Command::Pipe(args)) => pipe::run(&args),
         Some(Command::Completions { shell }) => manual::completions(shell),
         Some(Command::Man) => manual::man(),

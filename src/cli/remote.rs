@@ -5,14 +5,16 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::parser::ValueSource;
-use clap::{Arg, ArgMatches, Args, Command, FromArgMatches};
+use clap::{Arg, ArgMatches, Args, Command, FromArgMatches, Subcommand};
 
 use super::arena::ArenaArgs;
 use super::args::Places;
+use super::bot::{self, BotQuestion};
 use super::challenges::{ChallengeArgs, ChallengesArgs};
 use super::clock;
 use super::export::{Export, ExportArgs};
 use super::field::FieldArgs;
+use super::ladder::LadderArgs;
 use super::lookup::FROM_INPUT;
 use super::play::{self, PlayArgs};
 use super::rank::{self, RankArgs};
@@ -25,7 +27,7 @@ use crate::config::themes;
 use crate::hosts::server::{Interpreter, Printed, VisitorCommand};
 use zmica_core::replay::Ending;
 use zmica_core::text::{printable_lines, thousands};
-use zmica_store::{LinkCode, Whose};
+use zmica_store::{Account, LinkCode, Whose};
 
 const MOST_ROWS: usize = 1000;
 const MOST_NAMES: usize = 100;
@@ -46,7 +48,20 @@ With no command you are in the arcade. The commands, each of which has --help:
   replay import -  send games that you played elsewhere, as `zmica sync` does
   challenge NAME   give someone one try at the apples of your last game
   challenges       list yours, and how you stand against each person
+  ladder [NAME]    show the ladder of members' bots, or one of them
+  bot              hand in a bot of your own, and look after it
   link [CODE]      print a code for your next key, or give this key one";
+
+const BOT_HELP: &str = "\
+Each member has one bot on the ladder. It reads a line of JSON and prints U, D, L or R.
+
+  bot new [bot.js]           print a starter, as in: bot new > bot.py
+  bot submit FILE < FILE     hand in one file or a zip; its name tells the language
+  bot status [--json]        where it stands, and whether it is resting
+  bot games [--json]         its latest games, losses first
+  bot log [--game GAME]      what it has written to standard error
+  bot source                 print the file that you handed in
+  bot withdraw               take it off the ladder, and delete its source and logs";
 
 /// The wall has no flag but the theme.
 #[derive(Args)]
@@ -148,11 +163,53 @@ fn interpret(line: &str, places: Places) -> Result<VisitorCommand> {
                 Ok(Printed { out: args.list(store, name, clock::now()?)?, ..Printed::default() })
             })))
         }
+        ["ladder", flags @ ..] => {
+            let (args, _) = read::<LadderArgs>("ladder", &[&["name", "json", "export"]], flags)?;
+            Ok(VisitorCommand::Ladder(Box::new(move |store, member| {
+                let (out, err) = args.print(store, member.ok().map(|it| it.name).as_ref())?;
+                Ok(Printed { out, err, ..Printed::default() })
+            })))
+        }
+        ["bot", words @ ..] => own_bot(words),
         ["link"] => Ok(VisitorCommand::Link(None)),
         ["link", code] => Ok(VisitorCommand::Link(Some(
             LinkCode::parse(code).context("a code looks like 7KQ4-M2XD-9FTB")?,
         ))),
         _ => bail!("that is not a command on this server\n\n{HELP}"),
+    }
+}
+
+fn own_bot(words: &[&str]) -> Result<VisitorCommand> {
+    match words {
+        [] | ["help"] | [.., "--help" | "-h"] => Ok(VisitorCommand::Print(Printed::line(BOT_HELP))),
+        ["new", file @ ..] if file.len() < 2 => {
+            let (_, source) = bot::starter(file.first().unwrap_or(&"bot.py").as_ref())?;
+            Ok(VisitorCommand::Print(Printed::line(source.trim_end())))
+        }
+        ["submit", word] => Ok(VisitorCommand::SubmitBot {
+            file_name: bot::file_name(word)?,
+            print: |handed_in| Printed::line(bot::handed_in(handed_in)),
+        }),
+        ["submit", ..] => {
+            bail!("it is `bot submit bot.py < bot.py`: one name, and the file on standard input")
+        }
+        ["withdraw"] => Ok(VisitorCommand::WithdrawBot(|had_one, name| {
+            bot::withdrawn(had_one, name).map(Printed::line)
+        })),
+        [question, ..] if BotQuestion::has_subcommand(question) => {
+            let command =
+                BotQuestion::augment_subcommands(Command::new("bot").no_binary_name(true));
+            let question = BotQuestion::from_arg_matches(&command.try_get_matches_from(words)?)?;
+            Ok(VisitorCommand::Ladder(Box::new(move |store, member| {
+                let Account { id, name, .. } = member?;
+                ensure!(
+                    question.author().is_none_or(|author| *author == name),
+                    "that is for a bot's own author; `ladder NAME` shows what anyone may see"
+                );
+                Ok(Printed { file: question.answer(store, id, &name)?, ..Printed::default() })
+            })))
+        }
+        _ => bail!("that is not a command on this server\n\n{BOT_HELP}"),
     }
 }
 
@@ -251,6 +308,6 @@ fn export(args: ExportArgs, places: &Places) -> Result<VisitorCommand> {
                 "that game is not over, and its file would show where its apples come"
             );
         }
-        Ok(Printed { out: json, err: format!("Exported {summary}\n"), code: 0 })
+        Ok(Printed { out: json, err: format!("Exported {summary}\n"), ..Printed::default() })
     })))
 }

@@ -12,6 +12,7 @@ use tracing::Level;
 
 use super::args::{DatabaseArgs, Places};
 use super::backup::HOST_KEY_FILE;
+use super::serve_bots::{self, BotsArgs};
 use super::{clock, remote};
 use crate::hosts::server::{AuthorizedKeys, Limits, Options, Server};
 use crate::hosts::ssh::HostKey;
@@ -26,6 +27,7 @@ It logs to standard error. Ctrl-C or SIGTERM tells the visitors and saves their 
 Examples:
   zmica serve
   zmica serve --web 127.0.0.1:8080
+  zmica serve --bots
   zmica serve --listen 0.0.0.0:2222 --authorized-keys friends.keys")]
 pub(super) struct ServeArgs {
     /// The address and port; port 0 picks a free one
@@ -61,6 +63,8 @@ pub(super) struct ServeArgs {
     /// The most sessions of one address, and its sign-ups an hour [default: 40, except for this machine]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=1_000_000))]
     max_per_address: Option<u32>,
+    #[command(flatten)]
+    bots: BotsArgs,
 }
 
 fn address(text: &str) -> Result<SocketAddr> {
@@ -81,6 +85,13 @@ pub(super) fn run(args: &ServeArgs, places: &Places) -> Result<ExitCode> {
     logger.log_internal_errors(false).with_writer(io::stderr).init();
     let webhook = args.announce.as_deref().map(Webhook::at).transpose().context("--announce")?;
     let database = args.database.database(places)?;
+    let private = Vec::from_iter(args.host_key.iter().chain(&args.authorized_keys).cloned());
+    let (ladder, _work_folder) = args.bots.ladder(&private, places)?.unzip();
+    let ladder = match ladder {
+        Some(ladder) if args.bots.judge => return serve_bots::judge(ladder, database),
+        Some(ladder) => Some((ladder, serve_bots::judges_command()?)),
+        None => None,
+    };
     let authorized_keys = args.authorized_keys.as_deref().map(AuthorizedKeys::at).transpose()?;
     let host_key = match &args.host_key {
         Some(file) => HostKey::load(file)?,
@@ -96,6 +107,7 @@ pub(super) fn run(args: &ServeArgs, places: &Places) -> Result<ExitCode> {
         host_key,
         authorized_keys,
         webhook,
+        ladder,
         time_zone: args.time_zone.clone(),
         limits: Limits {
             sessions: args.max_sessions as usize,

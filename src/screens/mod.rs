@@ -9,6 +9,7 @@ mod field;
 mod hall_of_fame;
 mod help;
 mod key_list;
+mod ladder;
 mod leaderboard;
 mod link_key;
 mod match_picture;
@@ -37,6 +38,7 @@ pub(crate) use arena_setup::ArenaSetupScreen;
 pub(crate) use duel_invitation::DuelInvitation;
 pub(crate) use field::FieldScreen;
 pub(crate) use help::Help;
+pub(crate) use ladder::BotScreen;
 pub(crate) use leaderboard::Leaderboard;
 #[cfg(test)]
 pub(crate) use play::Phase;

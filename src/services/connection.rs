@@ -111,6 +111,7 @@ impl Connection {
                     reporter.reply(Ok(Reply::new(ticket, marks.on(&setup))));
                 }
             }),
+            Effect::LendBot(ticket, author) => self.services.lend_bot(ticket, author, reporter),
             Effect::SaveSetting(setting) => match self.role() {
                 Role::Owner => files.run(move |paths| {
                     if let Err(error) = settings_file::save(paths, &setting) {

@@ -6,6 +6,7 @@ mod allowance;
 mod announcer;
 mod connection;
 mod field;
+mod ladder;
 mod league;
 mod lobby;
 mod members;
@@ -27,11 +28,13 @@ mod writes;
 
 pub(crate) use allowance::Allowance;
 pub(crate) use connection::Connection;
+pub(crate) use ladder::{JudgeProcess, LadderOptions, MOST_SOURCE_BYTES, WorkFolder, run_judge};
 #[cfg(feature = "server")]
 pub(crate) use webhook::Webhook;
 
 use std::any::Any;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -109,6 +112,7 @@ pub(crate) struct Services {
     pilot_marks: Worker<KnownMarks>,
     lobby: Lobby,
     field: field::FieldEntrance,
+    ladder: Option<Arc<ladder::LadderService>>,
     /// For the pilots of all visitors together.
     thinking: Thinking,
 }
@@ -186,6 +190,7 @@ impl Services {
             pilot_marks: Worker::start(KnownMarks::default()),
             lobby: Lobby::default(),
             field: field::FieldEntrance::default(),
+            ladder: None,
             thinking: Thinking::default().within(cores as f64 / 2.0),
         })
     }

@@ -48,6 +48,8 @@ impl PlayerThreads {
             (mpsc::unbounded_channel(), oneshot::channel());
         let hired = Hired { orders, employer: employer.clone(), _ends_a_programs_wait: dismiss };
         self.0.insert(ticket, hired);
+        // A bot thinks in a process of its own, so waiting for it takes nothing from the pilots.
+        let thinking = if steerer.is_bot() { &Thinking::default() } else { thinking };
         thinking.spawn(move |thinking| {
             let mut builder = Builder::new_current_thread();
             // A server has many pilots, and they need no files.

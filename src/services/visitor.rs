@@ -54,6 +54,10 @@ impl VisitorGuard {
             Effect::Field(FieldJob::Enter { .. }) => WRITE,
             Effect::Field(_) => Duration::ZERO,
             Effect::SaveSetting(_) | Effect::Store(StoreJob::Write(..)) => WRITE / 5,
+            Effect::LendBot(..) => WRITE,
+            Effect::Player(_, PlayerJob::Hire { steerer: Steerer::Program(bot), .. }) => {
+                bot.is_lent().then_some(WRITE)?
+            }
             Effect::Player(_, PlayerJob::Hire { steerer, .. }) => {
                 matches!(steerer, Steerer::SoloPilot(_) | Steerer::Pilot(_)).then_some(SMALL_JOB)?
             }

@@ -55,6 +55,8 @@ mod crashes;
 mod database_urls;
 #[cfg(all(unix, feature = "server"))]
 mod guards;
+#[cfg(all(target_os = "linux", feature = "server"))]
+mod ladder;
 #[cfg(all(unix, feature = "server"))]
 mod laptop;
 #[cfg(all(unix, feature = "server"))]

@@ -11,13 +11,15 @@ use crate::terminal::{Terminal, eventually};
 
 const ASKED_OF_VERSION_2: [&str; 4] =
     ["league --json", "players list --json", "rank --tables --json", "rank ana bo Željko --json"];
-const ASKED_OF_VERSION_3: [&str; 6] = [
+const ASKED_OF_VERSION_3: [&str; 8] = [
     "league --json",
     "players list --json",
     "players games ana --json",
     "players games bo --json",
     "rank ana Đorđe --json",
     "rank bo --offline --json",
+    "ladder --json",
+    "bot games ana --json",
 ];
 
 fn fixture(name: &str) -> Vec<u8> {

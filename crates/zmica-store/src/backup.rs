@@ -22,6 +22,8 @@ const BACKUPS_TABLES: &str = "CREATE TABLE rivals (bytes BLOB); INSERT INTO riva
 const DRAFTS_SETTINGS: &str =
     "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -65536";
 const ROWS_AT_ONCE: usize = 2000;
+/// Of the blobs in them, since a bot's source is large.
+const BYTES_AT_ONCE: usize = 16 << 20;
 
 /// What a copy may take the place of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -195,7 +197,7 @@ fn remove_if_there(file: &Path) -> Result<()> {
 }
 
 fn copy_table(from: &StoreReader, to: &Transaction<'_>, shape: &TableShape) -> Result<()> {
-    let (table, mut rows) = (shape.name.as_str(), Vec::new());
+    let (table, mut rows, mut bytes) = (shape.name.as_str(), Vec::new(), 0);
     let columns = Vec::from_iter(shape.columns.iter().map(|column| column.name.as_str()));
     let insert =
         |rows: &[_]| to.insert_raw(Insertion { table, columns: &columns, rows, on_conflict: "" });
@@ -205,7 +207,14 @@ fn copy_table(from: &StoreReader, to: &Transaction<'_>, shape: &TableShape) -> R
         params! {},
         &mut |data| {
             rows.push(data.iter().zip(&shape.columns).map(fitted).collect());
-            if rows.len() < ROWS_AT_ONCE { Ok(()) } else { insert(&std::mem::take(&mut rows)) }
+            let size =
+                |datum: &Datum<'_>| if let Datum::Blob(blob) = datum { blob.len() } else { 0 };
+            bytes += data.iter().map(size).sum::<usize>();
+            if rows.len() < ROWS_AT_ONCE && bytes < BYTES_AT_ONCE {
+                return Ok(());
+            }
+            bytes = 0;
+            insert(&std::mem::take(&mut rows))
         },
     )?;
     insert(&rows)

@@ -224,7 +224,7 @@ impl Store {
         })
     }
 
-    /// As [`Store::write`], where the tables may not be there yet.
+    /// As [`Store::write`], where the tables may not be there yet, or nobody has to follow it.
     pub(crate) fn write_uncounted<T>(
         &self,
         change: impl FnOnce(&Transaction<'_>) -> Result<T>,

@@ -19,6 +19,7 @@ mod handle;
 mod head_to_head;
 mod imports;
 mod keys;
+mod ladder;
 mod league_format;
 mod league_store;
 mod link_codes;
@@ -54,6 +55,10 @@ pub use handle::{Revision, Roster, Store, StoreReader};
 pub use head_to_head::{HeadToHead, ResultCounts};
 pub use imports::Imported;
 pub use keys::ListedKey;
+pub use ladder::{
+    BotLogs, BotPair, BotProfile, BotSource, BotVersion, FinishedSeat, HandedIn, LadderBot,
+    LadderGame, LadderSeat, NewBot, RatingPoint, VersionId,
+};
 pub use league_store::LeagueStore;
 pub use link_codes::LinkCode;
 pub use players::{PersonId, Whose};

@@ -7,7 +7,7 @@ use crate::games::GameRow;
 use crate::handle::Transaction;
 use crate::schema::{self, TableShape, references};
 use crate::sql::params;
-use crate::{Listing, PersonId, Store, bests, rounds};
+use crate::{Listing, PersonId, Store, bests, ladder, rounds};
 
 impl Store {
     /// Takes the game with `number` out of every table, or puts it back, with all its parts.
@@ -29,6 +29,7 @@ impl Store {
         let tables = schema::tables()?;
         self.write(|tx| {
             let execute = |sql: &str| tx.execute(sql, params! { old, new });
+            ladder::before_merge(tx, old, new)?;
             execute("DELETE FROM look_alikes WHERE player = :old")?;
             for (table, column) in references(&tables, "players") {
                 let TableShape { name, keys, .. } = table;

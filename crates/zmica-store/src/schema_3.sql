@@ -227,3 +227,88 @@ CREATE TABLE duels (
 ) STRICT;
 CREATE INDEX duels_by_winner ON duels (winner);
 CREATE INDEX duels_by_loser ON duels (loser);
+
+-- The latest few versions of each member's bot, and each pilot at each rating that it has had.
+CREATE TABLE bot_versions (
+    number        INTEGER PRIMARY KEY AUTOINCREMENT,
+    player        INTEGER NOT NULL REFERENCES players,
+    edition       INTEGER NOT NULL, -- its author's count, from 1; 0 for a pilot
+    digest        BLOB,             -- of its files; null for a pilot
+    handed_in_at  INTEGER NOT NULL,
+    first_rating  INTEGER NOT NULL, -- where it was expected, and where a pilot stays
+    rating        INTEGER NOT NULL, -- this and its error follow from `bot_pairs`
+    rating_error  INTEGER NOT NULL,
+    games         INTEGER NOT NULL,
+    charted_games INTEGER NOT NULL, -- at its latest row in `bot_ratings`
+    charted_at    INTEGER NOT NULL
+) STRICT;
+CREATE INDEX bot_versions_by_player ON bot_versions (player);
+
+-- Who is on the ladder.
+CREATE TABLE bots (
+    player      INTEGER PRIMARY KEY REFERENCES players,
+    version     INTEGER NOT NULL UNIQUE REFERENCES bot_versions,
+    forfeits    INTEGER NOT NULL DEFAULT 0, -- a bit for each of its latest games, the last one lowest
+    rests_until INTEGER,
+    log         TEXT    NOT NULL DEFAULT '', -- of the latest game in which it wrote any
+    forfeit_log TEXT    NOT NULL DEFAULT ''  -- of its latest forfeit, which begins with the reason
+) STRICT;
+
+-- Each member's bot as it was handed in.
+CREATE TABLE bot_sources (
+    player    INTEGER PRIMARY KEY REFERENCES players,
+    file_name TEXT    NOT NULL,
+    bytes     BLOB    NOT NULL
+) STRICT;
+
+-- The tries at handing in of the last day, whether they passed or not.
+CREATE TABLE bot_attempts (
+    player  INTEGER NOT NULL REFERENCES players,
+    made_at INTEGER NOT NULL
+) STRICT;
+CREATE INDEX bot_attempts_by_player ON bot_attempts (player);
+
+-- How often one version has outlasted another, in games of so many snakes. `one` is the lower number.
+CREATE TABLE bot_pairs (
+    one    INTEGER NOT NULL REFERENCES bot_versions,
+    other  INTEGER NOT NULL REFERENCES bot_versions,
+    snakes INTEGER NOT NULL,
+    won    INTEGER NOT NULL,
+    drawn  INTEGER NOT NULL,
+    lost   INTEGER NOT NULL,
+    PRIMARY KEY (one, other, snakes)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX bot_pairs_by_other ON bot_pairs (other);
+
+-- Each member's rating over time.
+CREATE TABLE bot_ratings (
+    number   INTEGER PRIMARY KEY AUTOINCREMENT,
+    player   INTEGER NOT NULL REFERENCES players,
+    edition  INTEGER NOT NULL,
+    rating   INTEGER NOT NULL,
+    rated_at INTEGER NOT NULL
+) STRICT;
+CREATE INDEX bot_ratings_by_player ON bot_ratings (player, number);
+
+-- The ladder's latest games, as replay files. The names in a file are not used.
+CREATE TABLE ladder_games (
+    number    INTEGER PRIMARY KEY AUTOINCREMENT,
+    played_at INTEGER NOT NULL,
+    snakes    INTEGER NOT NULL,
+    turns     INTEGER NOT NULL,
+    json      TEXT    NOT NULL
+) STRICT;
+
+-- Who sat in those games.
+CREATE TABLE ladder_seats (
+    game    INTEGER NOT NULL REFERENCES ladder_games,
+    seat    INTEGER NOT NULL, -- from 0
+    player  INTEGER NOT NULL REFERENCES players,
+    edition INTEGER NOT NULL,
+    place   INTEGER NOT NULL,
+    result  TEXT    NOT NULL, -- won, drawn or lost
+    ending  TEXT    NOT NULL, -- such as `head-collision` or `forfeit`
+    log     TEXT    NOT NULL,
+    PRIMARY KEY (game, seat)
+) STRICT;
+CREATE INDEX ladder_seats_by_player ON ladder_seats (player, game);

@@ -4,6 +4,7 @@ mod calendar;
 mod challenges;
 mod delivery;
 mod imports;
+mod ladder;
 mod migration;
 mod no_best_falls;
 mod people;

@@ -9,6 +9,7 @@ mod field;
 mod game_over;
 mod harness;
 mod keys;
+mod ladder;
 mod late_replies;
 mod league;
 mod mouse;

@@ -9,7 +9,7 @@ use crate::app::Start;
 use zmica_core::league::Standings;
 use zmica_core::ranking::Name;
 use zmica_core::text::printable_lines;
-use zmica_store::{LinkCode, StoreReader};
+use zmica_store::{Account, HandedIn, LinkCode, StoreReader};
 
 /// It may read files, so it is not called on the loop.
 pub(crate) type Interpreter = Arc<dyn Fn(&str) -> Result<VisitorCommand> + Send + Sync>;
@@ -18,6 +18,7 @@ pub(crate) type Opener = dyn FnOnce(&mut Start) -> Result<Opening> + Send;
 type TablesQuestion = dyn FnOnce(&Standings, &str) -> Result<Printed> + Send;
 type StandingQuestion = dyn FnOnce(&Standings, &Name) -> Result<Printed> + Send;
 type RecordsQuestion = dyn FnOnce(&StoreReader, &Name) -> Result<Printed> + Send;
+type LadderQuestion = dyn FnOnce(&StoreReader, Result<Account>) -> Result<Printed> + Send;
 
 pub(crate) enum VisitorCommand {
     Arcade(Box<Opener>),
@@ -35,6 +36,15 @@ pub(crate) enum VisitorCommand {
     Link(Option<LinkCode>),
     /// Send the visitor's last game to this member.
     Challenge(Name),
+    /// It is given the visitor's account, or why they have none.
+    Ladder(Box<LadderQuestion>),
+    /// Try the file on standard input as the member's bot.
+    SubmitBot {
+        file_name: String,
+        print: fn(&HandedIn) -> Printed,
+    },
+    /// It is told whether the member had a bot, and their name.
+    WithdrawBot(fn(bool, &Name) -> Result<Printed>),
     /// Help, or a mistake in the command.
     Print(Printed),
 }
@@ -43,6 +53,8 @@ pub(crate) enum VisitorCommand {
 #[derive(Debug, Default)]
 pub(crate) struct Printed {
     pub(crate) out: String,
+    /// More standard output, which need not be text.
+    pub(crate) file: Vec<u8>,
     pub(crate) err: String,
     pub(crate) code: u8,
 }

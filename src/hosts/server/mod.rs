@@ -26,6 +26,7 @@ pub(crate) use visit::{Appearance, FAULT, Visit};
 
 use std::net::{IpAddr, SocketAddr};
 use std::path::PathBuf;
+use std::process::Command;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -40,7 +41,7 @@ use super::ssh::{self, HostKey};
 use super::web::{TrustedProxies, WebDoor};
 use crate::config::ConfigPaths;
 use crate::os::{self, Signal};
-use crate::services::{Allowance, Folders, Services, Webhook};
+use crate::services::{Allowance, Folders, JudgeProcess, LadderOptions, Services, Webhook};
 use quotas::{Permits, Quotas};
 use zmica_core::league::LeagueZone;
 use zmica_core::text::printable;
@@ -68,6 +69,8 @@ pub(crate) struct Options {
     pub(crate) authorized_keys: Option<AuthorizedKeys>,
     pub(crate) time_zone: Option<LeagueZone>,
     pub(crate) webhook: Option<Webhook>,
+    /// With the command that starts its judge.
+    pub(crate) ladder: Option<(LadderOptions, Command)>,
     pub(crate) limits: Limits,
     pub(crate) interpreter: Interpreter,
 }
@@ -139,6 +142,7 @@ pub(crate) struct Server {
     ssh: Arc<russh::server::Config>,
     web: Option<(TcpListener, TrustedProxies)>,
     runtime: Runtime,
+    judge: Option<JudgeProcess>,
 }
 
 impl Server {
@@ -153,6 +157,7 @@ impl Server {
             authorized_keys,
             time_zone,
             webhook,
+            ladder,
             limits,
             interpreter,
         } = options;
@@ -167,12 +172,14 @@ impl Server {
         let web =
             web.map(|(address, proxies)| listen_on(address).map(|it| (it, proxies))).transpose()?;
         let ssh = Arc::new(ssh::config(host_key, authorized_keys.is_none()));
+        let folders = Folders { data, config: config.clone() };
+        let mut services = Services::serve(&database, &folders, time_zone.as_ref())?;
+        let judge = ladder.map(|(options, judge)| {
+            services.open_ladder(options);
+            JudgeProcess::start(judge)
+        });
         let server = ServerState {
-            services: Services::serve(
-                &database,
-                &Folders { data, config: config.clone() },
-                time_zone.as_ref(),
-            )?,
+            services,
             config,
             authorized_keys,
             limits,
@@ -186,7 +193,7 @@ impl Server {
         if let Some(webhook) = webhook {
             server.services.announce(&database, webhook);
         }
-        Ok(Server { state: Arc::new(server), listener, ssh, web, runtime })
+        Ok(Server { state: Arc::new(server), listener, ssh, web, runtime, judge })
     }
 
     pub(crate) fn address(&self) -> Result<SocketAddr> {
@@ -211,7 +218,7 @@ impl Server {
 
     /// Serves until `end`, and then tells the visitors and saves their games.
     pub(crate) fn run(self, end: impl Future<Output = ()>) -> Result<()> {
-        let Server { state: server, listener, ssh, web, runtime } = self;
+        let Server { state: server, listener, ssh, web, runtime, judge } = self;
         runtime.spawn(announce_roster(Arc::clone(&server)));
         runtime.block_on(async {
             let (mut links, mut requests) = (JoinSet::new(), JoinSet::new());
@@ -233,6 +240,7 @@ impl Server {
             .await;
         });
         runtime.shutdown_background();
+        drop(judge);
         server.services.clone().finish()
     }
 }

@@ -77,6 +77,7 @@ impl Running {
                 authorized_keys: None,
                 time_zone: None,
                 webhook: None,
+                ladder: None,
                 limits,
                 interpreter: Arc::new(interpret),
             });

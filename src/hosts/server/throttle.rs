@@ -3,6 +3,7 @@
 
 use std::io;
 use std::pin::Pin;
+use std::sync::Arc;
 use std::task::{Context, Poll, ready};
 
 use tokio::io::{AsyncRead, ReadBuf};
@@ -16,22 +17,30 @@ use crate::services::Allowance;
 const BYTES_A_SECOND: f64 = 8192.0;
 const BURST_BYTES: f64 = 65536.0;
 
-/// `stream`, sending each write at once.
-pub(crate) fn throttled(stream: TcpStream) -> (impl AsyncRead + Unpin, OwnedWriteHalf) {
+/// `stream`, sending each write at once, and the bytes that may still be read from it.
+pub(crate) fn throttled(
+    stream: TcpStream,
+) -> (impl AsyncRead + Unpin, OwnedWriteHalf, Arc<Allowance>) {
     let _only_slower_without = stream.set_nodelay(true);
     let (reader, writer) = stream.into_split();
-    (Throttled::new(reader), writer)
+    let reader = Throttled::new(reader);
+    let bytes = Arc::clone(&reader.bytes);
+    (reader, writer, bytes)
 }
 
 struct Throttled<R> {
     reader: R,
-    bytes: Allowance,
+    bytes: Arc<Allowance>,
     rest: Option<Pin<Box<Sleep>>>,
 }
 
 impl<R> Throttled<R> {
     fn new(reader: R) -> Throttled<R> {
-        Throttled { reader, bytes: Allowance::new(BYTES_A_SECOND, BURST_BYTES), rest: None }
+        Throttled {
+            reader,
+            bytes: Arc::new(Allowance::new(BYTES_A_SECOND, BURST_BYTES)),
+            rest: None,
+        }
     }
 }
 

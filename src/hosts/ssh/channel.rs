@@ -17,6 +17,7 @@ use crate::hosts::server::{
     Caller, Identity, Leaving, Opener, Permissions, Printed, ServerState, Visit, VisitorCommand,
     off_the_loop,
 };
+use crate::services::{Allowance, MOST_SOURCE_BYTES};
 use zmica_store::{Challenge, LinkCode};
 
 /// Of the names that `rank` is given on standard input.
@@ -41,7 +42,12 @@ pub(super) struct Client {
     pub(super) handle: Handle,
 }
 
-pub(super) async fn run(client: Client, channel: Channel<Msg>) -> Result<(), LinkDropped> {
+/// `input` is the allowance of the connection's throttle.
+pub(super) async fn run(
+    client: Client,
+    channel: Channel<Msg>,
+    input: Arc<Allowance>,
+) -> Result<(), LinkDropped> {
     let (limits, (mut reader, writer)) = (client.server.limits, channel.split());
     let writer = Arc::new(writer);
     let request =
@@ -51,7 +57,7 @@ pub(super) async fn run(client: Client, channel: Channel<Msg>) -> Result<(), Lin
         // The output that waits for a slow reader counts as a session too.
         let (_permits, answer) = match client.server.begin_session(&client.caller) {
             Ok(permits) => {
-                let asked = Asked { client, request, reader, writer: Arc::clone(&writer) };
+                let asked = Asked { client, request, reader, writer: Arc::clone(&writer), input };
                 (Some(permits), Box::pin(asked.answer()).await)
             }
             Err(full) => (None, Err(full)),
@@ -74,6 +80,7 @@ pub(super) async fn run(client: Client, channel: Channel<Msg>) -> Result<(), Lin
 
 async fn print(writer: &ChannelWriteHalf<Msg>, printed: Printed, line_ending: &str) -> Result<()> {
     writer.data_bytes(printed.out.replace('\n', line_ending)).await?;
+    writer.data_bytes(printed.file).await?;
     writer.extended_data_bytes(STANDARD_ERROR, printed.err.replace('\n', line_ending)).await?;
     writer.exit_status(printed.code.into()).await?;
     Ok(writer.eof().await?)
@@ -85,6 +92,7 @@ struct Asked {
     request: ChannelRequest,
     reader: ChannelReadHalf,
     writer: Arc<ChannelWriteHalf<Msg>>,
+    input: Arc<Allowance>,
 }
 
 impl Asked {
@@ -126,6 +134,26 @@ impl Asked {
                 let (score, table) = (sent.words(&table), table.title());
                 Ok(Printed::line(format!("{to} has one try to beat your {score} in {table}.")))
             }
+            VisitorCommand::Ladder(print) => {
+                services.ask_store(move |store| print(store, identity.account())).await
+            }
+            VisitorCommand::SubmitBot { file_name, print } => {
+                // Submissions are counted by the day, so they need not be slow too.
+                let (member, input) = (identity.account()?, Arc::clone(&self.input));
+                let source =
+                    self.bytes(MOST_SOURCE_BYTES, move |part| _ = input.spend(-(part as f64)));
+                let handed_in = services.hand_in(member.id, file_name, source).await?;
+                tracing::info!(
+                    name = member.name.as_str(),
+                    version = handed_in.bot.edition,
+                    "handed in a bot"
+                );
+                Ok(print(&handed_in))
+            }
+            VisitorCommand::WithdrawBot(print) => {
+                let member = identity.account()?;
+                print(services.withdraw_bot(member.id).await?, &member.name)
+            }
             VisitorCommand::Link(_) => {
                 let member = Role::Member(identity.account()?.id);
                 let code: LinkCode =
@@ -141,7 +169,7 @@ impl Asked {
 
     /// Switches the visitor's terminal over to the arcade, and gives it back however that ends.
     async fn visit(self, identity: Identity, opener: Box<Opener>) -> Result<Printed> {
-        let Asked { client, request, reader, writer } = self;
+        let Asked { client, request, reader, writer, .. } = self;
         let window = request.window.context(match client.permissions.has_terminal {
             true => "the arcade needs a terminal: use `ssh -t`, or try the command `help`",
             false => {
@@ -164,8 +192,12 @@ impl Asked {
     }
 
     async fn input(&mut self, limit: usize) -> Result<String> {
+        Ok(encoding_rs::UTF_8.decode(&self.bytes(limit, |_| ()).await?).0.into_owned())
+    }
+
+    async fn bytes(&mut self, limit: usize, on_part: impl Fn(usize)) -> Result<Vec<u8>> {
         let time = self.client.server.limits.login;
-        timeout(time, read_input(&mut self.reader, limit))
+        timeout(time, read_input(&mut self.reader, limit, on_part))
             .await
             .map_err(|_| anyhow!("the input did not end within {time:?}"))?
     }

@@ -71,7 +71,7 @@ pub(crate) async fn serve(
     let (opened, mut channels) = mpsc::unbounded_channel();
     let login = Login::new(Arc::clone(&server), address, admission, Arc::clone(&record));
     let handler = SshHandler { login, started: HashSet::new(), opened };
-    let ((reader, writer), listener) = (throttled(stream), Arc::clone(&record));
+    let ((reader, writer, input), listener) = (throttled(stream), Arc::clone(&record));
     let reader = InspectReader::new(reader, move |bytes| listener.hear(bytes));
     let report = |cause: Option<String>| {
         if let Some(cause) = record.refusal(cause) {
@@ -93,7 +93,9 @@ pub(crate) async fn serve(
         tokio::select! {
             biased;
             ended = &mut ssh => break report(ended.err().as_ref().and_then(cause_of)),
-            Some((client, channel)) = channels.recv() => drop(running.spawn(channel::run(client, channel))),
+            Some((client, channel)) = channels.recv() => {
+                running.spawn(channel::run(client, channel, Arc::clone(&input)));
+            }
             // A client hangs up when it has passed all output on, which a slow reader holds up.
             Some(ended) = running.join_next() => deadline.set(sleep(match ended {
                 Ok(Ok(())) if !*is_closing.borrow() => limits.idle,

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use russh::{ChannelMsg, ChannelReadHalf};
 use termini::TermInfo;
 
@@ -96,16 +96,23 @@ impl ChannelRequest {
     }
 }
 
-/// All of a command's standard input.
-pub(super) async fn read_input(channel: &mut ChannelReadHalf, limit: usize) -> Result<String> {
+/// All of a command's standard input. `on_part` is told the size of each part as it comes.
+pub(super) async fn read_input(
+    channel: &mut ChannelReadHalf,
+    limit: usize,
+    on_part: impl Fn(usize),
+) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     loop {
         match channel.wait().await {
-            Some(ChannelMsg::Data { data }) => bytes.extend_from_slice(&data),
-            Some(ChannelMsg::Eof | ChannelMsg::Close) | None => break,
+            Some(ChannelMsg::Data { data }) => {
+                on_part(data.len());
+                bytes.extend_from_slice(&data);
+            }
+            Some(ChannelMsg::Eof) => return Ok(bytes),
+            Some(ChannelMsg::Close) | None => bail!("the input was cut short"),
             Some(_) => {}
         }
         ensure!(bytes.len() <= limit, "the input is larger than the limit of {limit} bytes");
     }
-    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
 }

@@ -87,7 +87,7 @@ impl WebDoor {
             request.extensions_mut().insert(peer.clone());
             service.call(request)
         });
-        let (reader, writer) = throttled(stream);
+        let (reader, writer, _) = throttled(stream);
         let connection = http1::Builder::new()
             .timer(TokioTimer::new())
             .header_read_timeout(REQUEST_PATIENCE)
@@ -105,6 +105,10 @@ fn routes(door: &Arc<WebDoor>) -> Router {
         .route("/rank", get(pages::rank))
         .route("/players/{name}", get(pages::player))
         .route("/games/{id}", get(pages::game))
+        .route("/ladder", get(pages::ladder))
+        .route("/ladder/{name}", get(pages::ladder_bot))
+        .route("/ladder/games/{id}", get(pages::ladder_game))
+        .route("/ladder/games/{id}/game.json", get(pages::ladder_game_file))
         .route("/wall", get(pages::wall))
         .route("/api/rank", get(pages::rank_as_json))
         .route("/socket", get(sessions::connect))

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use axum::Extension;
 use axum::extract::WebSocketUpgrade;
 use axum::http::Uri;
@@ -11,7 +11,7 @@ use axum::response::Response;
 use tokio::sync::mpsc;
 
 use super::browser::Browser;
-use super::pages::{FormFields, StoredGame};
+use super::pages::{FormFields, StoredGame, kept_game};
 use super::socket::{BrowserLink, PageSocket};
 use super::{Peer, WebDoor};
 use crate::app::Opening;
@@ -61,7 +61,10 @@ enum SocketPurpose {
     Arcade,
     /// The arcade, against the ghost of the game with this ID.
     Beat(String),
+    /// The arcade, against the ladder's bot of this name.
+    Spar(String),
     Watch(String),
+    WatchLadder(String),
     Wall,
 }
 
@@ -76,12 +79,16 @@ pub(super) async fn connect(
     let side = |name| query.get(name).and_then(|number| number.parse().ok()).unwrap_or(0);
     let (window, has_buttons) =
         (remote_window(side("columns"), side("rows")), query.get("buttons").is_some());
-    let purpose = match (query.get("beat"), query.get("watch"), query.get("wall")) {
-        (Some(game), ..) => SocketPurpose::Beat(game.to_owned()),
-        (_, Some(game), _) => SocketPurpose::Watch(game.to_owned()),
-        (.., Some(_)) => SocketPurpose::Wall,
-        _ => SocketPurpose::Arcade,
-    };
+    let asked = ["beat", "bot", "watch", "ladder", "wall"];
+    let purpose =
+        match asked.into_iter().find_map(|field| Some((field, query.get(field)?.to_owned()))) {
+            Some(("beat", game)) => SocketPurpose::Beat(game),
+            Some(("bot", name)) => SocketPurpose::Spar(name),
+            Some(("watch", game)) => SocketPurpose::Watch(game),
+            Some(("ladder", game)) => SocketPurpose::WatchLadder(game),
+            Some(_) => SocketPurpose::Wall,
+            None => SocketPurpose::Arcade,
+        };
     upgrade
         .max_message_size(MAX_MESSAGE_BYTES)
         .max_frame_size(MAX_MESSAGE_BYTES)
@@ -95,7 +102,8 @@ pub(super) async fn connect(
 
 async fn serve(door: &WebDoor, mut browser: Browser, purpose: SocketPurpose, page: PageSocket) {
     browser.caller.key.take_if(|_| !browser.has_cookie);
-    let plays = matches!(purpose, SocketPurpose::Arcade | SocketPurpose::Beat(_));
+    let plays =
+        matches!(purpose, SocketPurpose::Arcade | SocketPurpose::Beat(_) | SocketPurpose::Spar(_));
     let key = browser.caller.key.clone().filter(|_| plays);
     let page = match (&key, &purpose) {
         (Some(key), SocketPurpose::Arcade) => door.sessions.resume(key, page),
@@ -123,9 +131,8 @@ async fn visit(
     let _permits = server.begin_session(caller)?;
     let identity = match (caller.identify(&server.services).await?, &purpose) {
         // Watching takes no name, and a TV is not its member being online.
-        (Identity::Unnamed(_), SocketPurpose::Watch(_)) | (_, SocketPurpose::Wall) => {
-            Identity::Guest(None)
-        }
+        (Identity::Unnamed(_), SocketPurpose::Watch(_) | SocketPurpose::WatchLadder(_))
+        | (_, SocketPurpose::Wall) => Identity::Guest(None),
         (identity, _) => identity,
     };
     let opening = match purpose {
@@ -133,6 +140,11 @@ async fn visit(
         SocketPurpose::Wall => Opening::Wall,
         SocketPurpose::Beat(id) => {
             Opening::Play(GamePlan::against(StoredGame::existing(door, &id).await?.moves()?))
+        }
+        SocketPurpose::Spar(name) => Opening::Sparring(name.parse()?),
+        SocketPurpose::WatchLadder(id) => {
+            let (round, _) = kept_game(door, &id).await?.context("That game is no longer kept.")?;
+            Opening::Replay(Box::new(AnyReplay::Round(round)), None)
         }
         SocketPurpose::Watch(id) => {
             let game =

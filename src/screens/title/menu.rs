@@ -3,6 +3,7 @@
 use super::super::challenges::Challenges;
 use super::super::hall_of_fame::HallOfFame;
 use super::super::key_list::KeysAndBrowsers;
+use super::super::ladder::LadderScreen;
 use super::super::link_key::LinkKey;
 use super::super::online::Online;
 use super::super::replays::Replays;
@@ -20,6 +21,7 @@ use zmica_core::pilot::PilotKind;
 use zmica_core::ranking::Name;
 use zmica_core::text::counted;
 use zmica_match::Steerer;
+use zmica_store::LadderBot;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) enum Menu {
@@ -67,16 +69,22 @@ impl Menu {
         progress: &OwnPlaces,
         crowd: &Crowd,
         to_play: usize,
+        ladder: &LadderNews,
         context: &Context,
     ) -> Vec<MenuEntry> {
+        // It is a server's, so its owner finds it among the records.
+        let (is_visitor, ladder) =
+            (context.player.role.is_visitor(), ladder_entry(ladder, context));
         match self {
             Menu::Main => saved
                 .map(continuing)
                 .into_iter()
-                .chain(main(progress, crowd, to_play, context))
+                .chain(main(progress, crowd, to_play, ladder.filter(|_| is_visitor), context))
                 .collect(),
             Menu::Games => games(progress, context),
-            Menu::Records => records(context),
+            Menu::Records => {
+                records(context).into_iter().chain(ladder.filter(|_| !is_visitor)).collect()
+            }
         }
     }
 }
@@ -91,7 +99,13 @@ fn continuing(SavedGame { replay, .. }: &SavedGame) -> MenuEntry {
     .detail(replay.setup.mode().title())
 }
 
-fn main(progress: &OwnPlaces, crowd: &Crowd, to_play: usize, context: &Context) -> Vec<MenuEntry> {
+fn main(
+    progress: &OwnPlaces,
+    crowd: &Crowd,
+    to_play: usize,
+    ladder: Option<MenuEntry>,
+    context: &Context,
+) -> Vec<MenuEntry> {
     let (usual, daily) = (Mode::default(), Mode::DAILY);
     let board = format!("{} {}", usual.title(), context.settings.board);
     let pitch = match context.settings.variant {
@@ -144,7 +158,7 @@ fn main(progress: &OwnPlaces, crowd: &Crowd, to_play: usize, context: &Context) 
             Nav::Open(Box::new(SettingsScreen::new(context)))
         }),
     ];
-    first.into_iter().chain(together).chain(rest).collect()
+    first.into_iter().chain(together).chain(ladder).chain(rest).collect()
 }
 
 fn own_arena(label: &'static str) -> MenuEntry {
@@ -167,6 +181,24 @@ fn field() -> MenuEntry {
     MenuEntry::screen(Mode::FIELD.title(), Mode::FIELD.pitch(), |context| {
         Nav::Start(Box::new(FieldScreen::new(true, context)))
     })
+}
+
+/// Whether there is a ladder, and the member's own bot on it.
+#[derive(Default)]
+pub(super) struct LadderNews {
+    pub(super) exists: bool,
+    pub(super) own: Option<LadderBot>,
+}
+
+fn ladder_entry(LadderNews { exists, own }: &LadderNews, context: &Context) -> Option<MenuEntry> {
+    let pitch = "Members' bots, which play day and night. Watch them, or take one on.";
+    let detail = own.as_ref().map(|bot| match bot.is_resting(context.now) {
+        true => "your bot rests".to_owned(),
+        false => format!("your bot: {}", bot.rating),
+    });
+    let entry =
+        MenuEntry::screen("Ladder", pitch, |_| Nav::Open(Box::new(LadderScreen::default())));
+    exists.then(|| entry.detail(detail.unwrap_or_default()))
 }
 
 fn challenges(to_play: usize) -> MenuEntry {

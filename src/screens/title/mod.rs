@@ -24,7 +24,7 @@ use crate::widgets::{
     BoardView, Explanation, Popup, Scale, Scene, ScrollTable, Selection, Window, big_text, right,
 };
 use challenge_news::ChallengeNews;
-use menu::{Destination, Menu, MenuEntry};
+use menu::{Destination, LadderNews, Menu, MenuEntry};
 use news::News;
 use progress::OwnPlaces;
 use zmica_core::game::{Edges, Mode, Size};
@@ -56,6 +56,7 @@ pub(crate) struct Title {
     streak: Loaded<u32>,
     news: News,
     challenges: ChallengeNews,
+    ladder: Loaded<LadderNews>,
     crowd: Loaded<Crowd>,
     crowd_asked_at: DateTime<Utc>,
     is_visitor: bool,
@@ -74,7 +75,9 @@ impl Title {
         let (progress, crowd) =
             (self.progress.get().unwrap_or(&no_progress), self.crowd.get().unwrap_or(&nobody));
         let to_play = self.challenges.to_play().count();
-        self.entries = self.menu.entries(saved, progress, crowd, to_play, context);
+        let no_ladder = LadderNews::default();
+        let ladder = self.ladder.get().unwrap_or(&no_ladder);
+        self.entries = self.menu.entries(saved, progress, crowd, to_play, ladder, context);
         let index = self.entries.iter().position(|entry| Some(entry.label) == selected);
         self.selection.select(index.filter(|_| self.entries.len() <= count).unwrap_or(0));
     }
@@ -242,6 +245,11 @@ impl Screen for Title {
             Ok(store.saved_by(&saver)?.map(|replay| SavedGame { game: replay.play_out(), replay }))
         });
         self.streak.ask_store(context, move |store| store.streak(&name, today));
+        let member = context.player.role.member();
+        self.ladder.ask_store(context, move |store| {
+            let own = member.map(|member| store.bot_of(member)).transpose()?.flatten();
+            Ok(LadderNews { exists: store.has_ladder()?, own })
+        });
         self.is_visitor = context.player.role.is_visitor();
         self.load_progress(context);
         self.load_crowd(context);
@@ -261,12 +269,24 @@ impl Screen for Title {
     }
 
     fn receive(&mut self, reply: &mut Reply, context: &mut Context) {
+        let is_resting = |title: &Title, now| {
+            title
+                .ladder
+                .get()
+                .and_then(|news| news.own.as_ref())
+                .is_some_and(|bot| bot.is_resting(now))
+        };
+        let was_resting = is_resting(self, context.now);
         if self.saved.receive(reply)
+            || self.ladder.receive(reply)
             || self.progress.receive(reply)
             || self.crowd.receive(reply)
             || self.challenges.receive(reply)
         {
             self.update_entries(context);
+        }
+        if is_resting(self, context.now) && !was_resting {
+            context.notify(super::ladder::RESTING);
         }
         // A visitor's title does not follow the tables, but by now they have the game just left.
         if self.streak.receive(reply) && self.is_visitor {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::*;
 use crate::BotFault;
-use crate::runner::{Played, SeatResult, Side};
+use crate::runner::{SeatResult, Side};
 use zmica_core::game::Dice;
 
 const MARKS: [f64; 3] = [1100.0, 1500.0, 2200.0];
@@ -91,13 +91,17 @@ impl SimulatedLadder {
         }
     }
 
-    /// Until `bot` has had its 60 games.
-    fn settle(&mut self, bot: usize) -> LadderRatings {
-        let is_settled = |ladder: &SimulatedLadder| ladder.bots[bot].games >= 60;
-        while !is_settled(self) {
-            self.play(8, is_settled);
+    /// Gives each of `bots` to `look` when it has had 60 games, with the ratings of that moment.
+    fn settle(&mut self, mut bots: Vec<usize>, mut look: impl FnMut(&Self, usize, &LadderRatings)) {
+        while !bots.is_empty() {
+            let is_one_settled = |ladder: &Self| bots.iter().any(|&it| ladder.bots[it].games >= 60);
+            self.play(8 * bots.len(), is_one_settled);
+            let settled = Vec::from_iter(bots.extract_if(.., |&mut it| self.bots[it].games >= 60));
+            if !settled.is_empty() {
+                let ratings = self.ratings();
+                settled.into_iter().for_each(|bot| look(self, bot, &ratings));
+            }
         }
-        self.ratings()
     }
 
     /// A new version of `old`, which is as strong.
@@ -172,17 +176,7 @@ fn a_forfeit_comes_last_however_long_it_had_lasted() {
 
 #[test]
 fn a_bot_that_could_not_be_started_has_not_lost_and_one_that_crashed_has() {
-    let fixture = fixture(0, 1, vec![Steerer::Person; 2]).unwrap();
-    let fault_of = |fault| {
-        let (fixture, sides) = (fixture.clone(), vec![side(1, None), side(1, Some(fault))]);
-        MachineState::now().fault_in(&Played {
-            fixture,
-            turns: 0,
-            moves: Vec::new(),
-            sides,
-            timeout: MOVE_TIME,
-        })
-    };
+    let fault_of = |fault| MachineState::now().fault_in(&[side(1, None), side(1, Some(fault))]);
     assert_eq!(
         fault_of(BotFault::NotStarted("no more files".into())).as_deref(),
         Some("no more files")
@@ -195,23 +189,22 @@ fn a_bot_that_could_not_be_started_has_not_lost_and_one_that_crashed_has() {
 fn ratings_are_honest_on_a_ladder_of_200() {
     for spread in [250.0, 400.0] {
         let (mut off, mut misses, mut errors, mut moves) = (vec![], vec![], vec![], vec![]);
-        for seed in 0..8 {
-            let settled = SimulatedLadder::new(199, spread, 300, seed);
-            let before = settled.ratings();
-            for run in 0..25 {
-                let mut ladder =
-                    SimulatedLadder { dice: Dice::new(100 * seed + run), ..settled.clone() };
+        for seed in 0..20 {
+            let mut ladder = SimulatedLadder::new(190, spread, 150, seed);
+            let new = [(); 10].map(|()| {
                 let truth = 1500.0 + spread * ladder.dice.normal();
-                let new = ladder.hand_in(truth, FIRST_RATING as f64);
-                let ratings = ladder.settle(new);
-                off.push(ladder.places_off(new, &ratings) as f64);
-                errors.push(ratings.error(new));
-                misses.push((ratings.rating(new) - truth) / ratings.error(new));
-                let old = MARKS.len() + run as usize;
-                let again = ladder.renew(old, &before);
-                let ratings = ladder.settle(again);
-                moves.push((ratings.rating(again) - before.rating(old)) / ratings.error(again));
-            }
+                ladder.hand_in(truth, FIRST_RATING as f64)
+            });
+            ladder.settle(new.into(), |ladder, bot, ratings| {
+                off.push(ladder.places_off(bot, ratings) as f64);
+                errors.push(ratings.error(bot));
+                misses.push((ratings.rating(bot) - ladder.bots[bot].truth) / ratings.error(bot));
+            });
+            let before = ladder.ratings();
+            let renewed = (MARKS.len()..).take(10).map(|old| ladder.renew(old, &before)).collect();
+            ladder.settle(renewed, |ladder, bot, ratings| {
+                moves.push((ratings.rating(bot) - ladder.bots[bot].expected) / ratings.error(bot));
+            });
         }
         let mean = |values: &[f64]| values.iter().sum::<f64>() / values.len() as f64;
         let [misses, moves] =

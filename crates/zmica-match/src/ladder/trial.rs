@@ -30,7 +30,7 @@ pub fn trial(bot: &BotCommand) -> Result<String, NotRunnable> {
         let (before, game) =
             (MachineState::now(), fixture(number, number, steerers).map_err(ours)?);
         let played = play(game).map_err(ours)?;
-        if let Some(fault) = before.fault_in(&played) {
+        if let Some(fault) = before.fault_in(&played.sides) {
             return Err(NotRunnable::Machine(fault));
         }
         let side = &played.sides[0];

@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use crate::TimeoutFlag;
-use crate::runner::{Played, Side};
+use crate::runner::Side;
 
 /// A disk that cannot take so much has no room for a bot's own files either.
 const PROBE_BYTES: usize = 1 << 20;
@@ -37,9 +37,9 @@ impl MachineState {
         MachineState { oom_kills: kills }
     }
 
-    /// Why `game` must count for nobody.
-    pub fn fault_in(self, game: &Played) -> Option<String> {
-        let mut forfeits = game.sides.iter().filter_map(|side| side.forfeit.as_ref()).peekable();
+    /// Why the game that these played must count for nobody.
+    pub fn fault_in(self, sides: &[Side]) -> Option<String> {
+        let mut forfeits = sides.iter().filter_map(|side| side.forfeit.as_ref()).peekable();
         forfeits.peek()?;
         if let Some(absence) = forfeits.find(|fault| fault.is_absence()) {
             return Some(absence.to_string());

@@ -60,6 +60,7 @@ fn navigation(member: Option<&Name>) -> Markup {
         nav {
             a href="/" { "Play" }
             a href="/rank" { "Tables" }
+            a href="/ladder" { "Ladder" }
             @if let Some(name) = member { (player_link(name.as_str())) }
         }
     }

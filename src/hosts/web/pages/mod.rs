@@ -1,11 +1,13 @@
 //! The pages. All text goes through maud, which escapes it, and only what moves needs a script.
 
 mod games;
+mod ladder;
 mod layout;
 mod players;
 mod tables;
 
 pub(super) use games::{StoredGame, game};
+pub(super) use ladder::{kept_game, ladder, ladder_bot, ladder_game, ladder_game_file};
 pub(super) use layout::{ErrorPage, asset};
 pub(super) use players::player;
 pub(super) use tables::{rank, rank_as_json, wall};
@@ -20,7 +22,7 @@ use maud::html;
 
 use super::WebDoor;
 use super::browser::Browser;
-use layout::{document, live_page, page};
+use layout::{document, encoded, live_page, page};
 use zmica_store::LinkCode;
 
 /// The fields of a query or a form.
@@ -45,8 +47,10 @@ pub(super) async fn arcade(
     Extension(browser): Extension<Browser>,
     uri: Uri,
 ) -> Html<String> {
-    let game = FormFields::of(&uri).get("beat").and_then(|id| id.parse::<i64>().ok());
-    let purpose = game.map(|id| format!("beat={id}")).unwrap_or_default();
+    let query = FormFields::of(&uri);
+    let game = query.get("beat").and_then(|id| id.parse::<i64>().ok());
+    let bot = query.get("bot").map(|name| format!("bot={}", encoded(name)));
+    let purpose = game.map(|id| format!("beat={id}")).or(bot).unwrap_or_default();
     let name = browser.account(&door).await.ok().flatten().map(|account| account.name);
     let still = html! {
         h1 { "Zmica" }
