@@ -1,9 +1,12 @@
 //! A match in the arena at one moment: all that it takes to draw it, wherever it is played, and
 //! what people can do to it.
 
+use std::sync::Arc;
+
 use crate::config::Action;
 use zmica_core::game::Direction;
 use zmica_core::game::arena::Position;
+use zmica_core::pilot::arena::Looks;
 use zmica_core::ranking::Name;
 
 pub(crate) const ROUNDS_TO_WIN: usize = 3;
@@ -69,6 +72,7 @@ pub(crate) struct MatchView {
 #[derive(Clone, Debug)]
 pub(crate) struct SeatView {
     pub(crate) name: Name,
+    pub(crate) looks: Option<Arc<Looks>>,
     pub(crate) wins: usize,
     /// The way of its next move, as far as it is known.
     pub(crate) facing: Direction,

@@ -5,7 +5,7 @@ use anyhow::{Result, bail};
 use termini::{NumberCapability, StringCapability, TermInfo};
 use unicode_width::UnicodeWidthChar;
 
-use super::{Colour, Glyphs, Palette, Theme};
+use super::{BotColours, Colour, Glyphs, Palette, Theme};
 
 /// The two whites, and the yellows, cyans and light green that cannot be read on them.
 const PALE: [u8; 7] = [7, 15, 3, 11, 6, 14, 10];
@@ -55,19 +55,19 @@ impl Capabilities {
         // A terminal with few colours is too old to be trusted with an emoji.
         let is_old = matches!(self.colours, ColourDepth::None | ColourDepth::Basic(_));
         theme.apple.take_if(|apple| is_old && apple.width() != Some(1));
+        theme.bot_colours = match (self.colours, theme.bot_colours) {
+            (ColourDepth::Rgb, wanted) => wanted,
+            (ColourDepth::Indexed, BotColours::Exact) => BotColours::Nearest,
+            _ => BotColours::Never,
+        };
         match (self.colours, &mut theme.palette) {
             (ColourDepth::None, palette) => *palette = None,
             (ColourDepth::Basic(count), Some(palette)) => reduce(palette, count),
-            (ColourDepth::Indexed, Some(palette)) => palette.change_each(indexed),
+            (ColourDepth::Indexed, Some(palette)) => palette.change_each(Colour::indexed),
             (ColourDepth::Rgb, _) | (_, None) => {}
         }
         theme
     }
-}
-
-fn indexed(colour: Colour) -> Colour {
-    let Colour::Rgb(red, green, blue) = colour else { return colour };
-    Colour::Indexed(anstyle_lossy::rgb_to_xterm(RgbColor(red, green, blue)).index())
 }
 
 /// Among so few colours the nearest is often that of the background, or of the snake's body for
@@ -91,6 +91,12 @@ fn reduce(palette: &mut Palette, count: u8) {
     palette.head = choose(original.head, &[ground, body]);
     palette.food = choose(original.food, &[ground, body, palette.head]);
     palette.spine = nearest(original.spine, count, &[body, palette.head]);
+    // Snakes and food lie on hazards, so those take what the first two snakes leave.
+    let mut taken =
+        Vec::from_iter(palette.arena.iter().copied().take(2).chain([ground, palette.food]));
+    palette.hazard = nearest(Colour::Indexed(4), count, &taken);
+    taken.push(palette.hazard);
+    palette.deadly = nearest(Colour::Indexed(5), count, &taken);
     // Eight colours have no dark grey, and blue is the faintest of them.
     if is_on_black && count == 8 {
         palette.ghost = Colour::Indexed(4);

@@ -21,7 +21,7 @@ pub(crate) use key::Key;
 pub(crate) use key_table::{Action, KeyTable};
 pub(crate) use layouts::LayoutGuess;
 pub(crate) use settings::{BoardChoice, Setting, Settings};
-pub(crate) use theme::{Colour, Glyphs, Palette, Theme};
+pub(crate) use theme::{BotColours, Colour, Glyphs, Palette, Theme};
 
 use std::path::PathBuf;
 

@@ -10,7 +10,7 @@ use unicode_width::UnicodeWidthChar;
 use super::toml::{self, TomlEntry};
 use zmica_core::text::is_printable;
 
-const VERSION: i64 = 2;
+const VERSION: i64 = 3;
 const DEFAULT_FILE: &str = include_str!("../../assets/themes/default.toml");
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -25,12 +25,18 @@ pub(crate) enum Colour {
 
 impl Colour {
     /// `None` for the terminal's own. The first 16 are as on a VGA screen.
-    pub(super) fn rgb(self) -> Option<RgbColor> {
+    pub(crate) fn rgb(self) -> Option<RgbColor> {
         match self {
             Colour::Terminal => None,
             Colour::Indexed(index) => Some(anstyle_lossy::xterm_to_rgb(Ansi256Color(index), VGA)),
             Colour::Rgb(red, green, blue) => Some(RgbColor(red, green, blue)),
         }
+    }
+
+    /// The nearest of the 256.
+    pub(crate) fn indexed(self) -> Colour {
+        let Colour::Rgb(red, green, blue) = self else { return self };
+        Colour::Indexed(anstyle_lossy::rgb_to_xterm(RgbColor(red, green, blue)).index())
     }
 
     /// A little lighter if this is dark, and a little darker if it is light.
@@ -74,6 +80,8 @@ pub(crate) struct Palette {
     pub(crate) food: Colour,
     pub(crate) route: Colour,
     pub(crate) ghost: Colour,
+    pub(crate) hazard: Colour,
+    pub(crate) deadly: Colour,
     /// In a theme with colour, never empty, like the two below.
     pub(crate) snake: Vec<Colour>,
     pub(crate) party: Vec<Colour>,
@@ -82,7 +90,7 @@ pub(crate) struct Palette {
 
 impl Palette {
     /// Each colour's word in the file, and its place here.
-    fn singles(&mut self) -> [(&'static str, &mut Colour); 14] {
+    fn singles(&mut self) -> [(&'static str, &mut Colour); 16] {
         [
             ("background", &mut self.background),
             ("text", &mut self.text),
@@ -98,6 +106,8 @@ impl Palette {
             ("food", &mut self.food),
             ("route", &mut self.route),
             ("ghost", &mut self.ghost),
+            ("hazard", &mut self.hazard),
+            ("deadly", &mut self.deadly),
         ]
     }
 
@@ -166,6 +176,16 @@ impl FromStr for Glyphs {
     }
 }
 
+/// Whether a bot is drawn in the colour that it asks for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum BotColours {
+    Never,
+    /// Of the 256.
+    Nearest,
+    #[default]
+    Exact,
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Theme {
     /// Its file's name without the ending.
@@ -173,6 +193,7 @@ pub(crate) struct Theme {
     pub(crate) is_ascii: bool,
     /// For cells of two columns. `None` is an apple of coloured cells, which needs no font.
     pub(crate) apple: Option<char>,
+    pub(crate) bot_colours: BotColours,
     /// `None` leaves the terminal's colours alone, and tells things apart by their glyphs.
     pub(crate) palette: Option<Palette>,
 }
@@ -190,13 +211,15 @@ impl Theme {
 
     fn parse_over(usual: &Palette, text: &str, id: &str) -> Result<Theme> {
         let document = toml::parse(text)?;
-        let mut theme = Theme { id: id.to_owned(), is_ascii: false, apple: None, palette: None };
+        let mut theme = Theme { id: id.to_owned(), ..Theme::default() };
         for entry in toml::entries(&document, VERSION)? {
             match entry.key.as_str() {
                 "glyphs" => theme.is_ascii = entry.parsed::<Glyphs>()? == Glyphs::Ascii,
                 "apple" => theme.apple = Some(apple(&entry)?),
+                "bot_colours" | "bot_colors" if entry.parsed()? => {}
+                "bot_colours" | "bot_colors" => theme.bot_colours = BotColours::Never,
                 "colours" | "colors" => theme.palette = Some(usual.clone().changed_by(&entry)?),
-                _ => bail!(entry.unknown(["glyphs", "apple", "colours", "version"])),
+                _ => bail!(entry.unknown(["glyphs", "apple", "bot_colours", "colours", "version"])),
             }
         }
         Ok(theme)

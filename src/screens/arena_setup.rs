@@ -55,7 +55,7 @@ static WAYS: [ArenaWay; 4] = [
         title: "snail trails",
         set: STANDARD,
         map: ArenaMap::SNAIL,
-        about: "Tails leave trails that cost health, and the freshest kill.",
+        about: "Tails leave trails that cost health. A long snake's can kill.",
     },
 ];
 

@@ -13,7 +13,7 @@ use crate::widgets::{
     Window, arena_panel, big_text, ending,
 };
 use zmica_core::game::arena::Position;
-use zmica_core::text::{clip, shortened};
+use zmica_core::text::{clip, counted, shortened};
 
 const CARD_COLUMNS: u16 = 40;
 
@@ -30,7 +30,9 @@ pub(super) struct MatchPicture<'a> {
 
 impl MatchPicture<'_> {
     pub(super) fn draw(mut self, frame: &mut Frame<'_>, area: Rect, context: &Context) {
-        let (styles, view, position) = (&context.styles, self.view, &self.view.position);
+        let (view, position) = (self.view, &self.view.position);
+        let styles =
+            &*context.styles.for_seats(view.seats.iter().map(|seat| seat.looks.as_deref()));
         let layout = GameLayout::new(area, position.board.size(), &styles.theme).with_full_panel();
         let facings = view.seats.iter().map(|seat| seat.facing).collect();
         let scene = ArenaScene { position, facings, glide: context.glide };
@@ -51,15 +53,22 @@ impl MatchPicture<'_> {
             }
             // The board shows alone for a beat, so that the crash can be seen.
             MatchPhase::Over(1..) | MatchPhase::Waiting => {
-                self.draw_card(frame, area, &layout, context)
+                self.draw_card(frame, area, &layout, styles, context)
             }
             _ => {}
         }
     }
 
     /// Who won and the crash that settled it, and in a duel who is ready to play.
-    fn draw_card(self, frame: &mut Frame<'_>, area: Rect, layout: &GameLayout, context: &Context) {
-        let (styles, view, position) = (&context.styles, self.view, &self.view.position);
+    fn draw_card(
+        self,
+        frame: &mut Frame<'_>,
+        area: Rect,
+        layout: &GameLayout,
+        styles: &Styles,
+        context: &Context,
+    ) {
+        let (view, position) = (self.view, &self.view.position);
         let line = |seat: usize| {
             let fate = ending(position, seat, |other| view.seats[other].name.to_string());
             let name = Span::styled(format!(" {} ", view.seats[seat].name), styles.strong);
@@ -111,6 +120,9 @@ fn readiness_line<'a>(view: &'a MatchView, seat: usize, styles: &Styles) -> Line
 fn card_title(view: &MatchView) -> String {
     if view.phase == MatchPhase::Waiting {
         return format!("Duel: the first to win {ROUNDS_TO_WIN} rounds");
+    }
+    if view.position.survivors() == 0 {
+        return format!("Round {} lasted {}", view.number, counted(view.position.turn, "turn"));
     }
     let of_round = view.position.winner().map(|seat| &view.seats[seat]);
     let Some(winner) = view.match_winner().or(of_round) else {

@@ -16,6 +16,7 @@ mod panel;
 mod popup;
 mod quick_line;
 mod scrolling;
+mod seat_colours;
 mod styles;
 mod tab_row;
 mod text_field;

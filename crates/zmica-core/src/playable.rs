@@ -250,7 +250,9 @@ impl Playable for ArenaGame {
                 (Verdict::Drawn, SeatEnding::Stalled)
             }
             None => (Verdict::Won, SeatEnding::Won),
-            Some(out) if place == 1 => (Verdict::Drawn, SeatEnding::Out(out.cause)),
+            Some(out) if place == 1 && self.view.players.len() > 1 => {
+                (Verdict::Drawn, SeatEnding::Out(out.cause))
+            }
             Some(out) => (Verdict::Lost, SeatEnding::Out(out.cause)),
         };
         let length = snake.length();

@@ -1,11 +1,12 @@
 //! Who plays.
 
 use std::fmt;
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
 
-use zmica_core::pilot::arena::{ArenaPilot, PlayerView};
+use zmica_core::pilot::arena::{ArenaPilot, Looks, PlayerView};
 use zmica_core::pilot::{PilotKind, bot_name};
 use zmica_core::ranking::Name;
 use zmica_core::replay::Steering;
@@ -57,6 +58,10 @@ impl Steerer {
         }
     }
 
+    pub fn looks(&self) -> Option<&Arc<Looks>> {
+        if let Steerer::Server(bot) = self { Some(&bot.looks) } else { None }
+    }
+
     pub fn name_mut(&mut self) -> Option<&mut Name> {
         match self {
             Steerer::Program(command) => Some(&mut command.name),
@@ -101,10 +106,6 @@ impl Seat {
 
     /// As the other players see it before the first turn.
     pub fn view(&self) -> PlayerView {
-        let mut view = PlayerView::new(self.name.clone());
-        if let Steerer::Server(bot) = &self.steerer {
-            view.looks = Some(bot.looks.clone());
-        }
-        view
+        PlayerView { looks: self.steerer.looks().cloned(), ..PlayerView::new(self.name.clone()) }
     }
 }

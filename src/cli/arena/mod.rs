@@ -3,6 +3,8 @@
 mod rules;
 pub(super) mod seats;
 
+pub(super) use rules::RulesArgs;
+
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
@@ -20,8 +22,7 @@ use crate::app::Opening;
 use crate::app::Role;
 use crate::config::Settings;
 use crate::gameplay::{MatchPlan, RulesPlan};
-use rules::RulesArgs;
-use zmica_core::game::arena::{ArenaError, ArenaSetup, FoodRule};
+use zmica_core::game::arena::ArenaSetup;
 use zmica_core::game::{Size, Speed};
 use zmica_core::pilot::arena::ArenaPilot;
 use zmica_core::ranking::Name;
@@ -48,6 +49,7 @@ Examples:
 #[command(group(ArgGroup::new("batch").multiple(true)))]
 #[command(group(ArgGroup::new("unwatched").args(["games", "until_decided"]).multiple(true)))]
 #[command(mut_group("RunArgs", |flags| flags.args(RUN_FLAGS).requires("unwatched")))]
+#[command(mut_group("RulesArgs", |flags| flags.requires("player")))]
 pub(super) struct ArenaArgs {
     /// Who steers a snake; give 1 to 8, or none for the set-up screen
     #[arg(long, value_name = "SEAT")]
@@ -55,6 +57,9 @@ pub(super) struct ArenaArgs {
     /// The board's size in cells, each side from 5 to 100 [default: 11x11, or larger with people]
     #[arg(long, value_name = "WxH", requires = "player")]
     board: Option<Size>,
+    /// Edges wrap: snakes pass through the border, as in --rules wrapped
+    #[arg(long, requires = "player")]
+    wrap: bool,
     /// The seed of the first game; each game after it takes the next [default: 1 without a screen]
     #[arg(long, value_name = "N", requires = "player")]
     seed: Option<u64>,
@@ -90,29 +95,14 @@ impl ArenaArgs {
         self.timeout.map_or(MatchPlan::USUAL_TIMEOUT, Duration::from_millis)
     }
 
-    /// As it is without people. It fails on a board or a number of players that no game can have.
     fn setup(&self, rules: &RulesPlan) -> Result<ArenaSetup> {
-        let maze = rules.map.level().map(|level| level.size());
-        if let Some((maze, board)) = maze.zip(self.board) {
-            ensure!(maze == board, "--board: the maze is {maze}, and brings its own size");
-        }
-        let size = self.board.unwrap_or(Size::ARENA);
-        rules.setup(size, self.player.len(), FoodRule::BATTLESNAKE, self.seed.unwrap_or(1)).map_err(
-            |error| {
-                let flag = match error {
-                    ArenaError::Snakes(_) => "--player",
-                    ArenaError::Size(_) if maze.is_none() => "--board",
-                    ArenaError::Size(_) | ArenaError::Cramped(_) => "--map",
-                };
-                anyhow!("{flag}: {error}")
-            },
-        )
+        RulesArgs::setup(rules, self.board, self.player.len(), self.seed.unwrap_or(1))
     }
 
     fn batch(&self, swaps_seats: bool, places: &Places) -> Result<Batch> {
         let games = self.games.unwrap_or(if swaps_seats { MAX_GAMES } else { 1 });
         let games = if swaps_seats { games - games % 2 } else { games };
-        let setup = self.setup(&self.rules.plan(places)?)?;
+        let setup = self.setup(&self.rules.plan(self.wrap, places)?)?;
         let seats = seats::read(&self.player, self.timeout())?;
         ensure!(
             seats.iter().all(|seat| seat.steerer != Steerer::Person),
@@ -131,7 +121,7 @@ impl ArenaArgs {
             return Ok(Opening::ArenaSetup);
         }
         // The screen makes its own setup, but a mistake is better read in the shell.
-        let rules = self.rules.plan(places)?;
+        let rules = self.rules.plan(self.wrap, places)?;
         self.setup(&rules)?;
         let plan = MatchPlan {
             seats: seats::read(&self.player, self.timeout())?,

@@ -1,27 +1,23 @@
 //! The flags that choose the arena's rules.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, value_parser};
 
 use crate::cli::args::Places;
 use crate::gameplay::RulesPlan;
-use zmica_core::game::Edges;
-use zmica_core::game::arena::{ArenaMap, RuleSet};
+use zmica_core::game::arena::{ArenaError, ArenaMap, ArenaSetup, FoodRule, RuleSet};
+use zmica_core::game::{Edges, Size};
 
 #[derive(Debug, Args)]
 #[command(next_help_heading = "Rules")]
-#[group(requires = "player")]
-pub(super) struct RulesArgs {
+pub(in crate::cli) struct RulesArgs {
     /// The rule set [default: standard]
     #[arg(long, value_name = "NAME", ignore_case = true)]
     #[arg(value_parser = PossibleValuesParser::new(RuleSet::ALL.iter().map(|rules| rules.name())).try_map(|name| name.parse::<RuleSet>()))]
     rules: Option<RuleSet>,
-    /// Edges wrap: snakes pass through the border, as in --rules wrapped
-    #[arg(long)]
-    wrap: bool,
     /// standard, empty, royale, snail_mode, or a maze by name or file, whose walls are hazards [default: standard]
     #[arg(long, value_name = "NAME")]
     map: Option<PathBuf>,
@@ -40,9 +36,48 @@ pub(super) struct RulesArgs {
 }
 
 impl RulesArgs {
-    pub(super) fn plan(&self, places: &Places) -> Result<RulesPlan> {
+    /// The flags that were given, as they could be given again from the folder of a maze's file.
+    pub(in crate::cli) fn flags(&self) -> Vec<String> {
+        let map = self.map.as_deref().and_then(Path::file_name);
+        let values = [
+            ("rules", self.rules.map(|rules| rules.name().to_owned())),
+            ("map", map.map(|map| shell_words::quote(&map.to_string_lossy()).into_owned())),
+            ("hazard-damage", self.hazard_damage.map(|it| it.to_string())),
+            ("shrink-every", self.shrink_every.map(|it| it.to_string())),
+            ("minimum-food", self.minimum_food.map(|it| it.to_string())),
+            ("food-chance", self.food_chance.map(|it| it.to_string())),
+        ];
+        values
+            .into_iter()
+            .filter_map(|(flag, value)| Some(format!("--{flag} {}", value?)))
+            .collect()
+    }
+
+    /// As it is without people. It fails on a board or a number of players that no game can have.
+    pub(in crate::cli) fn setup(
+        plan: &RulesPlan,
+        board: Option<Size>,
+        snakes: usize,
+        seed: u64,
+    ) -> Result<ArenaSetup> {
+        let maze = plan.map.level().map(|level| level.size());
+        if let Some((maze, board)) = maze.zip(board) {
+            ensure!(maze == board, "--board: the maze is {maze}, and brings its own size");
+        }
+        let setup = plan.setup(board.unwrap_or(Size::ARENA), snakes, FoodRule::BATTLESNAKE, seed);
+        setup.map_err(|error| {
+            let flag = match error {
+                ArenaError::Snakes(_) => "--player",
+                ArenaError::Size(_) if maze.is_none() => "--board",
+                ArenaError::Size(_) | ArenaError::Cramped(_) => "--map",
+            };
+            anyhow!("{flag}: {error}")
+        })
+    }
+
+    pub(in crate::cli) fn plan(&self, wraps: bool, places: &Places) -> Result<RulesPlan> {
         let mut set = self.rules.unwrap_or(RuleSet::standard(Edges::Solid));
-        if self.wrap {
+        if wraps {
             let lacking = || format!("--wrap: {} has no wrapping form", set.name());
             set = set.with_edges(Edges::Wrap).with_context(lacking)?;
         }

@@ -25,6 +25,8 @@ pub(super) struct FeedbackFolder {
     pub(super) folder: OutputFolder,
     /// What `--level` named.
     pub(super) level: Option<PathBuf>,
+    /// The flags that chose the rules of the arena.
+    pub(super) rules: Vec<String>,
 }
 
 impl FeedbackFolder {
@@ -35,7 +37,8 @@ impl FeedbackFolder {
     }
 
     pub(super) fn write(&self, plan: &Plan, table: &MarkTable, row: &MarkRow) -> Result<()> {
-        let commands = |game: &Played, seat| commands(plan, self.level.as_deref(), game, seat);
+        let commands =
+            |game: &Played, seat| commands(plan, self.level.as_deref(), &self.rules, game, seat);
         let page = feedback::page(table, row, clock::now()?, commands)?;
         let (output, write) =
             (self.file(&row.name), |file: &mut File| file.write_all(page.as_bytes()));
@@ -47,7 +50,13 @@ impl FeedbackFolder {
     }
 }
 
-fn commands(plan: &Plan, level: Option<&Path>, game: &Played, seat: usize) -> RepeatCommands {
+fn commands(
+    plan: &Plan,
+    level: Option<&Path>,
+    rules: &[String],
+    game: &Played,
+    seat: usize,
+) -> RepeatCommands {
     let (contest, steerer) = (&game.fixture.contest, &game.fixture.seats[seat].steerer);
     let (build, bot) = match steerer {
         Steerer::Program(command) => (command.build_at_home(), command.to_string()),
@@ -55,7 +64,8 @@ fn commands(plan: &Plan, level: Option<&Path>, game: &Played, seat: usize) -> Re
     };
     let mut commands =
         Vec::from_iter(build.map(|build| ("Compile your bot, in its folder:", build)));
-    let (bot, flags) = (shell_words::quote(&bot), game_flags(contest, level));
+    let (bot, flags) =
+        (shell_words::quote(&bot), [rules, &[game_flags(contest, level)]].concat().join(" "));
     if contest.is_solo() {
         let who = if steerer.is_bot() { "--bot" } else { "--pilot" };
         let mut flags = format!("{who} {bot} {flags}");

@@ -12,9 +12,10 @@ use std::sync::{Arc, OnceLock};
 use std::thread;
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, ensure};
 use clap::{Args, value_parser};
 
+use super::arena::RulesArgs;
 use super::args::{Places, TableArgs};
 use super::batch::{self, RunArgs};
 use super::bot_args::{USUAL_TIMEOUT, seconds};
@@ -26,8 +27,7 @@ use crate::gameplay::MatchPlan;
 use crate::os::{self, Signal};
 use entrants::{EntrantSearch, file_title};
 use feedback::FeedbackFolder;
-use zmica_core::game::arena::{ArenaSetup, FoodRule, RuleSet};
-use zmica_core::game::{Edges, Size};
+use zmica_core::game::arena::RuleSet;
 use zmica_core::text::{PAGE_COLUMNS, counted};
 use zmica_match::hand_ins::BotPreparer;
 use zmica_match::runner::Contest;
@@ -52,6 +52,7 @@ Examples:
   zmica tournament class/ --games 3 --board 12x10 --watch")]
 #[command(mut_arg("json", |flag| flag.help("Print one JSON object for each bot in place of the table")))]
 #[command(mut_arg("replays", |flag| flag.help("Write each bot's best and worst game to this folder, for `zmica replay`")))]
+#[command(mut_group("RulesArgs", |flags| flags.requires("arena")))]
 pub(super) struct TournamentArgs {
     /// A zip or a folder of hand-ins, as from Moodle, Canvas or GitHub Classroom; one hand-in; or a TOML file that lists bots
     #[arg(required = true, value_name = "PATH")]
@@ -90,6 +91,8 @@ pub(super) struct TournamentArgs {
     /// Show the games beside the standings, for a projector
     #[arg(long)]
     watch: bool,
+    #[command(flatten)]
+    rules: RulesArgs,
 }
 
 impl TournamentArgs {
@@ -99,10 +102,9 @@ impl TournamentArgs {
         if !self.arena {
             return Ok(Contest::Solo(batch::solo_setup(&self.game, places)?.with_seed(seed)));
         }
-        let (size, edges) =
-            (self.game.board.board.unwrap_or(Size::ARENA), Edges::wrapping(self.game.board.wrap));
-        let setup = ArenaSetup::new(size, RuleSet::standard(edges), 2, FoodRule::BATTLESNAKE, seed);
-        setup.map(Contest::Arena).context("--board")
+        let rules = self.rules.plan(self.game.board.wrap, places)?;
+        ensure!(rules.set != RuleSet::SOLO, "--rules: solo has no winner, so it rates nobody");
+        RulesArgs::setup(&rules, self.game.board.board, 2, seed).map(Contest::Arena)
     }
 
     fn preparer(&self, outputs: &[PathBuf], places: &Places) -> Result<BotPreparer> {
@@ -144,8 +146,11 @@ impl TournamentArgs {
         let replays = self.run.replays.as_deref().map(folder).transpose()?;
         let folder = |path| outputs.folder("--feedback", path);
         let feedback = self.feedback.as_deref().map(folder).transpose()?;
-        let feedback =
-            feedback.map(|folder| FeedbackFolder { folder, level: self.game.board.level.clone() });
+        let feedback = feedback.map(|folder| FeedbackFolder {
+            folder,
+            level: self.game.board.level.clone(),
+            rules: self.rules.flags(),
+        });
         let mut file = |flag, path: &Option<PathBuf>, kind| {
             path.as_deref().map(|path| outputs.file(flag, path, kind)).transpose()
         };

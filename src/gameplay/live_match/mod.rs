@@ -209,7 +209,7 @@ impl LiveMatch {
         self.record.speed = self.plan.speed();
         self.record.timeout = self.plan.answer_time();
         for (player, seat) in self.record.players.iter_mut().zip(&self.seats) {
-            player.looks = seat.planned.view().looks;
+            player.looks = seat.planned.steerer.looks().cloned();
         }
         self.arena = self.record.start();
         let must_wait = self.kind == MatchKind::Duel && !self.are_all_ready();
@@ -297,6 +297,7 @@ impl LiveMatch {
     pub(crate) fn view(&self) -> Arc<MatchView> {
         let seat = |(seat, name): (&LiveSeat, _)| SeatView {
             name,
+            looks: seat.planned.steerer.looks().cloned(),
             wins: seat.wins,
             facing: seat.facing(),
             note: seat.note(),

@@ -69,6 +69,9 @@ impl Projector {
                 }) => {
                     let names =
                         entrants.iter().map(|&entrant| plan.entrants[entrant].name.as_str());
+                    let looks =
+                        |&entrant: &usize| plan.entrants[entrant].steerer.looks().map(|it| &**it);
+                    let styles = &styles.for_seats(entrants.iter().map(looks));
                     draw_duel(frame, area, position, &Vec::from_iter(names), forfeits, styles);
                 }
                 _ => frame.render_widget(Placeholder("The first duel is starting.".into()), area),

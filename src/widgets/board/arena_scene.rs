@@ -1,5 +1,6 @@
 //! A round of the arena as a picture.
 
+use super::hazard::HazardLook;
 use super::picture::{Picture, SnakeLook, Subject, Tile, TileKind};
 use super::{Glide, Scale};
 use crate::widgets::styles::Styles;
@@ -37,6 +38,13 @@ impl Subject for ArenaScene<'_> {
         let position = self.position;
         let mut picture = Picture::new(&position.board, styles);
         picture.glide = self.glide.filter(|_| !position.is_over());
+        let size = position.board.size();
+        for (cell, stack) in position.hazards.iter() {
+            let look = HazardLook::of(i64::from(position.hazard_rule.damage) * i64::from(stack));
+            picture.hazards.resize(size.area(), None);
+            picture.hazards[size.index(cell)] = Some(look);
+            picture.set(cell, Tile::new(TileKind::Hazard(look), look.ink(&styles.palette)));
+        }
         for &food in &position.food {
             picture.set(food, Tile::new(TileKind::Food, styles.palette.food));
         }

@@ -30,7 +30,7 @@ pub(super) fn paint(
     let place_of = |cell: Cell| scale.place_of(cell, area).intersection(area);
     for cell in picture.board.size().cells() {
         let floor =
-            Style::new().fg(color(styles.palette.floor)).bg(color(picture.floor_at(cell, styles)));
+            Style::new().fg(color(styles.palette.floor)).bg(color(picture.ground_at(cell, styles)));
         place_of(cell).positions().for_each(|at| _ = buffer[at].set_style(floor));
     }
     let is_bare = |tile: &Tile| matches!(tile.kind, TileKind::Floor | TileKind::Ahead(_));
@@ -52,6 +52,7 @@ fn paint_tile(buffer: &mut Buffer, styles: &Styles, place: Rect, tile: &Tile) {
     let (letters, style) = match tile.kind {
         TileKind::Floor | TileKind::Ahead(_) => ([" "; 2], ink),
         TileKind::Wall => (["*"; 2], ink),
+        TileKind::Hazard(look) => ([look.letter(); 2], ink),
         TileKind::ShutExit => (["="; 2], ink),
         TileKind::OpenExit => (["E"; 2], ink.bold()),
         TileKind::Food => (["$", " "], ink.bold()),

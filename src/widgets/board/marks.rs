@@ -95,6 +95,8 @@ impl Marks<'_> {
         match tile.kind {
             TileKind::Wall if is_mono => self.fill(cell, "▓", ink),
             TileKind::Ghost if is_mono => self.fill(cell, "░", faint),
+            TileKind::Hazard(look) if is_mono => self.fill(cell, look.shade(), ink),
+            TileKind::Hazard(look) => self.write(x, y, look.letter(), ink),
             TileKind::ShutExit => self.fill(cell, "▒", ink),
             TileKind::OpenExit => self.fill(cell, "◊", on_ink),
             TileKind::Crash { is_lit } => self.fill(cell, "×", if is_lit { on_ink } else { ink }),

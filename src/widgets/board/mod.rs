@@ -7,6 +7,7 @@ mod canvas;
 mod end_animation;
 mod field_scene;
 mod glide;
+mod hazard;
 mod letters;
 mod marks;
 mod miniature;

@@ -2,6 +2,7 @@
 
 use ratatui::style::{Color, Style};
 
+use super::hazard::HazardLook;
 use super::{Glide, Scale};
 use crate::config::Colour;
 use crate::widgets::styles::{Styles, color};
@@ -21,6 +22,8 @@ pub(crate) struct Picture {
     /// Whether it is a moving part of a larger world. All of it is then sent anew on most steps, so
     /// its floor is plain, and so are its apples.
     pub(super) is_scrolling: bool,
+    /// In reading order, or empty if there are none. They colour the floor under whatever is on them.
+    pub(super) hazards: Vec<Option<HazardLook>>,
     /// `None` while the snakes stand still, or move in whole steps.
     pub(super) glide: Option<Glide>,
     pub(super) border_marks: Vec<BorderMark>,
@@ -40,6 +43,7 @@ pub(super) struct BorderMark {
 pub(super) enum TileKind {
     Floor,
     Wall,
+    Hazard(HazardLook),
     ShutExit,
     OpenExit,
     Food,
@@ -123,6 +127,7 @@ impl Picture {
             tiles,
             indices: vec![0; board.size().area()],
             is_scrolling: false,
+            hazards: Vec::new(),
             glide: None,
             border_marks: Vec::new(),
             is_bottom_busy: false,
@@ -141,6 +146,12 @@ impl Picture {
     pub(super) fn floor_at(&self, cell: Cell, styles: &Styles) -> Colour {
         let is_plain = self.is_scrolling || (cell.x + cell.y).is_multiple_of(2);
         if is_plain { styles.palette.floor } else { styles.palette.chequer }
+    }
+
+    /// The floor, or the hazard that covers it. `cell` is on the board.
+    pub(super) fn ground_at(&self, cell: Cell, styles: &Styles) -> Colour {
+        let hazard = self.hazards.get(self.board.size().index(cell)).copied().flatten();
+        hazard.map_or_else(|| self.floor_at(cell, styles), |look| look.ground(&styles.palette))
     }
 
     /// A floor of one colour is chequered with dots.
@@ -210,6 +221,7 @@ impl Picture {
             matches!(
                 tile.kind,
                 TileKind::Floor
+                    | TileKind::Hazard(_)
                     | TileKind::Spark
                     | TileKind::Street(_)
                     | TileKind::Route

@@ -32,7 +32,11 @@ pub(super) fn paint(
         let cell = Cell::new((x / side).into(), (y / side).into());
         // A board of an odd height in pixels leaves half a row, which becomes its lower wall.
         let Some(tile) = picture.tile(cell) else { return Some(color(styles.palette.wall)) };
-        let floor = picture.floor_at(cell, styles);
+        let floor = if shows_things {
+            picture.ground_at(cell, styles)
+        } else {
+            picture.floor_at(cell, styles)
+        };
         let floor = (floor != Colour::Terminal).then(|| color(floor));
         if !shows_things || tile.kind == TileKind::Floor {
             return floor;
@@ -79,7 +83,7 @@ impl Shape<'_> {
                 let [x, y] = [x, y].map(|at| usize::from(at * 4 / side));
                 kind.pixels[y].as_bytes()[x] == b'#'
             }
-            TileKind::Thing(..) => false,
+            TileKind::Thing(..) | TileKind::Hazard(_) => false,
             TileKind::Route if side == 1 => return Some(color(palette.ghost)),
             TileKind::Food | TileKind::ShutExit => side == 1,
             TileKind::Floor | TileKind::Spark | TileKind::Street(_) | TileKind::Route => false,

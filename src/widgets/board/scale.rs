@@ -17,7 +17,7 @@ pub(crate) enum Scale {
 
 impl Scale {
     /// The scales of `theme`, largest first. With larger cells a gliding step would pass 400 bytes.
-    fn all(theme: &Theme) -> &'static [Scale] {
+    pub(super) fn all(theme: &Theme) -> &'static [Scale] {
         use Scale::{Letters, Pixels};
         match theme.palette {
             _ if theme.is_ascii => &[Letters(2), Letters(1)],

@@ -4,9 +4,11 @@ use ratatui::style::Modifier;
 use ratatui::widgets::Widget;
 
 use super::*;
-use crate::config::{Theme, themes};
+use crate::config::{Capabilities, Colour, ColourDepth, Glyphs, Theme, themes};
 use crate::widgets::styles::color;
+use zmica_core::game::arena::{ArenaSnake, Position};
 use zmica_core::game::{Board, Cell, Direction, Game, Size, Snake};
+use zmica_core::pilot::arena::Looks;
 
 fn all_themes() -> impl Iterator<Item = Theme> {
     themes::list("no folder".as_ref()).into_iter().map(|listed| listed.item.unwrap())
@@ -95,5 +97,48 @@ fn no_half_block_has_anything_but_the_ground_behind_it() {
     assert_eq!(halves.clone().count(), 2 * 14 + 2);
     for drawn in halves {
         assert!(grounds.contains(&drawn.bg) && drawn.modifier.is_empty(), "{drawn:?}");
+    }
+}
+
+#[test]
+fn the_floor_a_hazard_and_a_deadly_one_all_differ_in_every_theme_at_every_size() {
+    let snake = ArenaSnake::new([Cell::new(0, 4)]);
+    let mut position = Position::new(Board::open(Size::clamped(6, 6)), vec![snake], Vec::new());
+    let [floor, hazard, deadly] = [0, 2, 4].map(|x| Cell::new(x, 0));
+    position.hazards = [hazard].into_iter().chain([deadly; 8]).collect();
+    let depths =
+        [ColourDepth::Indexed, ColourDepth::Basic(16), ColourDepth::Basic(8), ColourDepth::None];
+    for (theme, colours) in
+        all_themes().flat_map(|theme| depths.map(|depth| (theme.clone(), depth)))
+    {
+        let theme = Capabilities { colours, has_unicode: true }.degrade(theme, Glyphs::Unicode);
+        let styles = Styles::of(theme, true);
+        for &scale in Scale::all(&styles.theme) {
+            let mut buffer = Buffer::empty(Rect::new(0, 0, 24, 12));
+            let scene = ArenaScene { position: &position, facings: Vec::new(), glide: None };
+            BoardView::new(scene, scale, &styles).without_border().render(buffer.area, &mut buffer);
+            let seen = [floor, hazard, deadly].map(|cell| {
+                let look = |it: &ratatui::buffer::Cell| {
+                    (it.symbol().to_owned(), it.bg, (it.symbol() != " ").then_some(it.fg))
+                };
+                Vec::from_iter(characters(&buffer, scale, cell).iter().map(look))
+            });
+            let differ = seen[0] != seen[1] && seen[1] != seen[2] && seen[0] != seen[2];
+            assert!(differ, "{} in {colours:?} at {scale:?}", styles.theme.id);
+        }
+    }
+}
+
+#[test]
+fn a_bot_has_its_own_colour_unless_that_is_taken_or_cannot_be_seen() {
+    let wishes = ["#3070ff", "", "#3474f8", "#000000", "#ff8800", "#888888", "red"];
+    let looks = wishes.map(|color| Looks { color: color.into(), head: "".into(), tail: "".into() });
+    for theme in all_themes().filter(|theme| ["default", "colourblind"].contains(&&*theme.id)) {
+        let usual = Styles::of(theme, true);
+        let styles = usual.for_seats(looks.iter().map(Some));
+        let is_own = |seat: usize| wishes[seat].parse::<Colour>() == Ok(styles.seat_colour(seat));
+        let own = Vec::from_iter((0..wishes.len()).filter(|&seat| is_own(seat)));
+        assert_eq!(own, if usual.theme.id == "default" { vec![0] } else { vec![] });
+        assert_eq!(styles.seat_colour(1), usual.seat_colour(1), "orange, which the fifth wanted");
     }
 }

@@ -2,6 +2,8 @@
 
 mod format;
 mod game_file;
+#[cfg(test)]
+mod game_file_tests;
 mod request_reader;
 #[cfg(test)]
 mod tests;

@@ -7,7 +7,7 @@ use super::REPLAY_FILE;
 use crate::Sight;
 use crate::program::question;
 use crate::runner::{Contest, Played};
-use zmica_core::game::arena::Arena;
+use zmica_core::game::arena::{Arena, ArenaSnake};
 use zmica_core::game::{Board, Cell, Direction, Game, Outcome, POISON, PORTAL};
 use zmica_core::pilot::View;
 
@@ -112,7 +112,10 @@ impl Film {
         let snakes = [(1 - seat, 't'), (seat, 'y')].into_iter().flat_map(|(seat, letter)| {
             snake(&position.board, position.snakes[seat].body.iter().copied().collect(), letter)
         });
-        let cells = position.food.iter().map(|&food| (food, ('*', None))).chain(snakes);
+        let is_deadly = |cell: Cell| position.damage_on(cell) >= ArenaSnake::FULL_HEALTH.into();
+        let hazard = |(cell, _)| (cell, (if is_deadly(cell) { '#' } else { '~' }, None));
+        let food = position.food.iter().map(|&food| (food, ('*', None)));
+        let cells = position.hazards.iter().map(hazard).chain(food).chain(snakes);
         self.add(
             &position.board,
             cells,

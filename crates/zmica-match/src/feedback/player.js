@@ -18,6 +18,7 @@
 /** @type {Record<string, string>} */
 const COLOURS = {
   "#": "#778",
+  "~": "#626",
   "*": "#f55",
   x: "#999",
   o: "#c7f",
@@ -88,13 +89,13 @@ function draw(looks, answer) {
     }
   }
   // Heads go on top.
-  for (const letters of ["#*xo+ty", "T", "Y"]) {
+  for (const letters of ["#~*xo+ty", "T", "Y"]) {
     for (const [index, look] of looks) {
       const letter = look.charAt(0);
       if (!letters.includes(letter)) continue;
       const cell = { x: index % film.width, y: Math.floor(index / film.width) };
       pen.fillStyle = pen.strokeStyle = COLOURS[letter] ?? "#fff";
-      if (letter === "#") pen.fillRect(cell.x, cell.y, 1, 1);
+      if ("#~".includes(letter)) pen.fillRect(cell.x, cell.y, 1, 1);
       else line(pen, cell, look.slice(1), 1, "YT".includes(letter) ? 0.85 : 0.62);
       if (letter === "Y" && answer) {
         pen.strokeStyle = "#fb2";

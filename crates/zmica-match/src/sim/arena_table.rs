@@ -29,7 +29,7 @@ impl Comparison {
         };
         let names = players.iter().map(|(name, _)| name.clone());
         let names = [Vec::from_iter([String::new()].into_iter().chain(names))];
-        let results = [
+        let against_others = vec![
             column("wins", &|player| thousands(player.wins())),
             column("draws", &|player| thousands(player.draws)),
             column("win %", &|player| estimate(player.win_rate, 1).unwrap_or_default()),
@@ -37,6 +37,12 @@ impl Comparison {
                 format!("{:.2}", player.place_sum as f64 / player.games() as f64)
             }),
         ];
+        let alone = vec![
+            column("turns", &|player| estimate(player.turns_a_game, 1).unwrap_or_default()),
+            column("length", &|player| estimate(player.lengths, 1).unwrap_or_default()),
+        ];
+        let (results, means) =
+            if players.len() == 1 { (alone, "Turns, length") } else { (against_others, "Place") };
         let (mut details, mut causes_seen) = (Vec::new(), Vec::new());
         for (cause, heading, meaning) in CAUSES {
             let deaths = |player: &Summary| player.count(SeatEnding::Out(cause));
@@ -61,7 +67,7 @@ impl Comparison {
         }
         writeln!(
             f,
-            "{}\n\n± is the standard error. Place and latency are means.",
+            "{}\n\n± is the standard error. {means} and latency are means.",
             lines.join("\n")
         )?;
         write!(f, "Deaths by {}.", causes_seen.join(", "))

@@ -18,6 +18,8 @@ pub struct Summary {
     pub(super) draws: u64,
     pub(super) place_sum: u64,
     pub(super) turns: u64,
+    pub(super) turns_a_game: Sample,
+    pub(super) lengths: Sample,
     pub(super) last_seed: Option<u64>,
     endings: BTreeMap<SeatEnding, u64>,
     pub(super) by_score: BTreeMap<Score, ScoreTally>,
@@ -47,6 +49,8 @@ impl Summary {
         self.draws += u64::from(result.verdict == Verdict::Drawn);
         self.place_sum += result.place as u64;
         self.turns += game.turns;
+        self.turns_a_game.add(game.turns as f64);
+        self.lengths.add(result.length as f64);
         self.last_seed = Some(game.fixture.contest.seed());
         *self.endings.entry(result.ending).or_default() += 1;
         let first = ScoreTally { games: 0, first_seed: game.fixture.contest.seed() };

@@ -4,7 +4,7 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::game::Direction::{Down, Left, Right, Up};
-use crate::game::{Cell, Edges};
+use crate::game::{Cell, Edges, Level};
 use crate::testing::seeded;
 
 fn cells(pairs: &[(u32, u32)]) -> Vec<Cell> {
@@ -166,5 +166,110 @@ proptest! {
                 prop_assert!(after.living().all(|(_, snake)| is_clear(snake)));
             }
         }
+    }
+}
+
+fn setup(rules: &str, side: u32, snakes: usize, seed: u64) -> ArenaSetup {
+    let (size, rules) = (Size::clamped(side, side), rules.parse().unwrap());
+    ArenaSetup::new(size, rules, snakes, FoodRule::BATTLESNAKE, seed).unwrap()
+}
+
+/// A snake that goes round four cells, and is never hungry.
+fn circle(arena: &mut Arena) {
+    arena.position.snakes[0].health = 100;
+    arena.play_turn(&[[Up, Right, Down, Left][arena.position.turn as usize % 4]]);
+}
+
+#[test]
+fn each_hazard_of_a_stack_hurts_unless_food_lies_on_it() {
+    for (damage, stack, has_food, health, left, cause) in [
+        (14, 1, false, 50, 35, None),
+        (14, 3, false, 50, 7, None),
+        (14, 4, false, 50, 0, Some(Cause::Hazard)),
+        (100, 9, true, 1, 100, None),
+        (-30, 1, false, 1, 30, None),
+        (i32::MIN, 2, false, 50, 100, None),
+        (0, 1, false, 1, 0, Some(Cause::Hazard)),
+    ] {
+        let mut position = position(&[&[(2, 0), (1, 0)]], if has_food { &[(3, 0)] } else { &[] });
+        position.hazards = vec![Cell::new(3, 0); stack].into_iter().collect();
+        (position.hazard_rule.damage, position.snakes[0].health) = (damage, health);
+        position.resolve(&[Right]);
+        assert_eq!((position.snakes[0].health, causes(&position)[0]), (left, cause));
+        assert_eq!(position.is_over(), cause.is_some(), "a snake alone plays until it is out");
+    }
+}
+
+#[test]
+fn a_constrictor_grows_on_every_turn_and_starts_without_food() {
+    let mut arena = Arena::new(&setup("wrapped_constrictor", 7, 1, 1));
+    assert_eq!(arena.position.food, []);
+    for length in [3, 4, 5, 6] {
+        arena.play_turn(&[Left]);
+        let snake = &arena.position.snakes[0];
+        assert_eq!((snake.length(), snake.health, arena.position.food.len()), (length, 100, 1));
+    }
+}
+
+#[test]
+fn a_trail_is_as_deep_as_its_snake_was_long_and_fades() {
+    let mut position = position(&[&[(2, 0), (1, 0), (0, 0)]], &[]);
+    position.map = ArenaMap::SNAIL;
+    let row = |hazards: &Hazards| [0, 1, 2, 3].map(|x| hazards.on(Cell::new(x, 0)));
+    for (laid, to_come) in
+        [([0; 4], [0, 3, 0, 0]), ([0, 3, 0, 0], [0, 0, 3, 0]), ([0, 2, 3, 0], [0, 0, 0, 3])]
+    {
+        position.resolve(&[Right]);
+        assert_eq!((row(&position.hazards), row(&position.trails)), (laid, to_come));
+    }
+}
+
+#[test]
+fn royale_takes_one_side_at_a_time_until_nothing_is_left_also_as_both_rules_and_map() {
+    for (rules, map) in [("royale", "empty"), ("solo", "royale"), ("royale", "royale")] {
+        let mut setup = setup(rules, 7, 1, 5).on(map.parse().unwrap()).unwrap();
+        setup.hazard_rule = HazardRule { damage: 1, shrink_every: 3 };
+        setup.food = FoodRule { minimum: 0, chance: 0 };
+        let mut arena = Arena::new(&setup);
+        arena.position.food.clear();
+        for turn in 1..=42 {
+            circle(&mut arena);
+            let safe =
+                || setup.board.size().cells().filter(|&it| arena.position.hazards.on(it) == 0);
+            let Some((first, last)) = safe().next().zip(safe().last()) else { continue };
+            let (width, height) = (last.x - first.x + 1, last.y - first.y + 1);
+            assert_eq!((14 - width - height, safe().count() as u32), (turn / 3, width * height));
+        }
+        assert_eq!(arena.position.hazards.listed().count(), 49);
+    }
+}
+
+#[test]
+fn food_comes_as_in_the_official_engine_and_in_an_old_round_as_it_did() {
+    for (version, first_food, chance) in [(2, 6, 15), (3, 1, 14)] {
+        let setup = ArenaSetup { version, ..setup("standard", 7, 5, 1) };
+        let mut arena = Arena::new(&setup);
+        assert!((first_food - 1..=first_food).contains(&arena.position.food.len()));
+        let served = (0..40_000).filter(|_| {
+            arena.position.food.truncate(1);
+            food::serve(&mut arena);
+            arena.position.food.len() > 1
+        });
+        assert_eq!((served.count() + 200) / 400, chance);
+    }
+}
+
+#[test]
+fn a_mazes_walls_are_deadly_hazards_on_which_nothing_starts_or_grows() {
+    let rows = "########\n#@     #\n# ###  #\n# # #  #\n# ###  #\n#      #\n########";
+    let map = ArenaMap::maze(Level::from_rows(rows, "Royale", None).unwrap());
+    let mut setup = setup("standard", 11, 8, 1).on(map).unwrap();
+    assert_eq!((setup.map.name(), setup.hazard_rule.damage), ("royale_maze", 100));
+    for seed in 0..20 {
+        setup.seed = seed;
+        let Position { hazards, snakes, food, .. } = Arena::new(&setup).position;
+        let mut used = snakes.iter().map(ArenaSnake::head).chain(food);
+        assert!(used.all(|cell| hazards.on(cell) == 0 && cell != Cell::new(2, 2)));
+        assert_eq!(hazards.listed().count(), 8);
     }
 }
