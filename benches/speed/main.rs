@@ -1,4 +1,4 @@
-//! `cargo bench -- engine`, `-- ranking`, `-- arena`, `-- field`, `-- store` and `-- training` print
+//! `cargo bench -- engine`, `-- ranking`, `-- arena`, `-- http`, `-- field`, `-- store` and `-- training` print
 //! figures for the pages under `docs/`. Each is a ratio against a baseline in the same run.
 
 mod arena;
@@ -6,6 +6,7 @@ mod class;
 mod containers;
 mod engine;
 mod field;
+mod http;
 mod index;
 mod redis;
 mod store;
@@ -30,6 +31,9 @@ fn main() -> anyhow::Result<()> {
     }
     if is_wanted("arena") {
         arena::run();
+    }
+    if wanted.iter().any(|word| word == "http") {
+        http::run()?;
     }
     if is_wanted("store") {
         store::run()?;

@@ -90,8 +90,7 @@ fn each_game_of_a_batch_can_be_kept_as_a_replay() {
 fn a_mistake_is_refused_with_its_flag() {
     let home = Home::new();
     for (flags, code, message) in [
-        ("--games 1", 1, "--player: the arena is for 2 to 8 snakes, not 1"),
-        (&"--player greedy ".repeat(8), 1, "not 9"),
+        (&*"--player greedy ".repeat(8), 1, "--player: the arena is for 1 to 8 snakes, not 9"),
         ("--player me --board 4x4", 1, "--board: the arena's board has sides of 5 to 100"),
         ("--player me --games 1", 1, "no seat can be `me`"),
         ("--player me --player me --player me", 1, "keys for 2 people, not 3"),

@@ -33,6 +33,7 @@ mod marks;
 mod outputs;
 mod pipe;
 mod records;
+mod rule_sets;
 #[cfg(unix)]
 mod signals;
 mod sim;

@@ -90,9 +90,10 @@ fn a_round_verifies_imports_once_and_exports_as_it_was() {
     );
     assert_contains(&home.feed("replay import -", round.as_str()).ok(), "imported");
     assert_contains(&home.feed("replay import -", round.as_str()).ok(), "already here");
+    let usual_rules = r#""ruleset":"standard","map":"standard","hazard_damage":14,"shrink_every":25,"timeout_ms":500"#;
     let in_version_3 = round
         .replace(r#""version":2"#, r#""version":3"#)
-        .replace(r#""minimum_food""#, r#""ruleset":"standard","minimum_food""#);
+        .replace(r#""winner""#, &format!(r#"{usual_rules},"winner""#));
     assert_eq!(home.run("replay export --round 1 -").ok(), in_version_3);
     assert_contains(&home.run("replay export --round 2 -").failed(1), "the list has 1 round");
 }

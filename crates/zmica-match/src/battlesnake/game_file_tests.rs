@@ -70,7 +70,7 @@ fn the_first_turn_that_cannot_be_is_named() {
     let everywhere = Vec::from_iter((0..7).map(|x| json!({"x": x, "y": 3})));
     for (path, value, reason) in [
         ("/board/snakes/0/health", json!(50), "s0 has health 50"),
-        ("/board/snakes/1", earlier("/board/snakes/1"), "the head of s1 has moved"),
+        ("/board/snakes/1", earlier("/board/snakes/1"), "the body of s1 does not follow"),
         ("/board/snakes/1/id", json!("new"), "a snake that turn 0 has not"),
         ("/board/snakes/1/body/1/x", json!(-1), "off the 7x7 board"),
         ("/board/food", json!([]), "food has gone"),

@@ -1,5 +1,8 @@
 //! The one HTTP client, for bots and for webhooks: requests to one server, each limited in size.
 
+#[cfg(feature = "https")]
+mod tls;
+
 use std::error::Error;
 use std::sync::Arc;
 
@@ -69,7 +72,7 @@ impl HttpClient {
         let mut connector = HttpConnector::new();
         connector.set_nodelay(true);
         #[cfg(feature = "https")]
-        let connector = with_tls(connector, &endpoint);
+        let connector = tls::with_tls(connector);
         // Small servers often look for `Content-Length` as it is usually written.
         let client =
             Client::builder(TokioExecutor::new()).http1_title_case_headers(true).build(connector);
@@ -109,31 +112,6 @@ impl HttpClient {
             false => bad_response(error.source().unwrap_or(&error)),
         })
     }
-}
-
-/// It trusts the system's certificates, which are read once, and only for an `https://` URL.
-#[cfg(feature = "https")]
-fn with_tls(mut connector: HttpConnector, endpoint: &Endpoint) -> Connector {
-    use rustls::crypto::ring;
-    use rustls::{ClientConfig, RootCertStore};
-    use std::sync::LazyLock;
-
-    fn trusting(roots: RootCertStore) -> Arc<ClientConfig> {
-        #[allow(deprecated, reason = "the other provider takes minutes to build")]
-        let builder = ClientConfig::builder_with_provider(ring::default_provider().into())
-            .with_safe_default_protocol_versions()
-            .expect("ring has the ciphers of the usual versions");
-        Arc::new(builder.with_root_certificates(roots).with_no_client_auth())
-    }
-    static NOBODY: LazyLock<Arc<ClientConfig>> = LazyLock::new(|| trusting(RootCertStore::empty()));
-    static SYSTEM: LazyLock<Arc<ClientConfig>> = LazyLock::new(|| {
-        let mut roots = RootCertStore::empty();
-        roots.add_parsable_certificates(rustls_native_certs::load_native_certs().certs);
-        trusting(roots)
-    });
-    connector.enforce_http(false);
-    let is_https = endpoint.url.to_ascii_lowercase().starts_with("https:");
-    Connector::from((connector, Arc::clone(if is_https { &*SYSTEM } else { &*NOBODY })))
 }
 
 /// Of an answer that is a success.
