@@ -140,7 +140,7 @@ impl<H: Host> Session<'_, H> {
     fn update(&mut self, event: Event) {
         let began = Instant::now();
         self.app.context.is_crowded = self.connection.is_crowded();
-        let is_a_step = !matches!(event, Event::Glided(_));
+        let moves_the_game = !matches!(event, Event::Glided(_));
         let effects = self.app.update(event, Utc::now());
         for effect in &effects {
             match effect {
@@ -150,8 +150,8 @@ impl<H: Host> Session<'_, H> {
             }
         }
         self.connection.run(effects, &self.reporter);
-        if is_a_step {
-            self.connection.publish(|| self.app.show());
+        if moves_the_game {
+            self.connection.publish(self.app.change < ScreenChange::Anything, || self.app.show());
         }
         self.ticker.set_period(self.app.tick_period());
         self.worked += began.elapsed();

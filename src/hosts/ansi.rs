@@ -292,6 +292,19 @@ mod tests {
     }
 
     #[test]
+    fn of_a_cluster_only_the_first_letter_and_its_marks_are_sent() {
+        let bytes = Frames::<AnsiEncoder>::new(Window::new(12, 1)).next(|frame| {
+            frame.buffer_mut().reset();
+            frame.render_widget("e\u{301} 👩\u{200d}🚀 ❤\u{fe0f}", frame.area());
+            vec![frame.area()]
+        });
+        let mut sent =
+            Vec::from_iter(str::from_utf8(&bytes).unwrap().chars().filter(|it| !it.is_ascii()));
+        sent.sort();
+        assert_eq!(sent, ['\u{301}', '❤', '👩']);
+    }
+
+    #[test]
     fn a_terminal_shows_what_was_drawn_and_nothing_is_sent_twice() {
         let mut frames = Frames::<AnsiEncoder>::new(Window::new(12, 5));
         let mut shown = vt100::Parser::new(NonZero::new(5).unwrap(), NonZero::new(12).unwrap(), 0);

@@ -66,50 +66,74 @@ impl<E: CellEncoder> Frames<E> {
     /// The bytes that bring the screen up to date. `draw` finds anything in the buffer. It tells which
     /// parts it has drawn, and has to set every cell of those.
     pub(crate) fn next(&mut self, draw: impl FnOnce(&mut Frame<'_>) -> Vec<Rect>) -> Vec<u8> {
-        let (mut sheet, mut changes) = (take_sheet(self.area), Vec::with_capacity(128));
+        let (mut sheet, width) = (take_sheet(self.area), u32::from(self.area.width));
         let parts = draw(&mut sheet.get_frame());
-        let (cells, width) =
-            (&mut sheet.current_buffer_mut().content, usize::from(self.area.width));
-        for row in parts.into_iter().flat_map(|part| part.intersection(self.area).rows()) {
-            let first = usize::from(row.y) * width + usize::from(row.x);
-            let span = first..first + usize::from(row.width);
-            let note = |x: usize| changes.push((row.x + x as u16, row.y, first + x));
-            find_changes(&mut cells[span.clone()], &mut self.shown[span], note);
-        }
-        self.encoder.encode(changes.into_iter().map(|(x, y, index)| (x, y, &cells[index])));
+        let cells = &mut sheet.current_buffer_mut().content;
+        let changes = self.take_changes(cells, &self.spans_of(&parts));
+        let placed =
+            |index: u32| ((index % width) as u16, (index / width) as u16, &cells[index as usize]);
+        self.encoder.encode(changes.into_iter().map(placed));
         SHEETS.with_borrow_mut(|sheets| {
             sheets.push(sheet);
             sheets.drain(..sheets.len().saturating_sub(SIZES));
         });
         self.encoder.take_bytes()
     }
-}
 
-/// Tells `note` which of `cells` have to be written, from left to right, and brings `shown` up to date.
-fn find_changes(cells: &mut [Cell], shown: &mut [u64], mut note: impl FnMut(usize)) {
-    let (shown, mut last) = (&mut shown[..cells.len()], None::<usize>);
-    for x in 0..cells.len() {
-        let new = digest(&cells[x]);
-        let is_covered =
-            || shown[x] == COVERED && x > 0 && shown[x - 1] != COVERED && is_wide(&cells[x - 1]);
-        if new == shown[x] || is_covered() {
-            continue;
-        }
-        // A few blanks between two changes are shorter to write again than to step over.
-        if let Some(last) = last.filter(|&last| x - last <= 1 + BLANKS_WRITTEN_AGAIN)
-            && cells[last].bg == cells[x].bg
-            && shown[last + 1..x].iter().all(|&between| between == code(cells[x].bg))
-        {
-            (last + 1..x).for_each(&mut note);
-        }
-        (shown[x], last) = (new, Some(x));
-        note(x);
-        if cells[x].symbol().len() > 1 {
-            keep_plain(&mut cells[x]);
-            if x + 1 < cells.len() && is_wide(&cells[x]) {
-                shown[x + 1] = COVERED;
+    /// The first index of each row of the parts in the upper half, and its end in the lower. That
+    /// sorts them quickly, into reading order.
+    fn spans_of(&self, parts: &[Rect]) -> Vec<u64> {
+        let mut spans = Vec::with_capacity(parts.len() + usize::from(self.area.height));
+        for part in parts {
+            let right = part.right().min(self.area.width);
+            for y in part.y..part.bottom().min(self.area.height) {
+                let row = u64::from(y) * u64::from(self.area.width);
+                spans.push((row + u64::from(part.x)) << 32 | (row + u64::from(right)));
             }
         }
+        spans.sort_unstable();
+        spans
+    }
+
+    /// The indices of the cells that have to be written.
+    fn take_changes(&mut self, cells: &mut [Cell], spans: &[u64]) -> Vec<u32> {
+        let (shown, width) = (&mut self.shown[..cells.len()], usize::from(self.area.width));
+        let (mut changes, mut seen_to) = (Vec::<u32>::with_capacity(128), 0);
+        for &span in spans {
+            let (start, end) = (seen_to.max((span >> 32) as usize), span as u32 as usize);
+            seen_to = seen_to.max(end);
+            for at in start..end {
+                let new = digest(&cells[at]);
+                if new == shown[at]
+                    || shown[at] == COVERED && shown[at - 1] != COVERED && is_wide(&cells[at - 1])
+                {
+                    continue;
+                }
+                // A few blanks between two changes are shorter to write again than to step over.
+                let (ground, last) =
+                    (cells[at].bg, changes.last().map_or(at, |&last| last as usize));
+                if (2..=1 + BLANKS_WRITTEN_AGAIN).contains(&(at - last))
+                    && cells[last].bg == ground
+                    && shown[last + 1..at].iter().all(|&between| between == code(ground))
+                    && last / width == at / width
+                {
+                    for (index, blank) in (last as u32 + 1..).zip(&mut cells[last + 1..at]) {
+                        *blank = Cell::EMPTY;
+                        blank.bg = ground;
+                        changes.push(index);
+                    }
+                }
+                shown[at] = new;
+                changes.push(at as u32);
+                if cells[at].symbol().len() > 1 {
+                    keep_plain(&mut cells[at]);
+                    if is_wide(&cells[at]) && (at + 1) % width > 0 {
+                        shown[at + 1] = COVERED;
+                    }
+                }
+            }
+        }
+        changes
     }
 }
 

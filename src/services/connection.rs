@@ -23,6 +23,7 @@ use zmica_store::{Authors, PersonId, PlayedGame};
 const RANKINGS_PAUSE: Duration = Duration::from_millis(250);
 /// A disk that hangs holds a frame back no longer.
 const DISK_PATIENCE: Duration = Duration::from_secs(5);
+const STEPS_A_GLIMPSE: u8 = 10;
 /// For the pilots of one visitor, or of one match between visitors.
 pub(super) const PILOTS_CORES: f64 = 0.25;
 
@@ -40,6 +41,7 @@ pub(crate) struct Connection {
     /// These two are for a session over SSH.
     visitor: Option<VisitorGuard>,
     attendance: Option<Attendance>,
+    steps_unpublished: u8,
 }
 
 impl Services {
@@ -54,6 +56,7 @@ impl Services {
             field: FieldLink::new(self.field.clone(), Role::Owner),
             visitor: None,
             attendance: None,
+            steps_unpublished: 0,
         }
     }
 
@@ -246,10 +249,15 @@ impl Connection {
         }
     }
 
-    /// Lets others see what this visitor is playing.
-    pub(crate) fn publish(&self, show: impl FnOnce() -> Option<Show>) {
-        if let Some(attendance) = &self.attendance {
+    /// Lets others see what this visitor is playing. Of a game that nobody watches, the list of who is
+    /// online needs only a step now and then.
+    pub(crate) fn publish(&mut self, is_a_plain_step: bool, show: impl FnOnce() -> Option<Show>) {
+        let Some(attendance) = &self.attendance else { return };
+        self.steps_unpublished += 1;
+        if !is_a_plain_step || attendance.is_watched() || self.steps_unpublished >= STEPS_A_GLIMPSE
+        {
             attendance.publish(show());
+            self.steps_unpublished = 0;
         }
     }
 

@@ -254,6 +254,11 @@ impl Attendance {
         }
     }
 
+    /// The lobby itself holds one receiver.
+    pub(super) fn is_watched(&self) -> bool {
+        self.show.receiver_count() > 1
+    }
+
     pub(super) fn publish(&self, show: Option<Show>) {
         // From one menu to another is no news, and two who watch each other would never stop.
         self.show.send_if_modified(|old| std::mem::replace(old, show).is_some() || old.is_some());

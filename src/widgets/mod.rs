@@ -26,7 +26,7 @@ pub(crate) use arena_panel::{SeatFacts, arena_panel, ending};
 pub(crate) use ascii::AsciiOnly;
 pub(crate) use blank::Blank;
 pub(crate) use board::{
-    ArenaScene, BoardView, EndAnimation, FieldScene, Glide, Miniature, NamePlaces, Scale, Scene,
+    ArenaScene, BoardView, DrawnScene, EndAnimation, FieldScene, Glide, Miniature, Scale, Scene,
 };
 pub(crate) use click_targets::ClickTargets;
 pub(crate) use facts::{Fact, LeftAndRight};

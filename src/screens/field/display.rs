@@ -4,11 +4,11 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
-use ratatui::widgets::{Block, BorderType, StatefulWidget, Widget};
+use ratatui::widgets::{Block, BorderType, Widget};
 
 use super::layout::FieldLayout;
 use crate::app::FieldView;
-use crate::widgets::{Blank, Fact, FieldScene, LeftAndRight, NamePlaces, QuickLine, Styles};
+use crate::widgets::{Blank, DrawnScene, Fact, FieldScene, LeftAndRight, QuickLine, Styles};
 use zmica_core::field::{FieldCatch, FieldLeader, FieldName, LifeEnd, SnakeId};
 use zmica_core::game::Cell;
 use zmica_core::text::{ordinal, shortened, thousands};
@@ -19,7 +19,7 @@ const STEPS_A_REDRAW: u32 = 20;
 /// It remembers what each part shows, so that a step draws only those that have changed.
 #[derive(Default)]
 pub(in crate::screens) struct FieldDisplay {
-    names: NamePlaces,
+    scene: DrawnScene,
     figures: Option<([Option<u32>; 3], usize, SnakeId)>,
     news: Option<(Option<Line<'static>>, u32)>,
     overview: Option<(u32, SnakeId)>,
@@ -45,7 +45,7 @@ impl FieldDisplay {
         for position in layout.divider.positions() {
             buffer[position].set_symbol("│").set_style(styles.faint());
         }
-        (self.figures, self.news, self.overview) = (None, None, None);
+        (self.scene.cover, self.figures, self.news, self.overview) = (None, None, None, None);
         self.draw_step(view, own, area, buffer, styles);
         layout.field
     }
@@ -65,15 +65,9 @@ impl FieldDisplay {
             Some(&LifeEnd::CaughtBy(_, cell)) => Some(cell),
             Some(LifeEnd::Abandoned) | None => None,
         };
-        if has_border {
-            Blank(styles).render(layout.field, buffer);
-        }
-        FieldScene { sight, own: player.id, crash, is_watched, scale, has_border, styles }.render(
-            layout.field,
-            buffer,
-            &mut self.names,
-        );
-        let mut drawn = vec![layout.field];
+        let mut drawn =
+            FieldScene { sight, own: player.id, crash, is_watched, scale, has_border, styles }
+                .render_changes(layout.field, buffer, &mut self.scene);
         let mut begin = |part: Rect, buffer: &mut Buffer| {
             Blank(styles).render(part, buffer);
             drawn.push(part);

@@ -103,7 +103,7 @@ impl FieldScreen {
         let new = view.catch.clone().map(|catch| (catch, STEPS_OF_GLORY));
         self.own_catch = new.or(fading.map(|(catch, steps)| (catch, steps - 1)));
         if let Some(life) = view.player.life.as_ref().filter(|_| self.plays) {
-            self.best.follow(life, context);
+            self.best.follow(life, view.overview.step, context);
             self.steps_since_the_end =
                 if life.end.is_some() { self.steps_since_the_end.saturating_add(1) } else { 0 };
         }

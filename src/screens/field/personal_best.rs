@@ -7,6 +7,7 @@ use zmica_core::game::Mode;
 use zmica_core::league::{Row, TableId};
 use zmica_core::replay::GameId;
 
+/// Of the world, so that a whole crowd's records share a few commits.
 const STEPS_BETWEEN_RECORDS: u32 = 30;
 
 #[derive(Default)]
@@ -17,6 +18,8 @@ pub(super) struct PersonalBest {
     /// The last state of it that was sent to the store.
     recorded: Option<Life>,
     has_ended: bool,
+    /// How often records have been due.
+    rounds: u32,
 }
 
 impl PersonalBest {
@@ -50,17 +53,19 @@ impl PersonalBest {
     }
 
     /// It is called on every step.
-    pub(super) fn follow(&mut self, life: &Life, context: &mut Context) {
+    pub(super) fn follow(&mut self, life: &Life, step: u32, context: &mut Context) {
         if self.life.replace(life.id) != Some(life.id) {
             (self.recorded, self.has_ended) = (None, false);
             self.load(context);
         }
-        let recorded_at = self.recorded.as_ref().map_or(0, |recorded| recorded.steps);
+        let rounds = step / STEPS_BETWEEN_RECORDS;
+        let is_due = std::mem::replace(&mut self.rounds, rounds) != rounds;
         if life.end.is_some() && !self.has_ended {
             self.record(life, context);
             self.has_ended = true;
             self.load(context);
-        } else if life.steps >= recorded_at + STEPS_BETWEEN_RECORDS
+        } else if is_due
+            && life.steps >= STEPS_BETWEEN_RECORDS
             && Some(life.longest) > self.length()
         {
             self.record(life, context);

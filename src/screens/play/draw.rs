@@ -1,7 +1,7 @@
 //! The board, its panel, and the box of a paused game.
 
 use ratatui::Frame;
-use ratatui::layout::{Margin, Rect};
+use ratatui::layout::Rect;
 use ratatui::text::{Line, Span, Text};
 
 use super::{Phase, Play};
@@ -14,7 +14,9 @@ impl Play {
     pub(super) fn draw_all(&mut self, frame: &mut Frame<'_>, area: Rect, context: &Context) {
         let styles = &context.styles;
         let layout = GameLayout::new(area, self.run.game.board().size(), &styles.theme);
-        frame.render_widget(self.board(&layout, context).banner(self.banner(styles)), layout.board);
+        self.board_cover = None;
+        let board = self.board(&layout, context).banner(self.banner(styles));
+        board.render_changes(layout.board, frame.buffer_mut(), &mut self.board_cover);
         frame.render_widget(self.panel(context), layout.panel);
         self.drawn_panel = self.panel_figures(context);
         match self.phase {
@@ -34,16 +36,17 @@ impl Play {
             return Vec::new();
         }
         let layout = GameLayout::new(area, self.run.game.board().size(), &context.styles.theme);
-        let inside = layout.board.inner(Margin::new(1, 1));
-        frame.render_widget(self.board(&layout, context).without_border(), inside);
+        let board = self.board(&layout, context);
+        let mut drawn =
+            board.render_changes(layout.board, frame.buffer_mut(), &mut self.board_cover);
         let figures = self.panel_figures(context);
-        if figures == self.drawn_panel {
-            return vec![inside];
+        if figures != self.drawn_panel {
+            self.drawn_panel = figures;
+            frame.render_widget(Blank(&context.styles), layout.panel);
+            frame.render_widget(self.panel(context), layout.panel);
+            drawn.push(layout.panel);
         }
-        self.drawn_panel = figures;
-        frame.render_widget(Blank(&context.styles), layout.panel);
-        frame.render_widget(self.panel(context), layout.panel);
-        vec![inside, layout.panel]
+        drawn
     }
 
     fn board<'a>(&self, layout: &GameLayout, context: &'a Context) -> BoardView<'a> {

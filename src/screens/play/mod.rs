@@ -63,7 +63,9 @@ pub(crate) struct Play {
     /// Of a daily run that is over: whether the store has unranked it, as somebody else's turns.
     is_a_copy: Loaded<bool>,
     reprieve: Option<Reprieve>,
+    /// These two are of the last frame.
     drawn_panel: PanelFigures,
+    board_cover: Option<Vec<Rect>>,
 }
 
 impl Play {
@@ -110,6 +112,7 @@ impl Play {
             is_a_copy: Loaded::default(),
             reprieve: None,
             drawn_panel: PanelFigures::default(),
+            board_cover: None,
             run,
         }
     }

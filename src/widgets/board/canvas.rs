@@ -27,32 +27,25 @@ impl Canvas {
         }
     }
 
-    /// Paints all of it, where each row has two looks that take turns every `width` columns.
+    /// Paints `place`, where each row has two looks that take turns every `width` columns.
     pub(super) fn fill_with_stripes(
         &self,
+        place: Rect,
         width: u16,
         pixel: impl Fn(u16, u16) -> Pixel,
         buffer: &mut Buffer,
     ) {
-        let mut looks = [Cell::EMPTY; 2];
-        for (y, row) in (0..).step_by(2).zip(self.area.rows()) {
-            self.paint_at(0, y, &pixel, &mut looks[0]);
-            self.paint_at(width, y, &pixel, &mut looks[1]);
+        let (place, mut looks) = (place.intersection(self.area), [Cell::EMPTY; 2]);
+        for row in place.rows().filter(|row| !row.is_empty()) {
+            let (x, y) = (row.x - self.area.x, 2 * (row.y - self.area.y));
+            for (from, look) in (0..row.width).step_by(width.into()).zip(&mut looks) {
+                self.paint_at(x + from, y, &pixel, look);
+            }
             let first = buffer.index_of(row.x, row.y);
             let stripes =
                 buffer.content[first..first + usize::from(row.width)].chunks_mut(width.into());
-            if looks.iter().all(|look| look.symbol() == " " && look.modifier.is_empty()) {
-                for (index, stripe) in stripes.enumerate() {
-                    let ground = looks[index % 2].bg;
-                    for cell in stripe {
-                        *cell = Cell::EMPTY;
-                        cell.bg = ground;
-                    }
-                }
-            } else {
-                stripes
-                    .enumerate()
-                    .for_each(|(index, stripe)| stripe.fill(looks[index % 2].clone()));
+            for (stripe, look) in stripes.zip(looks.iter().cycle()) {
+                stripe.iter_mut().for_each(|cell| *cell = look.clone());
             }
         }
     }

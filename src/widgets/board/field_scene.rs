@@ -3,7 +3,7 @@
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Margin, Rect};
 use ratatui::text::Line;
-use ratatui::widgets::{StatefulWidget, Widget};
+use ratatui::widgets::Widget;
 use unicode_width::UnicodeWidthStr;
 
 use super::picture::{Links, Picture, Subject, Tile, TileKind};
@@ -15,9 +15,13 @@ use zmica_core::game::{Board, Cell, Direction, Edges, Size};
 /// A name stays where it is while its head is so near. That is easier to read, and fewer bytes.
 const NEAR_A_HEAD: Margin = Margin::new(5, 3);
 
-/// Where the names stood in the last frame.
+/// What the last frame had.
 #[derive(Default)]
-pub(crate) struct NamePlaces(Vec<(SnakeId, Rect)>);
+pub(crate) struct DrawnScene {
+    names: Vec<(SnakeId, Rect)>,
+    /// See [`BoardView::render_changes`].
+    pub(crate) cover: Option<Vec<Rect>>,
+}
 
 /// In an area that is too small for the whole sight it shows the middle.
 pub(crate) struct FieldScene<'a> {
@@ -33,10 +37,14 @@ pub(crate) struct FieldScene<'a> {
     pub(crate) styles: &'a Styles,
 }
 
-impl StatefulWidget for FieldScene<'_> {
-    type State = NamePlaces;
-
-    fn render(self, area: Rect, buffer: &mut Buffer, names: &mut NamePlaces) {
+impl FieldScene<'_> {
+    /// Tells where it has drawn.
+    pub(crate) fn render_changes(
+        self,
+        area: Rect,
+        buffer: &mut Buffer,
+        drawn: &mut DrawnScene,
+    ) -> Vec<Rect> {
         let inside = if self.has_border { area.inner(Margin::new(1, 1)) } else { area };
         let (room, whole) = (self.scale.board_in(inside.into()), FieldSight::SIZE);
         let size =
@@ -44,16 +52,23 @@ impl StatefulWidget for FieldScene<'_> {
         let corner =
             Cell::new((whole.width() - size.width()) / 2, (whole.height() - size.height()) / 2);
         let shown = ShownSight { scene: &self, corner, size };
-        let board = BoardView::new(shown, self.scale, self.styles);
-        if self.has_border { board } else { board.without_border() }.render(area, buffer);
-        let before = std::mem::take(&mut names.0);
+        let (before, mut names) = (std::mem::take(&mut drawn.names), Vec::new());
         for player in &self.sight.players {
             let last = before.iter().find(|(id, _)| *id == player.id).map(|&(_, place)| place);
-            if let Some((name, place)) = shown.place_name(player, inside, last, names) {
-                QuickLine(name).render(place, buffer);
-                names.0.push((player.id, place));
+            if let Some((name, place)) = shown.place_name(player, inside, last, &drawn.names) {
+                names.push((QuickLine(name), place));
+                drawn.names.push((player.id, place));
             }
         }
+        // The floor is drawn under the old names and the new.
+        if let Some(cover) = &mut drawn.cover {
+            cover.extend(before.iter().chain(&drawn.names).map(|&(_, place)| place));
+        }
+        let board = BoardView::new(shown, self.scale, self.styles);
+        let board = if self.has_border { board } else { board.without_border() };
+        let parts = board.render_changes(area, buffer, &mut drawn.cover);
+        names.into_iter().for_each(|(name, place)| name.render(place, buffer));
+        parts
     }
 }
 
@@ -104,7 +119,7 @@ impl ShownSight<'_> {
         player: &'a FieldPlayer,
         inside: Rect,
         last: Option<Rect>,
-        others: &NamePlaces,
+        others: &[(SnakeId, Rect)],
     ) -> Option<(Line<'a>, Rect)> {
         let FieldScene { sight, own, is_watched, scale, styles, .. } = *self.scene;
         let snake = player.snake?;
@@ -133,7 +148,7 @@ impl ShownSight<'_> {
             })
         };
         let is_inside = |place: &Rect| !place.is_empty() && inside.intersection(*place) == *place;
-        let is_free = |place: &Rect| others.0.iter().all(|(_, other)| !other.intersects(*place));
+        let is_free = |place: &Rect| others.iter().all(|(_, other)| !other.intersects(*place));
         let last =
             last.filter(|last| last.width == width && last.intersects(head.outer(NEAR_A_HEAD)));
         let places = last.into_iter().chain(places.map(|(x, y)| Rect::new(x, y, width, 1)));

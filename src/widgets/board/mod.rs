@@ -20,7 +20,7 @@ mod tests;
 
 pub(crate) use arena_scene::ArenaScene;
 pub(crate) use end_animation::EndAnimation;
-pub(crate) use field_scene::{FieldScene, NamePlaces};
+pub(crate) use field_scene::{DrawnScene, FieldScene};
 pub(crate) use glide::Glide;
 pub(crate) use miniature::Miniature;
 pub(crate) use scale::Scale;
@@ -61,12 +61,32 @@ impl<'a> BoardView<'a> {
         BoardView { banner, ..self }
     }
 
-    fn render_cells(&self, area: Rect, buffer: &mut Buffer) {
+    /// Draws only where something lies now or `cover` has something, and tells where. `cover` then
+    /// has what lies there now. With `None` it draws all, and its border too.
+    pub(crate) fn render_changes(
+        self,
+        area: Rect,
+        buffer: &mut Buffer,
+        cover: &mut Option<Vec<Rect>>,
+    ) -> Vec<Rect> {
+        let inside = area.inner(Margin::new(self.has_border.into(), self.has_border.into()));
+        let place_of = |(cell, _)| self.scale.place_of(cell, inside).intersection(inside);
+        let covered = Vec::from_iter(self.picture.tiles().map(place_of));
+        let Some(mut drawn) = cover.replace(covered) else {
+            self.render(area, buffer);
+            return vec![area];
+        };
+        self.render_cells(inside, &drawn, buffer);
+        drawn.extend(cover.iter().flatten());
+        drawn
+    }
+
+    fn render_cells(&self, area: Rect, floor: &[Rect], buffer: &mut Buffer) {
         let (picture, styles) = (&self.picture, self.styles);
         let Scale::Pixels(side) = self.scale else {
             return letters::paint(picture, self.scale, area, styles, buffer);
         };
-        pixels::paint(picture, side, area, styles, buffer);
+        pixels::paint(picture, side, area, floor, styles, buffer);
         if side >= 2 {
             Marks { picture, side, area, styles, buffer }.draw();
         } else {
@@ -90,9 +110,9 @@ impl<'a> BoardView<'a> {
 impl Widget for BoardView<'_> {
     fn render(self, area: Rect, buffer: &mut Buffer) {
         if !self.has_border {
-            return self.render_cells(area, buffer);
+            return self.render_cells(area, &[area], buffer);
         }
-        self.render_cells(area.inner(Margin::new(1, 1)), buffer);
+        self.render_cells(area.inner(Margin::new(1, 1)), &[area], buffer);
         Border { picture: &self.picture, scale: self.scale, styles: self.styles }
             .render(area, buffer);
         if let Some(banner) = &self.banner {

@@ -18,11 +18,12 @@ pub(super) const ROUNDED_FROM: u16 = 4;
 const SMALL_APPLE: &[&str] = &[" #/ ", "####", "####", " ## "];
 const LARGE_APPLE: &[&str] = &["   // ", " #/## ", "#o####", "######", "######", " #### "];
 
-/// Draws `picture` with cells of `side` pixels.
+/// Draws `picture` with cells of `side` pixels, and of its bare floor only what is in `floor`.
 pub(super) fn paint(
     picture: &Picture,
     side: u16,
     area: Rect,
+    floor: &[Rect],
     styles: &Styles,
     buffer: &mut Buffer,
 ) {
@@ -44,7 +45,9 @@ pub(super) fn paint(
         let glided = glided_in(picture, cell, tile, glided);
         Shape { picture, cell, tile, side, glided, styles }.ink_at(x % side, y % side).or(floor)
     };
-    canvas.fill_with_stripes(side, |x, y| pixel(x, y, false), buffer);
+    for &place in floor {
+        canvas.fill_with_stripes(place, side, |x, y| pixel(x, y, false), buffer);
+    }
     for (cell, _) in picture.tiles() {
         canvas.paint(Scale::Pixels(side).place_of(cell, area), |x, y| pixel(x, y, true), buffer);
     }

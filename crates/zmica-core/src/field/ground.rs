@@ -4,11 +4,11 @@
 use std::sync::Arc;
 
 use super::SnakeId;
-use crate::game::{Cell, Direction, Size};
+use crate::game::{Cell, Direction};
 
 /// Of a square.
 const SIDE: usize = 16;
-const SQUARES: usize = (Size::MAX_SIDE as usize).div_ceil(SIDE);
+const SQUARES: usize = 128;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Patch {
@@ -56,6 +56,9 @@ impl Default for Ground {
 }
 
 impl Ground {
+    /// Of the largest world.
+    pub(super) const SIDE: usize = SQUARES * SIDE;
+
     /// The cell's patch, and those to its right as far as its square goes.
     pub(super) fn row_from(&self, cell: Cell) -> &[Patch] {
         let (x, y) = (cell.x as usize, cell.y as usize);

@@ -2,17 +2,21 @@
 //! at once. Shrinking brings them nearer, so it goes a row and a column at a time.
 
 use super::{FieldWorld, Patch};
+use crate::field::ground::Ground;
 use crate::field::torus::beside;
 use crate::game::{Cell, Size};
 
-const CELLS_A_SNAKE: usize = 450;
-const SMALLEST: Size = Size::fixed(96, 72);
+/// For so many snakes, and each further one adds [`CELLS_A_SNAKE`].
+pub(super) const SMALLEST: Size = Size::fixed(96, 72);
+const SNAKES_IN_THE_SMALLEST: usize = 15;
+/// Then one other is in sight on average. Each costs its watcher about 100 bytes a step.
+const CELLS_A_SNAKE: usize = 900;
 
 /// Four by three, for as long as that fits.
 pub(super) fn size_for(crowd: usize) -> Size {
-    let area = (crowd * CELLS_A_SNAKE).max(SMALLEST.area());
-    let width = (area * 4 / 3).isqrt().min(Size::MAX_SIDE as usize);
-    Size::clamped(width as u32, (area / width) as u32)
+    let area = SMALLEST.area() + crowd.saturating_sub(SNAKES_IN_THE_SMALLEST) * CELLS_A_SNAKE;
+    let width = (area * 4 / 3).isqrt().min(Ground::SIDE);
+    Size::fixed(width as u32, (area / width).min(Ground::SIDE) as u32)
 }
 
 impl FieldWorld {
@@ -21,17 +25,17 @@ impl FieldWorld {
         let (least, roomy) = (size_for(crowd), size_for(crowd + crowd / 8));
         let (width, height) = (self.size.width(), self.size.height());
         if width < least.width() || height < least.height() {
-            self.size = Size::clamped(width.max(roomy.width()), height.max(roomy.height()));
+            self.size = Size::fixed(width.max(roomy.width()), height.max(roomy.height()));
             return;
         }
         let most = size_for(crowd + crowd / 4);
         if width > most.width() {
             let column = (0..height).map(|y| Cell::new(width - 1, y));
-            self.cut_off(column, Size::clamped(width - 1, height));
+            self.cut_off(column, Size::fixed(width - 1, height));
         }
         if height > most.height() {
             let row = (0..self.size.width()).map(|x| Cell::new(x, height - 1));
-            self.cut_off(row, Size::clamped(self.size.width(), height - 1));
+            self.cut_off(row, Size::fixed(self.size.width(), height - 1));
         }
     }
 

@@ -1,16 +1,20 @@
 //! Apples grow back, and what snakes leave rots.
 
+use super::extent::SMALLEST;
 use super::{FieldWorld, Patch};
 use crate::game::Cell;
 
-const CELLS_AN_APPLE: usize = 100;
+/// In the smallest world, and in what is added to it: both make about six apples for each snake.
+const CELLS_AN_APPLE: [usize; 2] = [100, 150];
 /// On each step one apple may grow for so many snakes, and one besides.
 const SNAKES_A_NEW_APPLE: usize = 4;
 const STEPS_TO_ROT: u32 = 150;
 
 impl FieldWorld {
     pub(super) fn grow_apples(&mut self) {
-        let lacking = (self.size.area() / CELLS_AN_APPLE).saturating_sub(self.apples);
+        let added = self.size.area().saturating_sub(SMALLEST.area());
+        let wanted = SMALLEST.area() / CELLS_AN_APPLE[0] + added / CELLS_AN_APPLE[1];
+        let lacking = wanted.saturating_sub(self.apples);
         for _ in 0..lacking.min(1 + self.snakes.len() / SNAKES_A_NEW_APPLE) {
             let cell = self.random_cell();
             if self.ground.get(cell) == Patch::Bare {
