@@ -1,92 +1,69 @@
-//! A turn of four snakes in the duelist's simulator, against the arena's own turn.
+//! The positions that the duelist plays and scores in a second, against the arena's own turn.
 
-// They are private to the duelist, so they are compiled again here.
-#[path = "../../crates/zmica-core/src/pilot/arena/duelist/cell_bits.rs"]
-#[allow(unused, clippy::duplicate_mod)]
-mod cell_bits;
-#[path = "../../crates/zmica-core/src/pilot/arena/duelist/grid.rs"]
-#[allow(unused, clippy::duplicate_mod)]
-mod grid;
-#[path = "../../crates/zmica-core/src/pilot/arena/duelist/simulator.rs"]
-#[allow(unused, clippy::duplicate_mod)]
-mod simulator;
-
+use std::cell::Cell;
 use std::hint::black_box;
 
 use crate::nanos;
-use simulator::{MOST_SNAKES, MOST_TURNS, Moves, Simulator};
 use zmica_core::game::arena::{Arena, ArenaSetup, FoodRule, Position, RuleSet};
-use zmica_core::game::{Dice, Direction, Edges, Size};
+use zmica_core::game::{Direction, Edges, Size};
+use zmica_core::pilot::arena::{ArenaPilot, ArenaView};
 
-const SNAKES: usize = 4;
-const GAMES: u64 = 200;
-const ROUNDS: usize = 101;
+const ROUNDS: usize = 11;
+/// The duelist looks at the clock once in so many positions of 11x11.
+const POSITIONS_A_LOOK: u32 = 64;
+const LOOKS_A_MOVE: u32 = 100;
 
-/// The turns of a game for as long as all its snakes live.
-struct Opening {
-    start: Position,
-    turns: Vec<Moves>,
-}
-
-/// Each move is a random one that hits no wall or body. As in a search, no new food appears.
-fn random_opening(seed: u64) -> Opening {
-    let size = Size::clamped(11, 11);
-    let setup =
-        ArenaSetup::new(size, RuleSet::standard(Edges::Solid), SNAKES, FoodRule::BATTLESNAKE, seed)
-            .unwrap();
-    let start = Arena::new(&setup).position().clone();
-    let (mut position, mut dice, mut turns) = (start.clone(), Dice::new(seed), Vec::new());
-    while position.living().count() == SNAKES && turns.len() < MOST_TURNS {
-        let is_free = |cell| position.snakes.iter().all(|snake| !snake.body.contains(&cell));
-        let mut moves = [Direction::Up; MOST_SNAKES];
-        for (way, snake) in moves.iter_mut().zip(&position.snakes) {
-            let free: Vec<_> =
-                position.board.neighbours(snake.head()).filter(|&(_, to)| is_free(to)).collect();
-            if !free.is_empty() {
-                *way = free[dice.below(free.len())].0;
-            }
-        }
-        position.resolve(&moves);
-        turns.push(moves);
+/// Each turn of a game between cautious pilots, for as long as all live, and the moves made in it.
+fn game(snakes: usize, cautious: ArenaPilot) -> Vec<(ArenaView, Vec<Direction>)> {
+    let (rules, food) = (RuleSet::standard(Edges::Solid), FoodRule::BATTLESNAKE);
+    let mut arena = Arena::new(&ArenaSetup::new(Size::ARENA, rules, snakes, food, 1).unwrap());
+    let mut turns = Vec::new();
+    while arena.position().living().count() == snakes {
+        let (position, timeout) = (arena.position().clone(), ArenaView::USUAL_TIMEOUT);
+        let view = ArenaView { position, players: Vec::new(), food, timeout, round_id: 0 };
+        let moves = Vec::from_iter((0..snakes).map(|me| cautious.make().answer(&view, me)));
+        arena.play_turn(&moves);
+        turns.push((view, moves));
     }
-    Opening { start, turns }
-}
-
-fn simulator_nanos(openings: &[Opening]) -> f64 {
-    let prepare = || openings.iter().map(|game| Simulator::<1>::new(&game.start, 0)).collect();
-    nanos(ROUNDS, prepare, |simulators: &mut Vec<_>| {
-        for ((simulator, state), game) in simulators.iter_mut().zip(openings) {
-            for moves in &game.turns {
-                *state = black_box(simulator.play(state, moves));
-            }
-        }
-    })
-}
-
-/// A search has to keep the position that it plays on from, so each turn begins with a copy.
-fn arena_nanos(openings: &[Opening]) -> f64 {
-    let prepare = || openings.iter().map(|game| game.start.clone()).collect();
-    nanos(ROUNDS, prepare, |positions: &mut Vec<Position>| {
-        for (position, game) in positions.iter_mut().zip(openings) {
-            for moves in &game.turns {
-                *position = black_box(position.clone());
-                position.resolve(moves);
-            }
-        }
-    })
+    turns
 }
 
 pub fn run() {
-    let openings: Vec<Opening> = (1..=GAMES).map(random_opening).collect();
-    let turns: usize = openings.iter().map(|game| game.turns.len()).sum();
-    let millions_a_second = |nanos: f64| turns as f64 * 1000.0 / nanos;
-    let (ours, plain) = (simulator_nanos(&openings), arena_nanos(&openings));
-    println!("| duelist's simulator, million turns a second | the arena's turn | ratio |");
-    println!("|---|---|---|");
+    let &[_, cautious, .., duelist] = ArenaPilot::ALL else { panic!("a pilot is missing") };
     println!(
-        "| {:.1} | {:.1} | {:.1} |",
-        millions_a_second(ours),
-        millions_a_second(plain),
-        plain / ours
+        "| snakes | million positions a second, played and scored | the arena's turn, not scored | ratio |"
     );
+    println!("|---|---|---|---|");
+    for snakes in [2, 4] {
+        let (turns, looks) = (game(snakes, cautious), Cell::new(0));
+        let search = nanos(
+            ROUNDS,
+            || looks.set(0),
+            |()| {
+                for (view, _) in &turns {
+                    let last = looks.get() + LOOKS_A_MOVE;
+                    black_box(
+                        duelist
+                            .make()
+                            .answer_in_time(view, 0, &|| looks.replace(looks.get() + 1) >= last),
+                    );
+                }
+            },
+        );
+        // A search has to keep the position that it plays on from, so each turn begins with a copy.
+        let plain = nanos(
+            ROUNDS,
+            || (),
+            |()| {
+                for (view, moves) in &turns {
+                    let mut position: Position = black_box(view.position.clone());
+                    position.resolve(moves);
+                    black_box(position);
+                }
+            },
+        );
+        let ours = f64::from(looks.get() * POSITIONS_A_LOOK) * 1000.0 / search;
+        let plain = turns.len() as f64 * 1000.0 / plain;
+        println!("| {snakes} | {ours:.1} | {plain:.1} | {:.2} |", ours / plain);
+    }
 }

@@ -14,8 +14,6 @@ mod training;
 
 use std::time::Instant;
 
-use zmica_core::game;
-
 fn main() -> anyhow::Result<()> {
     let wanted: Vec<String> =
         std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();

@@ -95,7 +95,7 @@ fn a_mistake_is_refused_with_its_flag() {
         ("--player me --games 1", 1, "no seat can be `me`"),
         ("--player me --player me --player me", 1, "keys for 2 people, not 3"),
         ("--player greedy=me", 1, "`greedy` is a pilot's name"),
-        ("--player champion", 1, "the arena's pilots are greedy, cautious, duelist"),
+        ("--player champion", 1, "the arena's pilots are greedy, cautious, apprentice, duelist"),
         ("--player no-such-bot", 1, "--player: could not start `no-such-bot`"),
         ("--player ana=", 1, "the seat is empty"),
         ("--player greedy --games 2 --seed 18446744073709551615", 1, "past the last seed"),

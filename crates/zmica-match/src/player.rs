@@ -32,7 +32,8 @@ pub struct SeatPlayer(PlayerAtWork);
 
 enum PlayerAtWork {
     SoloPilot(Box<dyn Pilot>),
-    ArenaPilot(Box<dyn Contender>),
+    /// With its time for a move, if it goes by the clock.
+    ArenaPilot(Box<dyn Contender>, Option<Duration>),
     Program(Box<Program>),
     Server(Box<ServerGame>),
     Missing(BotFault),
@@ -49,7 +50,7 @@ impl SeatPlayer {
     pub fn start(steerer: &Steerer, budget: Option<Duration>, core: CoreLoan) -> SeatPlayer {
         SeatPlayer(match steerer {
             Steerer::SoloPilot(kind) => PlayerAtWork::SoloPilot(kind.make()),
-            Steerer::Pilot(pilot) => PlayerAtWork::ArenaPilot(pilot.make()),
+            Steerer::Pilot(pilot) => PlayerAtWork::ArenaPilot(pilot.make(), pilot.time),
             Steerer::Program(command) => match Program::start(command, budget, core) {
                 Ok(program) => PlayerAtWork::Program(Box::new(program)),
                 Err(fault) => PlayerAtWork::Missing(fault),
@@ -92,7 +93,14 @@ impl SeatPlayer {
             (PlayerAtWork::SoloPilot(pilot), Sight::Solo(view)) => {
                 pilot.steer(&view).map_err(|Forfeit(reason)| BotFault::Forfeit(reason))
             }
-            (PlayerAtWork::ArenaPilot(pilot), Sight::Arena(view, me)) => Ok(pilot.answer(view, me)),
+            (PlayerAtWork::ArenaPilot(pilot, None), Sight::Arena(view, me)) => {
+                Ok(pilot.answer(view, me))
+            }
+            (PlayerAtWork::ArenaPilot(pilot, Some(time)), Sight::Arena(view, me)) => {
+                // It keeps within the limit that all players have, with room for a busy machine.
+                let time = (view.timeout * 4 / 5).min(*time);
+                Ok(pilot.answer_in_time(view, me, &|| asked.elapsed() >= time))
+            }
             (PlayerAtWork::Missing(fault), _) => Err(fault.clone()),
             _ => Err(BotFault::NotStarted("does not play this kind of game".to_owned())),
         };

@@ -36,7 +36,8 @@ const RUN_FLAGS: [&str; 4] = ["threads", "json", "csv", "replays"];
 
 #[derive(Debug, Args)]
 #[command(after_help = "\
-A seat is `me`, a pilot (greedy, cautious or duelist), a Battlesnake's URL, or the command of a \
+A seat is `me`, a pilot (greedy, cautious, apprentice or duelist), `duelist:MS` to let it \
+think for MS milliseconds a move, a Battlesnake's URL, or the command of a \
 bot on the line protocol. NAME= before it, in letters, digits and . - _ +, gives it a name.
 
 Examples:

@@ -41,10 +41,10 @@ pub(in crate::cli) fn read_bot(player: &str) -> Result<Seat> {
 fn read_one(player: &str, timeout: Duration) -> Result<Seat> {
     let (given_name, text) = split_name(player.trim());
     ensure!(!text.is_empty(), "the seat is empty; {}", kinds_of_seat());
-    let pilot = ArenaPilot::ALL.iter().find(|pilot| pilot.name.eq_ignore_ascii_case(text));
+    let pilot = ArenaPilot::named(text)?;
     let steerer = if is_person(player) {
         Steerer::Person
-    } else if let Some(&pilot) = pilot {
+    } else if let Some(pilot) = pilot {
         Steerer::Pilot(pilot)
     } else if let Ok(solo) = text.parse::<PilotKind>() {
         bail!("{solo} only plays alone; the arena's pilots are {}", pilot_names());

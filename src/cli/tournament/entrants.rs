@@ -127,9 +127,9 @@ impl EntrantSearch<'_> {
 
     fn listed(&self, name: &str, bot: &str, list: &Path) -> Result<FoundEntrant> {
         ensure!(!name.is_empty(), "a bot needs a name");
-        let in_arena = ArenaPilot::ALL.iter().find(|pilot| pilot.name.eq_ignore_ascii_case(bot));
+        let in_arena = ArenaPilot::named(bot)?;
         let steerer = match (bot.parse::<PilotKind>(), in_arena) {
-            (_, Some(&pilot)) if self.has_duels => Steerer::Pilot(pilot),
+            (_, Some(pilot)) if self.has_duels => Steerer::Pilot(pilot),
             (Ok(pilot), _) if !self.has_duels => Steerer::SoloPilot(pilot),
             (Ok(pilot), _) => bail!("{pilot} only plays alone, so leave it out with --arena"),
             (_, Some(pilot)) => bail!("{pilot} only plays with --arena"),

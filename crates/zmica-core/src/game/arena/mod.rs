@@ -49,7 +49,7 @@ pub enum ArenaError {
 
 impl ArenaSetup {
     pub const SNAKES: RangeInclusive<usize> = 1..=8;
-    const SIDES: RangeInclusive<u32> = 5..=100;
+    pub const SIDES: RangeInclusive<u32> = 5..=100;
     /// The version of the rules since which food comes just as in the official engine.
     const OFFICIAL_FOOD: u32 = 3;
 

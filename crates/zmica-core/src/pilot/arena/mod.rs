@@ -3,8 +3,10 @@
 mod duelist;
 mod gentle;
 mod roster;
+#[cfg(test)]
+mod tests;
 
-pub use duelist::{MoveVerdict, judge_moves};
+pub use duelist::{MoveVerdict, fitting, judge_moves};
 pub use roster::ArenaPilot;
 
 use std::sync::Arc;
@@ -20,6 +22,16 @@ use crate::ranking::Name;
 pub trait Contender: Send {
     /// `me` is a living snake of the view.
     fn answer(&mut self, view: &ArenaView, me: usize) -> Direction;
+
+    /// A pilot that can make use of time thinks until `is_time_up`. The others answer as ever.
+    fn answer_in_time(
+        &mut self,
+        view: &ArenaView,
+        me: usize,
+        _is_time_up: &dyn Fn() -> bool,
+    ) -> Direction {
+        self.answer(view, me)
+    }
 }
 
 /// What every player is shown at a turn, and no more: neither the seed nor the food to come.

@@ -1,7 +1,7 @@
 //! Sets of cells as bits, so that a whole set takes a step at once.
 
 use std::array;
-use std::ops::{BitAnd, BitOr, Sub};
+use std::ops::{BitAnd, BitOr, BitXor, Sub};
 
 pub(super) const WORD_BITS: usize = u128::BITS as usize;
 
@@ -35,8 +35,18 @@ impl<const WORDS: usize> CellBits<WORDS> {
         self.0.iter().map(|word| word.count_ones() as i32).sum()
     }
 
+    /// In reading order.
+    pub(super) fn cells(mut self) -> impl Iterator<Item = u16> {
+        std::iter::from_fn(move || {
+            let (index, word) = self.0.iter_mut().enumerate().find(|(_, word)| **word != 0)?;
+            let cell = index * WORD_BITS + word.trailing_zeros() as usize;
+            *word &= *word - 1;
+            Some(cell as u16)
+        })
+    }
+
     /// Every cell moved `places` on in reading order.
-    #[inline]
+    #[inline(always)]
     pub(super) fn forward(self, places: usize) -> Self {
         let (words, bits) = Self::words_and_bits(places);
         CellBits(array::from_fn(|to| {
@@ -48,7 +58,7 @@ impl<const WORDS: usize> CellBits<WORDS> {
     }
 
     /// Every cell moved `places` back in reading order.
-    #[inline]
+    #[inline(always)]
     pub(super) fn back(self, places: usize) -> Self {
         let (words, bits) = Self::words_and_bits(places);
         CellBits(array::from_fn(|to| {
@@ -96,6 +106,14 @@ impl<const WORDS: usize> BitAnd for CellBits<WORDS> {
 
     fn bitand(self, other: Self) -> Self {
         CellBits(array::from_fn(|word| self.0[word] & other.0[word]))
+    }
+}
+
+impl<const WORDS: usize> BitXor for CellBits<WORDS> {
+    type Output = Self;
+
+    fn bitxor(self, other: Self) -> Self {
+        CellBits(array::from_fn(|word| self.0[word] ^ other.0[word]))
     }
 }
 

@@ -1,51 +1,146 @@
-//! How good a position is for the duelist, where the search stops.
+//! How good a position is for the duelist.
 
-use super::simulator::{SimulatedSnake, SimulatedState, Simulator};
-use super::territory::{Territory, divide};
+use std::cmp::Ordering;
 
-// Points for a snake's territory.
+use super::cell_bits::CellBits;
+use super::features::{FEATURES, Leaf};
+use super::hunger::worry;
+use super::network::{NetworkKind, Networks};
+use super::simulator::{MOST_TURNS, SimulatedState, Simulator};
+use super::territory::divide;
+use crate::game::arena::Position;
+
+/// The points by which the odds to win grow 2.7 times. 0 is an even chance.
+pub(super) const POINTS: i32 = 1000;
+/// Less one for each turn until then, so that sooner is better for a win and later for a loss.
+pub(super) const WIN: i32 = 100_000_000;
+/// A score beyond this, either way, is a win or a loss.
+pub(super) const DECIDED: i32 = WIN - MOST_TURNS as i32 - 1;
+/// Less than an even chance, as the duelist expects to outplay its rival. Scores of rounds that go
+/// on are even numbers, and a draw has an odd one that tells its turn.
+pub(super) const DRAW: i32 = -1501;
+
+// For a snake alone, which lasts longest if it stays short.
+const CAN_FOLLOW_TAIL: i32 = 2000;
 const CELL: i32 = 10;
-/// On top of `CELL`. A snake beside a wall is easily shut in.
-const RIM_CELL: i32 = -8;
-const FOOD: i32 = 20;
-const STEP_TO_FOOD: i32 = -3;
-/// For a snake whose territory has no food.
-const STEPS_TO_NEW_FOOD: u16 = 20;
-const STARVING: i32 = -1000;
+const PART: i32 = -200;
+const OUTLIVED_RIVALS: i32 = 20 * POINTS;
 
-// Points for being longer than the longest rival. The longer snake wins head-on, and so can push
-// the other about. A lead that is already safe gains little by growing.
-const ANY_LEAD: i32 = 150;
-const SAFE_LEAD: i32 = 4;
-const PART_UP_TO_SAFE_LEAD: i32 = 260;
-const PART: i32 = 100;
-
-/// For each rival but the last.
-const RIVAL: i32 = -500;
-
-pub(super) fn score<const WORDS: usize>(
-    simulator: &Simulator<WORDS>,
-    state: &SimulatedState<WORDS>,
-) -> i32 {
-    let [mine, theirs] = divide(simulator, state);
-    let Some(rival) = state.rivals().max_by_key(|rival| rival.length) else { return 0 };
-    let rivals = state.rivals().count() as i32;
-    let worth = |snake: &SimulatedSnake, territory: &Territory<WORDS>, sharers: i32| {
-        let to_food = i32::from(territory.to_food.unwrap_or(STEPS_TO_NEW_FOOD));
-        let ground = CELL * territory.cells.count()
-            + RIM_CELL * (territory.cells & simulator.grid.rim).count()
-            + FOOD * (territory.cells & state.food).count();
-        ground / sharers
-            + STEP_TO_FOOD * to_food
-            + STARVING * i32::from(to_food > snake.health.into())
-    };
-    worth(state.me(), &mine, 1) - worth(rival, &theirs, rivals)
-        + worth_of_lead(i32::from(state.me().length) - i32::from(rival.length))
-        + RIVAL * (rivals - 1)
+pub(super) struct Scorer<const WORDS: usize> {
+    /// For two snakes.
+    duel: NetworkKind,
+    /// Whether the round goes on when the duelist is alone.
+    plays_on: bool,
+    first_turn: u32,
+    first_length: i32,
+    shrink_every: u32,
+    /// For [`divide`], which would else allocate each time.
+    unreached: Vec<CellBits<WORDS>>,
 }
 
-fn worth_of_lead(lead: i32) -> i32 {
-    ANY_LEAD * lead.signum()
-        + PART_UP_TO_SAFE_LEAD * lead.clamp(-SAFE_LEAD, SAFE_LEAD)
-        + PART * lead
+impl<const WORDS: usize> Scorer<WORDS> {
+    pub(super) fn new(
+        position: &Position,
+        simulator: &Simulator<WORDS>,
+        state: &SimulatedState<WORDS>,
+    ) -> Self {
+        let duel = if simulator.always_grows {
+            NetworkKind::Constrictor
+        } else if position.shrinks() || simulator.leaves_trails || simulator.hazards.count > 0 {
+            NetworkKind::Hazards
+        } else if simulator.grid.wraps {
+            NetworkKind::Wrapped
+        } else {
+            NetworkKind::Standard
+        };
+        Scorer {
+            duel,
+            unreached: Vec::new(),
+            plays_on: position.survivors() == 0,
+            first_turn: position.turn,
+            first_length: state.me().length,
+            shrink_every: if position.shrinks() { position.hazard_rule.shrink_every } else { 0 },
+        }
+    }
+
+    /// The score of a round that is over for the duelist.
+    pub(super) fn ending(&self, state: &SimulatedState<WORDS>) -> Option<i32> {
+        let turns = i32::from(state.turns);
+        let is_last = state.rivals().next().is_none();
+        match state.me().is_alive() {
+            true => (is_last && !self.plays_on).then_some(WIN - turns),
+            false if is_last && state.snakes().len() > 1 => Some(DRAW + 2 * turns),
+            false => Some(turns - WIN),
+        }
+    }
+
+    /// The score of a round that goes on.
+    #[inline(never)]
+    pub(super) fn estimate(
+        &mut self,
+        networks: &Networks,
+        simulator: &Simulator<WORDS>,
+        state: &SimulatedState<WORDS>,
+    ) -> i32 {
+        let score = self.look(simulator, state, |kind, leaf| {
+            let (log_odds, _) = networks[kind as usize].log_odds(&features_of(leaf));
+            (log_odds * POINTS as f32) as i32 + worry(simulator, state, &leaf.territories[0])
+        });
+        score.unwrap_or_else(|| self.estimate_alone(simulator, state)) & !1
+    }
+
+    /// Shows `viewer` the position as a network sees it, unless the duelist is alone.
+    #[inline(always)]
+    pub(super) fn look<T>(
+        &mut self,
+        simulator: &Simulator<WORDS>,
+        state: &SimulatedState<WORDS>,
+        viewer: impl FnOnce(NetworkKind, &Leaf<WORDS>) -> T,
+    ) -> Option<T> {
+        let me = state.me();
+        let rival =
+            state.rivals().min_by_key(|rival| simulator.grid.distance(me.head, rival.head))?;
+        let territories =
+            &divide(simulator, state, me.length.cmp(&rival.length), &mut self.unreached);
+        let turn = self.first_turn.wrapping_add(state.turns.into());
+        let shrinking = turn
+            .checked_rem(self.shrink_every)
+            .map_or(0.0, |since| since as f32 / self.shrink_every as f32);
+        let is_crowd = state.rivals().count() > 1 && !simulator.always_grows;
+        let kind = if is_crowd { NetworkKind::Crowd } else { self.duel };
+        Some(viewer(kind, &Leaf { simulator, state, rival, territories, shrinking }))
+    }
+
+    #[inline(never)]
+    fn estimate_alone(
+        &mut self,
+        simulator: &Simulator<WORDS>,
+        state: &SimulatedState<WORDS>,
+    ) -> i32 {
+        let [own, _] = divide(simulator, state, Ordering::Greater, &mut self.unreached);
+        let (cells, length) = (own.cells.count(), state.me().length);
+        let room = if simulator.always_grows { cells } else { cells.min(2 * length) - 2 * length };
+        CAN_FOLLOW_TAIL * i32::from(own.steps_to(state.taken).is_some())
+            + CELL * room
+            + PART * (length - self.first_length)
+            + OUTLIVED_RIVALS * i32::from(state.snakes().len() > 1)
+            + worry(simulator, state, &own)
+    }
+}
+
+#[inline(always)]
+pub(super) fn features_of<const WORDS: usize>(leaf: &Leaf<WORDS>) -> [f32; FEATURES] {
+    let (mut features, mut count) = ([0.0; FEATURES], 0);
+    leaf.describe(|_, _, value| {
+        features[count] = value;
+        count += 1;
+    });
+    features
+}
+
+/// A curve near the logistic one, from 0 to 1, that needs no `exp`, which differs between platforms.
+pub(super) fn chance(score: i32) -> f32 {
+    let step = 1.0 + (score.abs().min(20 * POINTS) as f32 / (64 * POINTS) as f32);
+    let odds = (0..6).fold(step, |power, _| power * power);
+    if score >= 0 { odds / (1.0 + odds) } else { 1.0 / (1.0 + odds) }
 }

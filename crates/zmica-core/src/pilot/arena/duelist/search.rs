@@ -1,221 +1,225 @@
 //! Looks ahead by alpha-beta search, a turn deeper each time, until the budget is spent.
 //!
-//! Snakes move at once, but the search lets the duelist choose first and its rivals answer, all
-//! against it. What is safe by that measure is safe whatever they do.
+//! Snakes move at once, but the search lets the duelist choose first and a rival answer. What is
+//! safe by that measure is safe whatever the rival does.
 
-use std::cmp::Reverse;
-
-use super::MoveVerdict;
-use super::cell_bits::CellBits;
-use super::score::score;
+use super::budget::SearchBudget;
+use super::choices::{MoveList, SnakeMove};
+use super::history::MoveHistory;
+use super::network::Networks;
+use super::score::{DECIDED, Scorer, WIN};
 use super::simulator::{MOST_SNAKES, MOST_TURNS, Moves, SimulatedState, Simulator};
+use super::table::{ChoiceFinding, FindingTable, LineKey};
 use crate::game::Direction;
 use crate::game::arena::Position;
 
-/// Beyond any score of a round that goes on.
-const WIN: i32 = 100_000_000;
-/// A draw is taken only to escape a loss.
-const DRAW: i32 = -WIN / 2;
-/// Each rival whose every move is tried triples the work of a turn.
-const MOST_RIVALS_TRIED: usize = 2;
+/// With fewer turns left, a move that comes late is searched as deeply as the first.
+const LEAST_DEPTH_TO_SHORTEN: i32 = 3;
 
-/// The best move for the seat `me` that can be found in `budget` positions, and its outcome. With
-/// `only`, no other first move is tried.
-pub(super) fn best_move<const WORDS: usize>(
-    position: &Position,
-    me: usize,
-    only: Option<Direction>,
-    budget: u32,
-) -> (Direction, MoveVerdict) {
-    let (simulator, state) = Simulator::<WORDS>::new(position, me);
-    let merits = vec![[0; 4]; simulator.grid.area() * state.snakes().len()];
-    let mut search = DuelSearch {
-        simulator,
-        positions_left: budget,
-        depth: 0,
-        is_tried: [false; MOST_SNAKES],
-        merits,
-        only,
-        best: position.snakes[me].heading,
-    };
-    let value = search.deepen(&state);
-    let verdict = match value {
-        _ if (DRAW..=DRAW + MOST_TURNS as i32).contains(&value) => {
-            MoveVerdict::Draws { turns: value.abs_diff(DRAW) }
-        }
-        _ if value.abs() < WIN - MOST_TURNS as i32 => MoveVerdict::Open { score: value / 6 },
-        ..0 => MoveVerdict::Loses { turns: value.abs_diff(-WIN) },
-        _ => MoveVerdict::Wins { turns: value.abs_diff(WIN) },
-    };
-    (search.best, verdict)
-}
-
-/// The scores that still matter. The duelist is sure of `alpha` elsewhere, its rivals of `beta`.
+/// The scores that still matter to whoever chooses. It is sure of `alpha` elsewhere, and the other
+/// side can keep it to `beta`.
 #[derive(Clone, Copy)]
-struct ScoreWindow {
+pub(super) struct ScoreWindow {
     alpha: i32,
     beta: i32,
 }
 
-/// A turn for which moves are being chosen.
-struct Turn<'a, const WORDS: usize> {
-    state: &'a SimulatedState<WORDS>,
-    open: CellBits<WORDS>,
-    /// Counted from 1.
-    number: usize,
-    moves: Moves,
+impl ScoreWindow {
+    pub(super) const WHOLE: ScoreWindow = ScoreWindow { alpha: -WIN, beta: WIN };
+
+    fn for_other_side(self) -> ScoreWindow {
+        ScoreWindow { alpha: -self.beta, beta: -self.alpha }
+    }
 }
 
-struct DuelSearch<const WORDS: usize> {
-    simulator: Simulator<WORDS>,
-    positions_left: u32,
-    /// In turns.
-    depth: usize,
-    /// For each snake, whether all its moves are tried, or just one.
-    is_tried: [bool; MOST_SNAKES],
-    /// For each snake on each cell, how well each move has done so far. Trying the best move
-    /// first is what lets alpha-beta skip the others.
-    merits: Vec<[u32; 4]>,
-    only: Option<Direction>,
-    best: Direction,
+/// A point at which one side chooses.
+#[derive(Clone, Copy)]
+pub(super) struct Fork<'a, const WORDS: usize> {
+    pub(super) state: &'a SimulatedState<WORDS>,
+    /// The duelist's move, once it is its rivals who choose.
+    pub(super) mine: Option<Direction>,
+    pub(super) line: LineKey,
 }
 
-impl<const WORDS: usize> DuelSearch<WORDS> {
-    fn deepen(&mut self, state: &SimulatedState<WORDS>) -> i32 {
-        let distance = |index: usize| {
-            self.simulator.grid.distance(state.me().head, state.snakes()[index].head) as usize
-        };
-        let mut nearest: Vec<(usize, usize)> =
-            (1..state.snakes().len()).map(|index| (distance(index), index)).collect();
-        nearest.sort_unstable();
-        let mut known = 0;
-        for depth in 1..=MOST_TURNS {
-            self.depth = depth;
-            for (rank, &(distance, index)) in nearest.iter().enumerate() {
-                let could_meet = distance <= 2 * depth;
-                self.is_tried[index] =
-                    rank == 0 || distance <= 2 || (could_meet && rank < MOST_RIVALS_TRIED);
-            }
-            match self.my_choice(state, 1, ScoreWindow { alpha: -WIN, beta: WIN }) {
-                Some(value) if value.abs() < WIN - MOST_TURNS as i32 => known = value,
-                value => return value.unwrap_or(known),
-            }
-        }
-        known
+impl<'a, const WORDS: usize> Fork<'a, WORDS> {
+    pub(super) fn first(state: &'a SimulatedState<WORDS>) -> Self {
+        Fork { state, mine: None, line: LineKey::default() }
     }
 
-    /// The value of the duelist's best move. This and the next two give `None` once the budget
-    /// is spent.
-    fn my_choice(
+    pub(super) fn after(self, way: Direction) -> Self {
+        Fork { mine: Some(way), line: self.line.then(&[way; MOST_SNAKES]), ..self }
+    }
+}
+
+pub(super) struct DuelSearch<'a, const WORDS: usize> {
+    pub(super) simulator: Simulator<WORDS>,
+    scorer: Scorer<WORDS>,
+    networks: &'a Networks,
+    pub(super) budget: SearchBudget<'a>,
+    history: MoveHistory,
+    table: FindingTable,
+    /// Of the search that is under way, in turns.
+    pub(super) depth: i32,
+}
+
+impl<'a, const WORDS: usize> DuelSearch<'a, WORDS> {
+    /// How much more work a position is than one on a board of one word.
+    const COST: u32 = match WORDS {
+        1 => 1,
+        2..=3 => 3,
+        4..=13 => 20,
+        _ => 300,
+    };
+
+    pub(super) fn new(
+        position: &Position,
+        me: usize,
+        networks: &'a Networks,
+        budget: SearchBudget<'a>,
+    ) -> (Self, SimulatedState<WORDS>) {
+        let (simulator, state) = Simulator::new(position, me);
+        let search = DuelSearch {
+            scorer: Scorer::new(position, &simulator, &state),
+            networks,
+            history: MoveHistory::new(simulator.grid.size.area(), state.snakes().len()),
+            table: FindingTable::new(budget.positions / Self::COST),
+            simulator,
+            budget,
+            depth: 0,
+        };
+        (search, state)
+    }
+
+    /// The best of `ways`, which is not empty, and its score.
+    pub(super) fn deepen(
         &mut self,
         state: &SimulatedState<WORDS>,
-        number: usize,
-        mut window: ScoreWindow,
-    ) -> Option<i32> {
-        let open = self.simulator.open_cells(state);
-        let mut turn = Turn { state, open, number, moves: [Direction::Up; MOST_SNAKES] };
-        let (mut ways, count) = match self.only.filter(|_| number == 1) {
-            Some(way) => ([way; 4], 1),
-            None => self.ways(&turn, 0),
-        };
-        if number == 1 {
-            // With the last best move first, any that overtakes it in an unfinished search is better.
-            ways[..count].sort_by_key(|&way| way != self.best);
-        }
-        let (mut best, mut best_way) = (i32::MIN, ways[0]);
-        for &way in &ways[..count] {
-            turn.moves[0] = way;
-            let value = self.rival_choice(&mut turn, 1, window)?;
-            if value > best {
-                (best, best_way) = (value, way);
-                if number == 1 {
-                    self.best = way;
+        ways: &mut [Direction],
+    ) -> (Direction, i32) {
+        let (list, mut score) = (MoveList::mine(&self.simulator, state), 0);
+        for depth in 1..=MOST_TURNS as i32 {
+            self.depth = depth;
+            let mut window = ScoreWindow::WHOLE;
+            for rank in 0..ways.len() {
+                let tried = SnakeMove { snake: 0, way: ways[rank] };
+                let Some(value) =
+                    self.try_move(Fork::first(state), &list, tried, rank, depth, window)
+                else {
+                    return (ways[0], score);
+                };
+                // With the last best move first, any that overtakes it in an unfinished search is better.
+                if value > window.alpha {
+                    (score, window.alpha) = (value, value);
+                    ways[..=rank].rotate_right(1);
                 }
             }
-            window.alpha = window.alpha.max(value);
-            if window.alpha >= window.beta {
+            if score.abs() > DECIDED {
                 break;
             }
         }
-        self.credit(&turn, 0, best_way);
-        Some(best)
+        (ways[0], score)
     }
 
-    /// The value of the worst that the rivals from `index` on can do to the duelist.
-    fn rival_choice(
-        &mut self,
-        turn: &mut Turn<WORDS>,
-        index: usize,
-        mut window: ScoreWindow,
-    ) -> Option<i32> {
-        let Some(rival) = turn.state.snakes().get(index) else {
-            return self.outcome(turn, window);
+    /// The value of the best move at a fork, for whoever chooses there. This and the next three
+    /// give `None` once the budget is spent.
+    fn choose(&mut self, fork: Fork<WORDS>, depth: i32, mut window: ScoreWindow) -> Option<i32> {
+        let known = self.table.get(fork.line);
+        if let Some(value) = known.and_then(|known| known.settles(depth, window.alpha, window.beta))
+        {
+            return Some(value);
+        }
+        let snakes = fork.state.snakes();
+        let mut list = match fork.mine {
+            None => MoveList::mine(&self.simulator, fork.state),
+            Some(_) => MoveList::answers(&self.simulator, fork.state, depth),
         };
-        if !rival.is_alive() {
-            return self.rival_choice(turn, index + 1, window);
-        }
-        let (ways, count) = self.ways(turn, index);
-        let count = if self.is_tried[index] { count } else { 1 };
-        let (mut worst, mut worst_way) = (i32::MAX, ways[0]);
-        for &way in &ways[..count] {
-            turn.moves[index] = way;
-            let value = self.rival_choice(turn, index + 1, window)?;
-            if value < worst {
-                (worst, worst_way) = (value, way);
-            }
-            window.beta = window.beta.min(value);
-            if window.alpha >= window.beta {
-                break;
+        self.history.sort(snakes, list.moves_mut(), known.map(|known| known.best));
+        let first_alpha = window.alpha;
+        let (mut value, mut best) = (-WIN, list.moves()[0]);
+        for (rank, &tried) in list.moves().iter().enumerate() {
+            let found = self.try_move(fork, &list, tried, rank, depth, window)?;
+            if found > value {
+                (value, best) = (found, tried);
+                window.alpha = window.alpha.max(value);
+                if value >= window.beta {
+                    break;
+                }
             }
         }
-        self.credit(turn, index, worst_way);
-        Some(worst)
+        let (may_be_higher, may_be_lower) = (value >= window.beta, value <= first_alpha);
+        if !may_be_lower {
+            self.history.credit(snakes, best);
+        }
+        self.table.put(ChoiceFinding {
+            line: fork.line,
+            value,
+            may_be_higher,
+            may_be_lower,
+            depth: depth as i8,
+            best,
+        });
+        Some(value)
     }
 
-    /// The value of a turn whose moves are all chosen.
-    fn outcome(&mut self, turn: &Turn<WORDS>, window: ScoreWindow) -> Option<i32> {
+    /// The first move is most likely the best. Of each later one it is only asked whether it is
+    /// better, and less deeply; only if it is does it get the whole search.
+    #[inline(always)]
+    fn try_move(
+        &mut self,
+        fork: Fork<WORDS>,
+        list: &MoveList,
+        tried: SnakeMove,
+        rank: usize,
+        depth: i32,
+        window: ScoreWindow,
+    ) -> Option<i32> {
+        if rank > 0 && depth > 1 {
+            let narrow = ScoreWindow { alpha: window.alpha, beta: window.alpha + 1 };
+            let less = i32::from(depth >= LEAST_DEPTH_TO_SHORTEN && window.alpha > -DECIDED);
+            let value = self.follow(fork, list, tried, depth - less, narrow)?;
+            if value <= window.alpha || (less == 0 && value >= window.beta) {
+                return Some(value);
+            }
+        }
+        self.follow(fork, list, tried, depth, window)
+    }
+
+    #[inline(always)]
+    fn follow(
+        &mut self,
+        fork: Fork<WORDS>,
+        list: &MoveList,
+        tried: SnakeMove,
+        depth: i32,
+        window: ScoreWindow,
+    ) -> Option<i32> {
+        let value = match fork.mine {
+            None => self.choose(fork.after(tried.way), depth, window.for_other_side()),
+            Some(mine) => self.play(fork, &list.turn(mine, tried), depth, window.for_other_side()),
+        };
+        value.map(|value| -value)
+    }
+
+    /// The value for the duelist of a turn whose moves are all chosen.
+    pub(super) fn play(
+        &mut self,
+        fork: Fork<WORDS>,
+        moves: &Moves,
+        depth: i32,
+        window: ScoreWindow,
+    ) -> Option<i32> {
         // The search of one turn is always finished, or the move could be a plain blunder.
         if self.depth > 1 {
-            self.positions_left = self.positions_left.checked_sub(1)?;
+            self.budget.spend(Self::COST)?;
         }
-        let state = self.simulator.play(turn.state, &turn.moves);
-        // Sooner is better for a win, and later for a loss.
-        let win = WIN - turn.number as i32;
-        let has_rivals = state.rivals().next().is_some();
-        match (state.me().is_alive(), has_rivals) {
-            (true, false) => Some(win),
-            (false, true) => Some(-win),
-            (false, false) => Some(DRAW + turn.number as i32),
-            (true, true) if turn.number == self.depth => Some(score(&self.simulator, &state)),
-            (true, true) => self.my_choice(&state, turn.number + 1, window),
+        let state = &self.simulator.play(fork.state, moves);
+        if let Some(score) = self.scorer.ending(state) {
+            return Some(score);
         }
-    }
-
-    /// A snake's moves from the most promising down, and how many of them to try: those that hit
-    /// no wall or body, or one if they all do.
-    fn ways(&self, turn: &Turn<WORDS>, index: usize) -> ([Direction; 4], usize) {
-        let head = turn.state.snakes()[index].head;
-        let (mut ways, mut count) = (Direction::ALL, 0);
-        for way in Direction::ALL {
-            if self.simulator.grid.neighbour(head, way).is_some_and(|to| turn.open.contains(to)) {
-                ways[count] = way;
-                count += 1;
-            }
+        let depth = depth - 1;
+        if depth == 0 {
+            return Some(self.scorer.estimate(self.networks, &self.simulator, state));
         }
-        let merits = &self.merits[Self::merits_index(turn, index)];
-        ways[..count].sort_by_key(|&way| Reverse(merits[way as usize]));
-        (ways, count.max(1))
-    }
-
-    fn credit(&mut self, turn: &Turn<WORDS>, index: usize, way: Direction) {
-        let merits = &mut self.merits[Self::merits_index(turn, index)];
-        // Older successes fade.
-        *merits = merits.map(|merit| merit - merit / 4);
-        merits[way as usize] += 256;
-    }
-
-    fn merits_index(turn: &Turn<WORDS>, index: usize) -> usize {
-        let snakes = turn.state.snakes();
-        usize::from(snakes[index].head) * snakes.len() + index
+        self.choose(Fork { state, mine: None, line: fork.line.then(moves) }, depth, window)
     }
 }

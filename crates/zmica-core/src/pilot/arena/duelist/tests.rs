@@ -1,13 +1,13 @@
-use std::time::Duration;
+use std::cell::Cell as Counter;
 
 use super::cell_bits::CellBits;
 use super::grid::BitGrid;
 use super::simulator::{MOST_SNAKES, MOST_TURNS, SimulatedState, Simulator};
 use super::*;
 use crate::game::Direction::{Down, Left, Right, Up};
-use crate::game::arena::{Arena, ArenaSetup, ArenaSnake, FoodRule, Position, RuleSet};
+use crate::game::arena::{Arena, ArenaMap, ArenaSetup, ArenaSnake, FoodRule, Position, RuleSet};
 use crate::game::{Board, Cell, Dice, Direction, Edges, Size};
-use crate::pilot::arena::gentle::ArenaCautious;
+use crate::pilot::arena::tests::view_of;
 
 fn cells(pairs: &[(u32, u32)]) -> Vec<Cell> {
     pairs.iter().map(|&(x, y)| Cell::new(x, y)).collect()
@@ -19,26 +19,12 @@ fn position(bodies: &[&[(u32, u32)]], food: &[(u32, u32)]) -> Position {
     Position::new(Board::open(Size::clamped(7, 7)), snakes, cells(food))
 }
 
-fn ask(contender: &mut dyn Contender, position: &Position, me: usize) -> Direction {
-    let view = ArenaView {
-        position: position.clone(),
-        players: Vec::new(),
-        food: FoodRule::BATTLESNAKE,
-        timeout: Duration::ZERO,
-        round_id: 0,
-    };
-    contender.answer(&view, me)
-}
-
 fn choice(position: &Position) -> Direction {
-    ask(&mut Duelist { budget: 2000 }, position, 0)
+    think(position, 0, &FITTED, SearchBudget::of(2000), Wanted::Move).way
 }
 
-fn arena(size: Size, edges: Edges, snakes: usize, seed: u64) -> Arena {
-    Arena::new(
-        &ArenaSetup::new(size, RuleSet::standard(edges), snakes, FoodRule::BATTLESNAKE, seed)
-            .unwrap(),
-    )
+fn arena(size: Size, rules: RuleSet, snakes: usize, seed: u64) -> Arena {
+    Arena::new(&ArenaSetup::new(size, rules, snakes, FoodRule::BATTLESNAKE, seed).unwrap())
 }
 
 /// Mostly one that hits nothing, so that snakes live long enough to grow and to meet.
@@ -67,7 +53,7 @@ fn assert_same(
             let mut body: Vec<u16> = expected.body.iter().rev().map(number).collect();
             body.dedup();
             assert_eq!(simulator.body(snake), body, "{position:?}");
-            assert_eq!((snake.length.into(), snake.health), (expected.length(), expected.health));
+            assert_eq!((snake.length as usize, snake.health), (expected.length(), expected.health));
         }
     }
     let taken = position.living().flat_map(|(_, snake)| &snake.body);
@@ -80,18 +66,23 @@ fn the_simulator_plays_the_same_turns_as_the_arena() {
     for seed in 0..600 {
         let mut dice = Dice::new(seed);
         let size = Size::clamped(5 + dice.below(10) as u32, 5 + dice.below(10) as u32);
-        let edges = Edges::wrapping(dice.below(2) == 0);
-        let mut position = arena(size, edges, 2 + dice.below(7), seed).position().clone();
+        let rules = RuleSet::ALL[dice.below(RuleSet::ALL.len())];
+        let mut position = arena(size, rules, 1 + dice.below(8), seed).position().clone();
+        position.map = ArenaMap::ALL[dice.below(ArenaMap::ALL.len())].clone();
+        position.hazard_rule.damage = [0, 1, 1, 3, 14, 100, -1, i32::MAX][dice.below(8)];
+        let hazard = |_| size.cell(dice.below(size.area()));
+        position.hazards = (0..seed % 40).map(hazard).collect();
         let heads: Vec<Cell> = position.snakes.iter().map(ArenaSnake::head).collect();
         let food = size.cells().filter(|cell| !heads.contains(cell) && dice.below(5) == 0);
         position.food = food.collect();
         for snake in &mut position.snakes {
-            snake.health = 1 + dice.below(30) as u8;
+            snake.health = 1 + dice.below(60) as u8;
         }
-        while !position.is_over() {
+        while !position.is_over() && position.turn < 100 {
             let mut seats: Vec<usize> = position.living().map(|(seat, _)| seat).collect();
-            let me = dice.below(seats.len());
-            seats[..=me].rotate_right(1);
+            let me = seats[dice.below(seats.len())];
+            let head = |seat: usize| position.snakes[seat].head();
+            seats.sort_by_key(|&seat| position.board.distance(head(me), head(seat)));
             let (mut simulator, mut state) = Simulator::new(&position, seats[0]);
             for _ in 0..=dice.below(MOST_TURNS / 4) {
                 let by_seat: Vec<Direction> = (position.snakes.iter())
@@ -133,7 +124,7 @@ fn it_shuts_in_a_longer_rival_that_runs_along_a_wall() {
     let mut position = position(&[me, rival], &[(4, 2)]);
     for _ in 0..6 {
         if !position.is_over() {
-            position.resolve(&[choice(&position), ask(&mut ArenaCautious, &position, 1)]);
+            position.resolve(&[choice(&position), Right]);
         }
     }
     assert_eq!(position.winner(), Some(0));
@@ -163,30 +154,74 @@ fn it_turns_to_food_in_time_however_long_it_is() {
 }
 
 #[test]
-fn it_beats_cautious_and_the_same_seed_gives_the_same_game() {
-    let play = || {
-        let mut arena = arena(Size::clamped(7, 7), Edges::Solid, 2, 1);
-        let mut duelist = Duelist { budget: 200 };
-        while !arena.position().is_over() {
-            let position = arena.position();
-            arena
-                .play_turn(&[ask(&mut ArenaCautious, position, 0), ask(&mut duelist, position, 1)]);
+fn alone_it_stays_short_but_eats_in_time() {
+    for side in [7, 11, 19] {
+        let mut arena = arena(Size::clamped(side, side), RuleSet::standard(Edges::Solid), 1, 1);
+        for _ in 0..300 {
+            let thought = think(arena.position(), 0, &FITTED, SearchBudget::of(60), Wanted::Move);
+            arena.play_turn(&[thought.way]);
+            assert_eq!(arena.position().snakes[0].out, None, "on a side of {side}");
         }
-        arena.position().clone()
-    };
-    let end = play();
-    assert_eq!(end.winner(), Some(1));
-    assert_eq!(play(), end);
+        assert!(arena.position().snakes[0].length() < 25, "on a side of {side}");
+    }
 }
 
 #[test]
-fn eight_of_them_survive_their_first_turn_on_boards_of_every_size() {
+fn it_judges_any_position_that_a_request_can_show() {
+    let row = |x| ArenaSnake::new(cells(&[(x, 2), (x, 1), (x, 0)]));
+    for (side, snakes) in [(16, 16), (101, 2), (3, 1)] {
+        let position = Position::new(
+            Board::open(Size::clamped(side, side)),
+            (0..snakes).map(row).collect(),
+            Vec::new(),
+        );
+        assert_eq!(choice(&position), if snakes == 1 { Right } else { Down });
+        assert_eq!(judge_moves(&position, 0)[0], (Left, MoveVerdict::Loses { turns: 1 }));
+    }
+}
+
+#[test]
+fn it_gambles_on_a_head_on_sooner_than_walk_into_a_dead_end() {
+    let me: &[_] =
+        &[(3, 0), (3, 1), (2, 1), (1, 1), (0, 1), (0, 2), (0, 3), (0, 4), (0, 5), (0, 6), (1, 6)];
+    let rival: Vec<_> =
+        [(5, 0), (5, 1), (5, 2), (5, 3), (5, 4), (5, 5)].into_iter().chain([(5, 6); 6]).collect();
+    let position = position(&[me, &rival], &[]);
+    let verdicts = judge_moves(&position, 0).map(|(_, verdict)| verdict);
+    assert_eq!(verdicts[..2], [4, 1].map(|turns| MoveVerdict::Loses { turns }));
+    assert_eq!(choice(&position), Right);
+}
+
+#[test]
+fn it_stops_at_the_first_look_after_its_time_is_up() {
+    let view = view_of(arena(Size::ARENA, RuleSet::ROYALE, 4, 1).position());
+    let looks = Counter::new(0);
+    Duelist.answer_in_time(&view, 0, &|| looks.replace(looks.get() + 1) >= 200);
+    assert_eq!(looks.get(), 201);
+}
+
+#[test]
+fn eight_of_them_survive_their_first_turn_with_no_time_on_boards_of_every_size() {
     for side in [11, 12, 19, 20, 40, 41, 100] {
-        let mut arena = arena(Size::clamped(side, side), Edges::Solid, 8, 1);
-        let ask_seat = |me| ask(&mut Duelist { budget: 0 }, arena.position(), me);
-        let moves: Vec<Direction> = (0..8).map(ask_seat).collect();
+        let mut arena = arena(Size::clamped(side, side), RuleSet::standard(Edges::Solid), 8, 1);
+        let view = view_of(arena.position());
+        let moves: Vec<Direction> =
+            (0..8).map(|me| Duelist.answer_in_time(&view, me, &|| true)).collect();
         arena.play_turn(&moves);
         assert_eq!(arena.position().living().count(), 8, "on a side of {side}");
+    }
+}
+
+#[test]
+fn every_network_has_all_its_weights() {
+    let names = fitting::feature_names().into_iter().chain(["bias", "outputs"].map(String::from));
+    let expected: Vec<_> = names.map(|name| (name, 1 + fitting::HIDDEN)).collect();
+    for (kind, _, text) in fitting::NetworkKind::ALL {
+        let row = |line: &str| {
+            let (name, weights) = line.split_once(' ').unwrap();
+            (name.to_owned(), weights.split_whitespace().flat_map(str::parse::<i16>).count())
+        };
+        assert_eq!(text.lines().map(row).collect::<Vec<_>>(), expected, "{kind:?}");
     }
 }
 
@@ -196,11 +231,23 @@ fn each_move_is_judged_by_what_the_rival_can_force() {
     let verdicts = judge_moves(&position(&[me, &[(6, 6), (5, 6), (4, 6)]], &[]), 0);
     let [dead_end, free, wall, neck] = verdicts.map(|(_, verdict)| verdict);
     assert_eq!(dead_end, MoveVerdict::Loses { turns: 3 });
-    assert!(matches!(free, MoveVerdict::Open { score: 1.. }), "{free:?}");
+    assert!(matches!(free, MoveVerdict::Open { .. }), "{free:?}");
     assert_eq!([wall, neck], [MoveVerdict::Loses { turns: 1 }; 2]);
 
     let me: &[_] = &[(4, 1), (3, 1), (2, 1), (1, 1), (0, 1), (0, 2)];
     let rival: &[_] = &[(2, 0), (1, 0), (0, 0), (0, 0), (0, 0), (0, 0), (0, 0)];
     let verdicts = judge_moves(&position(&[me, rival], &[]), 0);
     assert_eq!(verdicts[Up as usize], (Up, MoveVerdict::Wins { turns: 2 }));
+}
+
+#[test]
+fn a_move_that_leaves_all_food_too_far_is_lost_beyond_the_search() {
+    let snakes = [[(30, 9), (30, 8), (30, 7)], [(2, 2), (2, 1), (2, 0)]]
+        .map(|body| ArenaSnake::new(cells(&body)));
+    let mut position =
+        Position::new(Board::open(Size::clamped(40, 40)), snakes.into(), cells(&[(10, 9)]));
+    position.snakes[0].health = 20;
+    let [towards, away, ..] = judge_moves(&position, 0).map(|(_, verdict)| verdict);
+    assert!(matches!(towards, MoveVerdict::Open { .. }), "{towards:?}");
+    assert_eq!(away, MoveVerdict::Loses { turns: 20 });
 }
