@@ -22,6 +22,8 @@ mod lookup;
 mod manual;
 mod output;
 mod parse;
+#[cfg(feature = "server")]
+mod pilot;
 mod pipe;
 mod play;
 mod players;
@@ -113,6 +115,9 @@ enum Command {
     Ladder(ladder::LadderArgs),
     /// Begin a bot of your own, or look after one on the ladder
     Bot(bot::OneBotArgs),
+    /// Let one of the arena's pilots answer as a Battlesnake
+    #[cfg(feature = "server")]
+    Pilot(pilot::PilotArgs),
     /// Play the programming exercise: letters on standard input, boards on standard output
     Pipe(pipe::PipeArgs),
     /// Print a script that completes zmica's commands in a shell
@@ -166,6 +171,8 @@ fn dispatch(Cli { command, places }: Cli) -> Result<ExitCode> {
         Some(Command::Tournament(args)) => tournament::run(&args, &places),
         Some(Command::Ladder(args)) => ladder::run(&args, &places),
         Some(Command::Bot(args)) => bot::run(&args, &places),
+        #[cfg(feature = "server")]
+        Some(Command::Pilot(args)) => pilot::run(&args),
         Some(Command::Pipe(args)) => pipe::run(&args),
         Some(Command::Completions { shell }) => manual::completions(shell),
         Some(Command::Man) => manual::man(),

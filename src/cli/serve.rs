@@ -67,7 +67,7 @@ pub(super) struct ServeArgs {
     bots: BotsArgs,
 }
 
-fn address(text: &str) -> Result<SocketAddr> {
+pub(super) fn address(text: &str) -> Result<SocketAddr> {
     let found = text.trim().to_socket_addrs().ok().and_then(|mut addresses| addresses.next());
     found.context("expected an address and a port, such as 0.0.0.0:2222 or [::]:2222")
 }

@@ -4,6 +4,8 @@ mod ansi;
 #[cfg_attr(windows, allow(dead_code, reason = "a Windows console sends no bytes"))]
 mod decoder;
 mod frames;
+#[cfg(feature = "server")]
+pub(crate) mod pilot;
 mod plain_letters;
 #[cfg(feature = "server")]
 pub(crate) mod server;

@@ -69,6 +69,8 @@ mod outside;
 #[cfg(all(unix, feature = "server"))]
 mod owner;
 #[cfg(all(unix, feature = "server"))]
+mod pilot_server;
+#[cfg(all(unix, feature = "server"))]
 mod serving;
 #[cfg(all(unix, feature = "server"))]
 #[allow(dead_code, reason = "the load generator uses the rest")]

@@ -254,7 +254,7 @@ fn bind(address: SocketAddr) -> std::io::Result<TcpListener> {
     socket.listen(BACKLOG)
 }
 
-async fn accept<F: Future<Output = ()> + Send + 'static>(
+pub(super) async fn accept<F: Future<Output = ()> + Send + 'static>(
     listener: TcpListener,
     links: &mut JoinSet<()>,
     serve: impl Fn(TcpStream, IpAddr) -> F,

@@ -1,0 +1,123 @@
+//! A pilot of the arena that answers as a Battlesnake. It keeps nothing between two requests, so
+//! no game can harm another.
+
+use std::num::NonZero;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+use axum::Router;
+use axum::body::Bytes;
+use axum::extract::{DefaultBodyLimit, State};
+use axum::http::{StatusCode, header};
+use axum::response::{IntoResponse, Response};
+use axum::routing::{get, post};
+use hyper::server::conn::http1;
+use hyper_util::rt::{TokioIo, TokioTimer};
+use hyper_util::service::TowerToHyperService;
+use serde_json::{Value, json};
+use tokio::net::TcpListener;
+use tokio::task::{JoinSet, spawn_blocking};
+
+use super::server::accept;
+use zmica_core::game::Direction;
+use zmica_core::game::arena::{ArenaError, ArenaSetup};
+use zmica_core::pilot::arena::{ArenaPilot, ArenaView};
+use zmica_match::read_request;
+
+const MAX_BODY_BYTES: usize = 1 << 20;
+/// However long a request allows.
+const LONGEST_THOUGHT: Duration = Duration::from_secs(5);
+
+pub(crate) struct PilotServer {
+    pilot: ArenaPilot,
+    /// The part of `game.timeout` that is left for the link.
+    margin: Duration,
+    cores: u32,
+    /// The moves that are being thought about.
+    thinking: AtomicU32,
+}
+
+impl PilotServer {
+    pub(crate) fn new(pilot: ArenaPilot, margin: Duration) -> PilotServer {
+        let cores = thread::available_parallelism().map_or(1, NonZero::get) as u32;
+        PilotServer { pilot, margin, cores, thinking: AtomicU32::new(0) }
+    }
+
+    /// For ever.
+    pub(crate) async fn serve(self, listener: TcpListener) {
+        let routes = Router::new()
+            .route("/", get(describe))
+            .route("/start", post(acknowledge))
+            .route("/move", post(answer))
+            .route("/end", post(acknowledge))
+            .layer(DefaultBodyLimit::max(MAX_BODY_BYTES))
+            .with_state(Arc::new(self));
+        accept(listener, &mut JoinSet::new(), |stream, _| {
+            let _only_slower_without = stream.set_nodelay(true);
+            let service = TowerToHyperService::new(routes.clone());
+            let connection = http1::Builder::new()
+                .timer(TokioTimer::new())
+                .serve_connection(TokioIo::new(stream), service);
+            async { _ = connection.await }
+        })
+        .await;
+    }
+
+    fn think(&self, body: &[u8], asked: Instant) -> Result<Direction> {
+        let (view, me) = read(body)?;
+        let allowed = (view.timeout - self.margin.min(view.timeout / 2))
+            .min(self.pilot.time.unwrap_or(LONGEST_THOUGHT));
+        // Threads that queue for a core learn late that their time is up, so a crowd stops sooner.
+        let is_time_up =
+            || asked.elapsed() * self.thinking.load(Relaxed).div_ceil(2 * self.cores) >= allowed;
+        self.thinking.fetch_add(1, Relaxed);
+        let way = self.pilot.make().answer_in_time(&view, me, &is_time_up);
+        self.thinking.fetch_sub(1, Relaxed);
+        Ok(way)
+    }
+}
+
+fn read(body: &[u8]) -> Result<(ArenaView, usize)> {
+    let (view, me) = read_request(&String::from_utf8_lossy(body))?;
+    let size = view.position.board.size();
+    if size.width().max(size.height()) > *ArenaSetup::SIDES.end() {
+        return Err(ArenaError::Size(size)).context("`board`");
+    }
+    Ok((view, me))
+}
+
+async fn describe() -> Response {
+    json_response(&json!({
+        "apiversion": "1",
+        "color": "#2fbf71",
+        "head": "default",
+        "tail": "default",
+        "version": env!("CARGO_PKG_VERSION"),
+    }))
+}
+
+/// The last request of a game may show no living `you`, so these two need only be JSON objects.
+async fn acknowledge(body: Bytes) -> Response {
+    match serde_json::from_str::<serde_json::Map<String, Value>>(&String::from_utf8_lossy(&body)) {
+        Ok(_) => json_response(&json!({})),
+        Err(error) => {
+            (StatusCode::BAD_REQUEST, format!("not a JSON object: {error}\n")).into_response()
+        }
+    }
+}
+
+async fn answer(State(server): State<Arc<PilotServer>>, body: Bytes) -> Response {
+    let asked = Instant::now();
+    match spawn_blocking(move || server.think(&body, asked)).await {
+        Ok(Ok(way)) => json_response(&json!({ "move": format!("{way:?}").to_lowercase() })),
+        Ok(Err(error)) => (StatusCode::BAD_REQUEST, format!("{error:#}\n")).into_response(),
+        Err(_) => StatusCode::INTERNAL_SERVER_ERROR.into_response(),
+    }
+}
+
+fn json_response(body: &Value) -> Response {
+    ([(header::CONTENT_TYPE, "application/json")], body.to_string()).into_response()
+}
