@@ -301,7 +301,8 @@ fn new_complaints(game: &Played, is_kept_alive: bool, shown: &mut [HashSet<Strin
             }
             complaints.push(match is_solo {
                 true => anyhow!("`{name}` forfeits seed {seed} on move {turn}: {reason}"),
-                false => anyhow!("`{name}` misses turn {turn} of seed {seed}: {reason}"),
+                // Requests and the viewer count turns from 0.
+                false => anyhow!("`{name}` misses turn {} of seed {seed}: {reason}", turn - 1),
             });
         }
     }

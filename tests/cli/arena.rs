@@ -149,7 +149,7 @@ fn a_late_server_goes_up_and_is_counted() {
     assert_eq!(player["late"], 11 - start["head"]["y"].as_u64().unwrap());
     assert_contains(
         &complaints,
-        "misses turn 1 of seed 1: no answer within the --timeout of 20 ms",
+        "misses turn 0 of seed 1: no answer within the --timeout of 20 ms",
     );
     let command =
         format!("arena --player a={} --player cautious --games 1 --timeout 20", server.url);
@@ -179,7 +179,7 @@ fn a_bad_answer_repeats_the_last_move_and_is_explained_without_control_codes() {
         let (start, end) = (&server.bodies("/start")[0]["you"], &server.bodies("/end")[0]["you"]);
         assert_eq!(end["head"], json!({"x": 0, "y": start["head"]["y"]}));
         assert_eq!(player["bad"], start["head"]["x"]);
-        assert_contains(&complaints, "misses turn 2 of seed 1");
+        assert_contains(&complaints, "misses turn 1 of seed 1");
         assert_contains(&complaints, explanation);
         assert!(!complaints.trim_end().contains(char::is_control), "{complaints:?}");
     }

@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use crate::battlesnake::{Response, Server};
 use crate::common::{Home, assert_contains};
 
 /// The exit code, and the lines of JSON.
@@ -53,6 +54,13 @@ fn the_table_goes_by_player_and_every_game_has_a_replay() {
     assert_contains(&ran.stdout, "+0 Elo (-20 to +20)");
     assert_contains(&ran.failed(3), "better  100 games");
     assert!(home.path("games/seed-50-swapped.json").exists());
+}
+
+#[test]
+fn nobody_is_better_than_a_bot_that_never_moves() {
+    let broken = Server::moving(|_| Response::Ok("oops".to_owned()));
+    let (code, lines) = decide("cautious", &broken.url, "--timeout 60000");
+    assert_eq!((code, &lines.last().unwrap()["verdict"]), (1, &json!("undecided")));
 }
 
 #[test]

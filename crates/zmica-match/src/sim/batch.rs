@@ -3,13 +3,15 @@
 use std::collections::BTreeMap;
 use std::sync::Mutex;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 
 use crate::Seat;
-use crate::runner::{Contest, Fixture, Played, Runner, Schedule, StopSwitch};
+use crate::runner::{Contest, Fixture, Played, Runner, Schedule, Side, StopSwitch};
 
 /// The games that may be finished and wait for an earlier one, before the threads wait too.
 const BACKLOG: u64 = 4096;
+/// A bot that gives no move in so many rounds in a row is broken, and its losses show nothing.
+const MOST_SILENT_ROUNDS: u32 = 4;
 
 #[derive(Clone, Debug)]
 pub struct Batch {
@@ -39,7 +41,16 @@ impl Batch {
 
     pub(super) fn schedule<R>(&self, runner: &Runner, report: R) -> Mutex<InOrder<'_, R>> {
         let (early, stop) = (BTreeMap::new(), runner.stop.clone());
-        Mutex::new(InOrder { batch: self, begun: 0, reported: 0, early, stop, report })
+        let silent_rounds = vec![0; self.seats.len()];
+        Mutex::new(InOrder {
+            batch: self,
+            begun: 0,
+            reported: 0,
+            early,
+            silent_rounds,
+            stop,
+            report,
+        })
     }
 }
 
@@ -48,6 +59,8 @@ pub(super) struct InOrder<'a, R> {
     begun: u64,
     reported: u64,
     early: BTreeMap<u64, Played>,
+    /// For each player, its latest rounds without a move.
+    silent_rounds: Vec<u32>,
     stop: StopSwitch,
     report: R,
 }
@@ -73,10 +86,18 @@ impl<R: FnMut(&Played) -> Result<()> + Send> Schedule for InOrder<'_, R> {
         while !self.stop.is_pressed()
             && let Some(game) = self.early.remove(&self.reported)
         {
-            for (seat, side) in game.fixture.seats.iter().zip(&game.sides) {
+            let Fixture { contest, seats, entrants, .. } = &game.fixture;
+            for ((seat, side), &entrant) in seats.iter().zip(&game.sides).zip(entrants) {
+                let silent = &mut self.silent_rounds[entrant];
+                *silent = if !contest.is_solo() && gave_no_move(side) { *silent + 1 } else { 0 };
+                ensure!(
+                    *silent < MOST_SILENT_ROUNDS,
+                    "`{}` stops the batch at seed {}: it gave no move in {silent} games in a row",
+                    seat.name,
+                    contest.seed()
+                );
                 if side.forfeit.as_ref().is_some_and(|fault| fault.is_absence()) {
-                    let (seed, reason) =
-                        (game.fixture.contest.seed(), side.reason().unwrap_or_default());
+                    let (seed, reason) = (contest.seed(), side.reason().unwrap_or_default());
                     bail!("`{}` stops the batch at seed {seed}: {reason}", seat.name);
                 }
             }
@@ -85,4 +106,10 @@ impl<R: FnMut(&Played) -> Result<()> + Send> Schedule for InOrder<'_, R> {
         }
         Ok(())
     }
+}
+
+/// A program's first answer is not timed, and nor is any after it has failed.
+fn gave_no_move(side: &Side) -> bool {
+    side.misses.first().is_some_and(|&(turn, _)| turn == 1)
+        && side.late + side.bad >= side.thinking.answers
 }
