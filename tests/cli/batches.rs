@@ -119,6 +119,13 @@ mod programs {
     }
 
     #[test]
+    fn a_program_that_crashes_at_every_start_stops_the_batch() {
+        let ran = Home::new().run("arena --player greedy --player greedy --player false --games 9");
+        assert_contains(&ran.stdout, "Stopped after 3 of 9 games.");
+        assert_contains(&ran.failed(1), "gave no move in 4 games in a row");
+    }
+
+    #[test]
     fn ctrl_c_prints_the_games_so_far_and_leaves_an_earlier_sheet_alone() {
         let home = Home::new();
         home.write("bot.sh", "echo >>starts; [ $(wc -l <starts) -gt 2 ] && exec sleep 600\nwhile read l; do echo U; done");
@@ -150,7 +157,7 @@ mod programs {
         terminal
             .shows("look back")
             .type_in(",")
-            .shows("Turn 2: down")
+            .shows("Turn 2, its last: down")
             .shows("cautious won")
             .shows("thought 3");
         terminal.type_in(",,").shows("Missed: ").shows("`hm`");

@@ -133,9 +133,11 @@ mod programs {
         let asked = server.bodies("/move");
         let mut terminal = Terminal::open(&home, &format!("replay games/seed-1.json {bot}"));
         terminal.shows("last chance").type_in("/").shows("loses at once").shows("\"onwards\"");
-        terminal.shows(&format!("Turn {}: up, in", asked.len() - 1)).shows("hit the wall");
+        terminal
+            .shows(&format!("Turn {}, its last: up, in", asked.len() - 1))
+            .shows("hit the wall");
         assert_eq!(server.bodies("/move").len(), asked.len(), "only a key asks the bot");
-        terminal.type_in("p").shows("up now: up").type_in("\r").shows("Saved as");
+        terminal.type_in("r/p\r").shows("Saved as").shows("up now: up");
         let body = |request: &Value| request["you"]["body"].clone();
         assert_eq!(server.bodies("/move").last().map(body), asked.last().map(body));
         assert_contains(&home.run(&format!("check . {bot}")).stdout, "it went up, not ");

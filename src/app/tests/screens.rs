@@ -39,7 +39,7 @@ fn tour(theme: &str, mut look: impl FnMut(&str, &mut Harness)) {
     look("arena_setup", harness.open("Arena").press("Down Right Right Down Left"));
     look("arena", harness.press("Enter").wait(12));
     look("arena_result", harness.wait(2000));
-    look("round_viewer", harness.press("i PgDn Space"));
+    look("round_viewer", harness.press("i PgDn"));
     look("players", harness.press("t t u"));
     look("name_prompt", harness.press("Esc n"));
 

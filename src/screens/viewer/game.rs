@@ -6,7 +6,7 @@ use super::super::Play;
 use super::{ExaminedBot, PostMortem, Viewable, Viewer};
 use crate::app::Context;
 use crate::gameplay::{GamePlan, Notebook, PilotGame, Run, verdict};
-use crate::widgets::{BoardView, Fact, Panel, Scale, Scene, Styles};
+use crate::widgets::{BoardView, Fact, Glide, Panel, Scale, Scene, Styles};
 use zmica_core::game::{Direction, Game, Setup, Speed};
 use zmica_core::league::TableId;
 use zmica_core::pilot::Forfeit;
@@ -39,10 +39,15 @@ impl Viewable for Game {
         timeline.position().saturating_sub(timeline.game().is_over().into())
     }
 
-    fn board<'a>(timeline: &Timeline, scale: Scale, context: &'a Context) -> BoardView<'a> {
-        let mut scene = Scene { glide: context.glide, ..Scene::of(timeline.game()) };
+    fn board<'a>(
+        timeline: &Timeline,
+        scale: Scale,
+        glide: Option<Glide>,
+        styles: &'a Styles,
+    ) -> BoardView<'a> {
+        let mut scene = Scene { glide, ..Scene::of(timeline.game()) };
         scene.facing = Game::next_move(timeline, 0).unwrap_or(scene.facing);
-        BoardView::new(scene, scale, &context.styles)
+        BoardView::new(scene, scale, styles)
     }
 
     fn panel<'a>(timeline: &Timeline, styles: &'a Styles) -> Panel<'a> {

@@ -125,11 +125,13 @@ impl Inquiry {
         let (AskedMove { view, seat, step }, player) = (asked, &self.round.players[asked.seat]);
         let (turn, made) =
             (thousands(view.position.turn), self.round.moves_at(step).get(seat).copied());
-        let is_guess = player.is_last_move_guessed && self.last_step(seat) == Some(step);
+        let is_last = self.last_step(seat) == Some(step);
+        let (last, is_guess) =
+            (if is_last { ", its last" } else { "" }, is_last && player.is_last_move_guessed);
         let latency = player.remarks.latency(step).map(|it| format!(", in {} ms", it.as_millis()));
         let mut lines = vec![snake_line(view, seat, styles)];
         lines.push(Line::from(vec![
-            Span::styled(format!("Turn {turn}: "), styles.accent),
+            Span::styled(format!("Turn {turn}{last}: "), styles.accent),
             Span::styled(made.map_or("no move", Direction::word), styles.strong),
             Span::raw(if is_guess { " (a guess)" } else { "" }),
             Span::raw(latency.unwrap_or_default()),
@@ -137,7 +139,7 @@ impl Inquiry {
         lines.extend(miss.map(|miss| Line::styled(format!("Missed: {miss}"), styles.danger)));
         let shout = Some(player.remarks.shout(step)).filter(|shout| !shout.is_empty());
         lines.extend(shout.map(|shout| Line::from(format!("\"{shout}\""))));
-        lines.extend([Line::default(), Line::styled("The duelist, at best play", styles.dim)]);
+        lines.extend([Line::default(), Line::styled("The duelist's verdicts", styles.dim)]);
         let chance = self.last_chance(seat).flatten().filter(|chance| chance.step == step);
         for way in [Up, Down, Left, Right] {
             let verdicts = self.verdicts(asked).flatten().into_iter().flatten();

@@ -1,36 +1,33 @@
 //! A replay above its progress bar, with a pause, steps both ways and seeking. While it is
 //! paused, a round or a bot's game has a post-mortem beside the board.
 
+mod display;
 mod game;
 mod inquiry;
 mod post_mortem;
 mod round;
 
+use std::collections::VecDeque;
 use std::time::Duration;
 
 use ratatui::Frame;
-use ratatui::layout::{Constraint, Flex, Layout, Position, Rect};
+use ratatui::layout::{Position, Rect};
 use ratatui::text::Span;
 
 use super::SIDEWAYS;
 use crate::app::{Binding, Context, Keys, Nav, Reply, Screen};
 use crate::config::Action;
 use crate::gameplay::Pace;
-use crate::widgets::{BoardView, Fact, GameLayout, Panel, Scale, Styles, Window, charts};
+use crate::widgets::{BoardView, Glide, Panel, Scale, Styles, Window};
 use inquiry::Inquiry;
 use post_mortem::{ExaminedBot, PostMortem};
 use zmica_core::game::{Direction, Game, Setup, Speed};
 use zmica_core::playable::Playable;
 use zmica_core::replay::{AnyReplay, Timeline};
-use zmica_core::text::thousands;
 
 /// Left and right move by one of so many parts of the game, and the page keys by five.
 const PARTS: usize = 50;
-/// The columns and rows of a post-mortem.
-const NARROWEST_TEXT: u16 = 16;
-const USUAL_TEXT: u16 = 28;
-const WIDEST_TEXT: u16 = 50;
-const FEWEST_TEXT_ROWS: u16 = 22;
+const MOST_POSTPONED: usize = 8;
 
 /// How a kind of game is shown.
 pub(crate) trait Viewable: Playable {
@@ -47,7 +44,12 @@ pub(crate) trait Viewable: Playable {
     /// The latest moment, up to the one shown, at which the seat had to move.
     fn latest_question(timeline: &Timeline<Self>, seat: usize) -> usize;
 
-    fn board<'a>(timeline: &Timeline<Self>, scale: Scale, context: &'a Context) -> BoardView<'a>;
+    fn board<'a>(
+        timeline: &Timeline<Self>,
+        scale: Scale,
+        glide: Option<Glide>,
+        styles: &'a Styles,
+    ) -> BoardView<'a>;
 
     fn panel<'a>(timeline: &Timeline<Self>, styles: &'a Styles) -> Panel<'a>;
 
@@ -73,8 +75,8 @@ pub(crate) struct Viewer<G: Viewable> {
     holds_a_game: bool,
     /// For a last moment that does not itself show how the game ended.
     last_words: Option<Span<'static>>,
-    /// A key that has to wait for the duelist.
-    postponed: Option<Action>,
+    /// Keys that wait for the duelist, so that quick typing does what slow typing does.
+    postponed: VecDeque<Action>,
     may_save: bool,
 }
 
@@ -87,7 +89,7 @@ impl<G: Viewable> Viewer<G> {
             post_mortem: None,
             holds_a_game: false,
             last_words: None,
-            postponed: None,
+            postponed: VecDeque::new(),
             may_save: false,
             timeline,
         }
@@ -112,9 +114,15 @@ impl<G: Viewable> Viewer<G> {
         Some((inquiry.as_ref()?, *seat))
     }
 
-    /// The duelist is asked only about what is on show.
+    /// Obeys the keys that need wait no longer, and asks the duelist about what is then on show.
     fn think(&mut self, context: &mut Context) {
-        if let Some(post_mortem) = self.post_mortem.as_mut().filter(|_| self.is_paused) {
+        let mut keys = std::mem::take(&mut self.postponed);
+        if !self.is_paused {
+            return;
+        }
+        while keys.pop_front_if(|action| self.obey(*action, context).is_some()).is_some() {}
+        self.postponed = keys;
+        if let Some(post_mortem) = &mut self.post_mortem {
             post_mortem.think(context);
         }
     }
@@ -125,7 +133,7 @@ impl<G: Viewable> Viewer<G> {
 
     fn go_to(&mut self, step: usize) {
         self.timeline.seek(step);
-        self.postponed = None;
+        self.postponed.clear();
         self.is_paused |= self.is_at_end();
         if let Some(post_mortem) = &mut self.post_mortem {
             post_mortem.follow(&self.timeline);
@@ -170,25 +178,29 @@ impl<G: Viewable> Viewer<G> {
     }
 
     fn examine(&mut self, action: Action, context: &mut Context) {
-        let Some(post_mortem) = &mut self.post_mortem else { return };
-        (self.is_paused, self.postponed) = (true, None);
-        match (action, &post_mortem.inquiry) {
-            (Action::Confirm, _) => {
-                self.postponed = post_mortem.save(context).is_none().then_some(action)
+        self.is_paused = true;
+        self.postponed.push_back(action);
+        self.postponed.truncate(MOST_POSTPONED);
+        self.think(context);
+    }
+
+    /// `None` if the key has to wait for the duelist.
+    fn obey(&mut self, action: Action, context: &mut Context) -> Option<()> {
+        let post_mortem = self.post_mortem.as_mut()?;
+        match action {
+            Action::Confirm => post_mortem.save(context)?,
+            Action::Pilot => post_mortem.ask_again(context),
+            Action::Find => {
+                let chance = post_mortem.inquiry.as_ref()?.last_chance(post_mortem.seat)?;
+                self.go_to(chance.map_or(self.timeline.position(), |chance| chance.step));
             }
-            (Action::Pilot, _) => post_mortem.ask_again(context),
-            (Action::Find, Some(inquiry)) => match inquiry.last_chance(post_mortem.seat) {
-                Some(Some(chance)) => self.go_to(chance.step),
-                Some(None) => {}
-                None => self.postponed = Some(action),
-            },
-            (_, Some(inquiry)) => {
-                post_mortem.seat = (post_mortem.seat + 1) % inquiry.round.players.len();
+            _ => {
+                let seats = post_mortem.inquiry.as_ref()?.round.players.len();
+                post_mortem.seat = (post_mortem.seat + 1) % seats;
                 self.shift(0);
             }
-            (_, None) => {}
         }
-        self.think(context);
+        Some(())
     }
 
     fn restart(&mut self, _: Action, _: &mut Context) {
@@ -200,31 +212,6 @@ impl<G: Viewable> Viewer<G> {
         if let Some(take_over) = G::TAKE_OVER {
             take_over(&mut self.timeline, context);
         }
-    }
-
-    fn banner(&self, styles: &Styles) -> Option<Span<'static>> {
-        let words = match G::verdict(&self.timeline, styles) {
-            Some(verdict) => return Some(verdict),
-            None if self.is_at_end() && self.last_words.is_some() => {
-                return self.last_words.clone();
-            }
-            None if self.holds_a_game => return None,
-            None if self.is_at_end() => "The game was left here",
-            None if self.is_paused => "Paused",
-            None => return None,
-        };
-        Some(Span::styled(words, styles.accent))
-    }
-
-    /// The scale, the board's place, and a place that is wide enough for a post-mortem.
-    fn wide_layout(&self, area: Rect, styles: &Styles) -> Option<(Scale, Rect, Rect)> {
-        let size = self.timeline.game().size();
-        let scale = Scale::best(size, Window::from(area).minus(USUAL_TEXT, 0), &styles.theme);
-        let framed = scale.framed(size);
-        let widths = [Constraint::Length(framed.columns), Constraint::Max(WIDEST_TEXT)];
-        let rows = area.centered_vertically(Constraint::Length(framed.rows.max(FEWEST_TEXT_ROWS)));
-        let [board, text] = Layout::horizontal(widths).flex(Flex::Center).areas(rows);
-        (text.width >= NARROWEST_TEXT).then_some((scale, framed.centred_in(board), text))
     }
 }
 
@@ -277,10 +264,7 @@ impl<G: Viewable> Screen for Viewer<G> {
         if let Some(inquiry) = &mut post_mortem.inquiry {
             inquiry.receive(reply, context);
         }
-        match self.postponed.filter(|_| self.is_paused) {
-            Some(action) => self.examine(action, context),
-            None => self.think(context),
-        }
+        self.think(context);
     }
 
     fn tick_period(&self, _: &Context) -> Option<Duration> {
@@ -305,16 +289,8 @@ impl<G: Viewable> Screen for Viewer<G> {
         self.is_paused = true;
     }
 
-    /// The progress bar takes a row more than the game did, if the board has left none.
     fn needs(&self, context: &Context) -> Window {
-        let (size, theme) = (self.timeline.game().size(), &context.styles.theme);
-        match self.holds_a_game {
-            true => Scale::smallest(theme)
-                .framed(size)
-                .plus(NARROWEST_TEXT, 2)
-                .at_least(Window::SMALLEST),
-            false => GameLayout::needs_with(1, size, theme),
-        }
+        self.smallest_window(context)
     }
 
     fn setup(&self) -> Option<&Setup> {
@@ -330,36 +306,6 @@ impl<G: Viewable> Screen for Viewer<G> {
     }
 
     fn draw(&mut self, frame: &mut Frame<'_>, area: Rect, context: &Context) {
-        let (styles, timeline) = (&context.styles, &self.timeline);
-        let [above, _] = Layout::vertical([Constraint::Fill(1), Constraint::Length(1)]).areas(area);
-        let layout = GameLayout::new(above, timeline.game().size(), &styles.theme);
-        // The board stays where it is at a pause, unless the window is too small for a panel.
-        let is_wide = self.post_mortem.is_some() && (self.is_paused || layout.panel.height > 1);
-        let wide = self.wide_layout(above, styles).filter(|_| is_wide);
-        let (scale, board, side) = wide.unwrap_or((layout.scale, layout.board, layout.panel));
-        frame.render_widget(G::board(timeline, scale, context).banner(self.banner(styles)), board);
-        match &mut self.post_mortem {
-            Some(post_mortem) if self.is_paused && wide.is_some() => {
-                post_mortem.draw(frame, side, context)
-            }
-            _ => {
-                let mut panel = G::panel(timeline, styles);
-                panel.fact(Fact::new("Speed", self.pace));
-                let beside = Rect { x: side.x + 2, width: GameLayout::PANEL_TEXT, ..side };
-                frame.render_widget(panel, wide.map_or(side, |_| beside.intersection(side)));
-            }
-        }
-
-        let total = thousands(timeline.len());
-        let step = thousands(timeline.position());
-        let label = format!("step {step:>width$} of {total}", width = total.len());
-        let share = timeline.position() as f64 / timeline.len().max(1) as f64;
-        let game = board.union(side);
-        let place = Rect { y: game.bottom(), height: 1, ..game };
-        let [_, bar] =
-            Layout::horizontal([Constraint::Length(label.len() as u16 + 1), Constraint::Fill(1)])
-                .areas(place);
-        self.bar = bar;
-        frame.render_widget(charts::gauge(label, share, styles.good, styles), place);
+        self.draw_all(frame, area, context);
     }
 }

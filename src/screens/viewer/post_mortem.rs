@@ -12,6 +12,7 @@ use super::inquiry::{AskedMove, Inquiry, key_line, snake_line};
 use crate::app::{Context, Loaded, SavedFile};
 use crate::config::Action;
 use crate::gameplay::Notebook;
+use crate::widgets::Styles;
 use zmica_core::replay::Timeline;
 use zmica_core::text::{clip, file_name, thousands};
 use zmica_match::{PositionTest, Seat, Sight, Steerer};
@@ -113,9 +114,8 @@ impl<G: Viewable> PostMortem<G> {
         Some(())
     }
 
-    fn text(&self, context: &Context) -> Text<'static> {
-        let (styles, bot, step) =
-            (&context.styles, self.bots.get(&self.seat), self.asked.position());
+    fn text(&self, styles: &Styles, context: &Context) -> Text<'static> {
+        let (bot, step) = (self.bots.get(&self.seat), self.asked.position());
         let miss = bot.and_then(|bot| bot.misses.at(step as u64)).filter(|it| !it.is_empty());
         let saved = self.saved.get().map(|SavedFile(file)| {
             Line::styled(format!("Saved as {file}{}", self.accepted), styles.good)
@@ -164,9 +164,16 @@ impl<G: Viewable> PostMortem<G> {
         text
     }
 
-    pub(super) fn draw(&mut self, frame: &mut Frame<'_>, area: Rect, context: &Context) {
-        let (room, styles) = (area.inner(Margin::new(1, 0)), &context.styles);
-        let text = Paragraph::new(self.text(context)).wrap(Wrap { trim: false });
+    /// `styles` has the snakes' own colours.
+    pub(super) fn draw(
+        &mut self,
+        frame: &mut Frame<'_>,
+        area: Rect,
+        styles: &Styles,
+        context: &Context,
+    ) {
+        let room = area.inner(Margin::new(1, 0));
+        let text = Paragraph::new(self.text(styles, context)).wrap(Wrap { trim: false });
         let hidden = (text.line_count(room.width) as u16).saturating_sub(room.height);
         self.scrolled = self.scrolled.min(hidden);
         frame.render_widget(text.scroll((self.scrolled, 0)), room);

@@ -5,7 +5,7 @@ use ratatui::text::Span;
 use super::{ExaminedBot, Inquiry, PostMortem, Viewable, Viewer};
 use crate::app::Context;
 use crate::gameplay::LiveMatch;
-use crate::widgets::{ArenaScene, BoardView, Panel, Scale, SeatFacts, Styles, arena_panel};
+use crate::widgets::{ArenaScene, BoardView, Glide, Panel, Scale, SeatFacts, Styles, arena_panel};
 use zmica_core::game::{Direction, Setup, Speed};
 use zmica_core::playable::ArenaGame;
 use zmica_core::replay::{Round, Timeline};
@@ -40,24 +40,25 @@ impl Viewable for ArenaGame {
     fn board<'a>(
         timeline: &Timeline<ArenaGame>,
         scale: Scale,
-        context: &'a Context,
+        glide: Option<Glide>,
+        styles: &'a Styles,
     ) -> BoardView<'a> {
         let facings = timeline.replay().moves_at(timeline.position());
-        let scene =
-            ArenaScene { position: timeline.game().position(), facings, glide: context.glide };
-        BoardView::new(scene, scale, &context.styles)
+        let scene = ArenaScene { position: timeline.game().position(), facings, glide };
+        BoardView::new(scene, scale, styles)
     }
 
     fn panel<'a>(timeline: &Timeline<ArenaGame>, styles: &'a Styles) -> Panel<'a> {
         let round = timeline.replay();
-        let heading = format!("Arena, {}", round.played_at.date_naive());
-        arena_panel(
-            heading,
-            timeline.game().position(),
-            &round.names(),
-            |_| SeatFacts::default(),
-            styles,
-        )
+        let heading = match round.is_listed() {
+            true => format!("Battlesnake, {}", round.setup.rules().name()),
+            false => format!("Arena, {}", round.played_at.date_naive()),
+        };
+        let facts = |seat: usize| {
+            let shout = round.players[seat].remarks.shout(timeline.position());
+            SeatFacts { note: Span::styled(shout.to_owned(), styles.dim), ..SeatFacts::default() }
+        };
+        arena_panel(heading, timeline.game().position(), &round.names(), facts, styles)
     }
 
     fn verdict(timeline: &Timeline<ArenaGame>, styles: &Styles) -> Option<Span<'static>> {
