@@ -3,8 +3,9 @@
 
 use std::io::{self, Write};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
 use super::format;
@@ -20,7 +21,7 @@ pub struct OfficialGame {
     pub honesty: Result<()>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct ResultLine {
     winner_id: String,
@@ -42,80 +43,34 @@ impl OfficialGame {
     }
 
     /// For a text that [`OfficialGame::begins`]. A turn that cannot be is shown as it is listed, and
-    /// only one that makes no sense is refused.
+    /// the round ends before one that makes no sense.
     pub fn read(text: &str) -> Result<OfficialGame> {
-        let (mut turns, mut result) = (Vec::new(), None);
-        // As values and not as lines, since `jq` spreads each over many.
-        let mut values = serde_json::Deserializer::from_str(text.trim_end())
-            .into_iter::<&serde_json::value::RawValue>();
-        values.next();
-        let (mut line, mut counted) = (1, 0);
-        while let Some(value) = values.next() {
-            let value = match value {
-                Err(error) if error.is_eof() => break,
-                value => value.with_context(|| format!("turn {} is not JSON", turns.len()))?.get(),
-            };
-            let start = values.byte_offset() - value.len();
-            (line, counted) = (line + text[counted..start].matches('\n').count(), start);
-            ensure!(
-                result.is_none(),
-                "line {line}: more follows the game's result; a file holds one game"
-            );
-            match serde_json::from_str::<ResultLine>(value) {
-                Ok(read) => result = Some(read),
-                Err(_) => {
-                    let request = SentRequest::parse(value);
-                    turns.push((
-                        line,
-                        request.with_context(|| format!("line {line}: turn {}", turns.len()))?,
-                    ));
-                }
-            }
-        }
-        let Some((_, first)) = turns.first() else { bail!("the file is cut short before turn 0") };
-        let ids = Vec::from_iter(first.ids());
-        let mut listing: Option<RoundListing> = None;
-        for (turn, (line, request)) in turns.iter().enumerate() {
-            let mut add = || {
-                ensure!(request.turn as usize == turn, "turn {} stands in its place", request.turn);
-                let view = request.view()?;
-                let Some(listing) = &mut listing else {
-                    ensure!(!ids.is_empty(), "it has no snakes");
-                    listing = Some(RoundListing::new(view));
-                    return Ok(());
-                };
-                let seats = request.ids().map(|id| ids.iter().position(|&known| known == id));
-                let seats: Vec<usize> =
-                    seats.collect::<Option<_>>().context("it has a snake that turn 0 has not")?;
-                // `you` may be a snake that is out, and then shows where it ended.
-                let last_move = |(seat, id): (usize, &&str)| {
-                    let mut later = turns[turn..].iter().map(|(_, request)| request);
-                    let is_ending =
-                        listing.latest().snakes[seat].is_alive() && !seats.contains(&seat);
-                    is_ending.then(|| later.find_map(|request| request.last_move_of(id)))?
-                };
-                let last_moves = Vec::from_iter(ids.iter().enumerate().map(last_move));
-                listing.push(view, &seats, &last_moves)
-            };
-            add().with_context(|| format!("line {line}: turn {turn} cannot be"))?;
-        }
-        let listing = listing.context("the file has no turn")?;
+        let (turns, result) = parse(text)?;
+        let first = turns.first().context("the file is cut short before turn 0")?;
+        let (ids, view) = (Vec::from_iter(first.ids()), first.view().context("turn 0 cannot be")?);
+        ensure!(first.turn == 0, "the file begins at turn {}, and not at 0", first.turn);
+        ensure!(!ids.is_empty(), "turn 0 cannot be: it has no snakes");
+        let mut listing = RoundListing::new(view);
+        let sense = (1..turns.len()).try_for_each(|turn| {
+            let added = add_turn(&mut listing, &ids, &turns[turn..]);
+            added.with_context(|| format!("turn {turn} cannot be"))
+        });
         let end = listing.latest().clone();
         let (mut round, honesty) = listing.finish();
-        let is_cut_short = result.is_none();
-        let honesty = honesty.and_then(|()| {
+        let cut =
+            result.is_none().then(|| format!("the file is cut short after turn {}", end.turn));
+        let honesty = honesty.and(sense).and_then(|()| {
             let Some(result) = result else { return Ok(()) };
             ensure!(end.is_over(), "turn {} cannot be the last: the game is not over", end.turn);
-            let truth = ResultLine::of(&round, &end, |seat| ids[seat].to_owned());
+            let winner = end.winner().map(|seat| (ids[seat], first.name_of(seat)));
             ensure!(
-                (result.winner_id, result.is_draw) == (truth.winner_id, truth.is_draw),
+                result == ResultLine::of(winner, &end),
                 "its last line does not agree with turn {}: {}",
                 end.turn,
                 round.outcome(&end)
             );
             Ok(())
         });
-        let cut = is_cut_short.then(|| format!("the file is cut short after turn {}", end.turn));
         round.caveat = honesty.as_ref().err().map(|flaw| format!("{flaw:#}")).or(cut);
         Ok(OfficialGame { round, honesty })
     }
@@ -136,24 +91,59 @@ impl OfficialGame {
         }
         let end = arena.position();
         if end.is_over() {
-            let id = |seat: usize| format::id(round.view(end).round_id, seat + 1);
+            let seat = end.winner().unwrap_or_default();
+            let id = format::id(round.view(end).round_id, seat + 1);
+            let winner = end.winner().map(|seat| (&*id, round.players[seat].name.as_str()));
             out.write_all(b"\n")?;
-            serde_json::to_writer(&mut *out, &ResultLine::of(round, end, id))?;
+            serde_json::to_writer(&mut *out, &ResultLine::of(winner, end))?;
         }
         out.write_all(b"\n")
     }
 }
 
 impl ResultLine {
-    /// A snake that played alone has neither won nor drawn.
-    fn of(round: &Round, end: &Position, id: impl Fn(usize) -> String) -> ResultLine {
-        let winner = end.winner();
-        ResultLine {
-            winner_id: winner.map(id).unwrap_or_default(),
-            winner_name: winner
-                .map(|seat| round.players[seat].name.to_string())
-                .unwrap_or_default(),
-            is_draw: winner.is_none() && end.snakes.len() > 1,
+    /// From the `winner`'s ID and name. A snake that played alone has neither won nor drawn.
+    fn of(winner: Option<(&str, &str)>, end: &Position) -> ResultLine {
+        let (id, name) = winner.unwrap_or_default();
+        let is_draw = winner.is_none() && end.snakes.len() > 1;
+        ResultLine { winner_id: id.to_owned(), winner_name: name.to_owned(), is_draw }
+    }
+}
+
+/// All that is whole after the first line. It reads values and not lines, since `jq` spreads each
+/// over many.
+fn parse(text: &str) -> Result<(Vec<SentRequest>, Option<ResultLine>)> {
+    let (mut turns, mut result) = (Vec::new(), None);
+    for value in
+        serde_json::Deserializer::from_str(text.trim_end()).into_iter::<&RawValue>().skip(1)
+    {
+        ensure!(result.is_none(), "more follows the game's result; a file holds one game");
+        let place = || format!("turn {} cannot be read", turns.len());
+        let value = match value {
+            Err(error) if error.is_eof() => break,
+            value => value.with_context(place)?.get(),
+        };
+        match serde_json::from_str(value) {
+            Ok(read) => result = Some(read),
+            Err(_) => turns.push(SentRequest::parse(value).with_context(place)?),
         }
     }
+    Ok((turns, result))
+}
+
+/// Adds the first of `turns`. `ids` are in the order of the seats.
+fn add_turn(listing: &mut RoundListing, ids: &[&str], turns: &[SentRequest]) -> Result<()> {
+    let (request, before) = (&turns[0], listing.latest());
+    ensure!(request.turn == before.turn + 1, "turn {} stands in its place", request.turn);
+    let view = request.view()?;
+    let seats = request.ids().map(|id| ids.iter().position(|&known| known == id));
+    let seats: Vec<usize> =
+        seats.collect::<Option<_>>().context("it has a snake that turn 0 has not")?;
+    // `you` may be a snake that is out, and then shows where it ended.
+    let last_move = |(seat, id): (usize, &&str)| {
+        let is_ending = before.snakes[seat].is_alive() && !seats.contains(&seat);
+        is_ending.then(|| turns.iter().find_map(|later| later.last_move_of(id)))?
+    };
+    let last_moves = Vec::from_iter(ids.iter().enumerate().map(last_move));
+    listing.push(view, &seats, &last_moves)
 }

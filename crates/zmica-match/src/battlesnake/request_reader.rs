@@ -120,6 +120,11 @@ impl SentRequest {
         self.board.snakes.iter().map(|snake| snake.id.as_str())
     }
 
+    /// As it was sent, and so not safe to show.
+    pub(super) fn name_of(&self, seat: usize) -> &str {
+        self.board.snakes[seat].name.as_deref().unwrap_or_default()
+    }
+
     /// If the snake `id` is `you`, the way from its neck to its head, which may be off the board.
     pub(super) fn last_move_of(&self, id: &str) -> Option<Direction> {
         let [head, neck, ..] = self.you.as_ref().filter(|you| you.id == id)?.body[..] else {
