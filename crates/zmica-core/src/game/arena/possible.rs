@@ -34,14 +34,28 @@ impl Position {
         let most =
             if self.map.facts.has_food { lacking.max((setup.food.chance > 0).into()) } else { 0 };
         ensure!(food.len() - left.len() <= most, "more food has appeared than the settings allow");
-        for &&new in food.difference(&left) {
-            let is_near =
-                |snake: &ArenaSnake| snake.body.contains(&new) || snake.head().distance(new) == 1;
-            ensure!(
-                !self.snakes.iter().any(is_near),
-                "food has appeared on a snake or beside a head"
-            );
-        }
+        let living = || self.snakes.iter();
+        let taken = HashSet::<&Cell>::from_iter(living().flat_map(|snake| &snake.body));
+        let is_clear = |cell: &Cell| {
+            !taken.contains(cell) && living().all(|snake| snake.head().distance(*cell) > 1)
+        };
+        ensure!(
+            food.difference(&left).all(|new| is_clear(new)),
+            "food has appeared on a snake or beside a head"
+        );
+        // Our own engine also keeps clear of a head across the border.
+        let has_room = |cell: Cell| {
+            let is_far = |snake: &ArenaSnake| self.board.distance(snake.head(), cell) > 1;
+            is_clear(&cell)
+                && !food.contains(&cell)
+                && self.hazards.on(cell) == 0
+                && living().all(is_far)
+        };
+        let is_short = self.map.facts.has_food && food.len() < setup.food.minimum.into();
+        ensure!(
+            !(is_short && self.board.size().cells().any(has_room)),
+            "it has less food than the minimum"
+        );
         let is_due = played.turn.is_multiple_of(self.hazard_rule.shrink_every);
         let are_possible = match (self.shrinks(), self.map.leaves_trails()) {
             // The official engine lets each wipe out the other.
