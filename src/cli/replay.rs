@@ -50,11 +50,12 @@ enum ReplayAction {
     /// Write a game to a file
     #[command(after_help = "Example:\n  zmica replay export --last game.json")]
     Export(ExportArgs),
-    /// Play a file again and print its true score, or check each turn of a Battlesnake game
+    /// Play files again and print their true scores, or check each turn of a Battlesnake game
     #[command(after_help = "Example:\n  zmica replay verify game.json")]
     Verify {
-        /// A replay file, or - for standard input
-        file: PathBuf,
+        /// Replay files, or - for standard input
+        #[arg(required = true, value_name = "FILE")]
+        files: Vec<PathBuf>,
     },
     /// Verify files and rank their games
     #[command(after_help = "\
@@ -76,7 +77,9 @@ Examples:
 pub(super) fn run(args: &ReplayArgs, places: &Places) -> Result<ExitCode> {
     match (&args.action, &args.file) {
         (Some(ReplayAction::Export(args)), _) => export::run(args, places)?,
-        (Some(ReplayAction::Verify { file }), _) => verify(file)?,
+        (Some(ReplayAction::Verify { files }), _) => {
+            return super::report_each(files.iter().map(|file| verify(file, files.len() > 1)));
+        }
         (Some(ReplayAction::Import { player, files, database }), _) => {
             return import_all(files, player.as_ref(), &database.database(places)?);
         }
@@ -159,8 +162,8 @@ pub(super) fn round_summary(round: &Round) -> String {
     format!("a round of {} on {size}{way}, {turns}, {}", names.join(", "), round.outcome(&end))
 }
 
-fn verify(path: &Path) -> Result<()> {
-    let ReplayFile { replay, honesty, .. } = ReplayFile::read(path)?;
+fn verify(path: &Path, is_one_of_many: bool) -> Result<()> {
+    let ReplayFile { label, replay, honesty } = ReplayFile::read(path)?;
     let summary = match &replay {
         AnyReplay::Solo(game) => summary(game),
         AnyReplay::Round(_) if honesty.is_err() => return honesty,
@@ -169,8 +172,9 @@ fn verify(path: &Path) -> Result<()> {
         }
         AnyReplay::Round(round) => round_summary(round),
     };
-    writeln!(io::stdout(), "{summary}")?;
-    honesty
+    let label = if is_one_of_many { label + ": " } else { String::new() };
+    let printed = writeln!(io::stdout(), "{label}{summary}");
+    honesty.and(printed.map_err(Into::into))
 }
 
 fn import_all(files: &[PathBuf], player: Option<&Name>, database: &Database) -> Result<ExitCode> {

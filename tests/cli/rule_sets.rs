@@ -53,6 +53,9 @@ fn a_batch_fills_a_folder_whose_games_verify_and_none_is_lost() {
         assert_contains(&theirs, map);
         assert_eq!(ours, theirs);
     }
+    let several = home.run("replay verify out/seed-1.jsonl none.jsonl out/seed-2.jsonl");
+    assert_contains(&several.stdout, "\nout/seed-2.jsonl: a round of greedy, cautious");
+    assert_contains(&several.failed(1), "cannot read none.jsonl");
     home.write("bot.py", "print('U')");
     assert_contains(
         &home.run(&format!("{PILOTS} --output bot.py")).failed(1),

@@ -55,7 +55,7 @@ impl Contest {
             Some(level) => format!("{} ({})", level.name(), board.size()),
             None => board.size().to_string(),
         };
-        if board.edges() == Edges::Wrap {
+        if self.is_solo() && board.edges() == Edges::Wrap {
             place += " with wrapping edges";
         }
         if let Contest::Arena(setup) = self {

@@ -18,7 +18,7 @@ pub use rule_sets::RuleSet;
 
 use std::ops::RangeInclusive;
 
-use super::{Board, Dice, Direction, RULES_VERSION, Size};
+use super::{Board, Dice, Direction, Edges, RULES_VERSION, Size};
 use rule_sets::royale::SafeArea;
 
 /// Everything that decides a round apart from the moves.
@@ -97,9 +97,9 @@ impl ArenaSetup {
         Ok(ArenaSetup { map, floor, hazard_rule, version, ..open })
     }
 
-    /// Such as `royale, map snail_mode`. `None` for the standard rules, with any edges, and map.
+    /// Such as `royale, map snail_mode`. `None` for the standard rules on the standard map.
     pub fn way(&self) -> Option<String> {
-        let is_standard = self.rules == RuleSet::standard(self.rules.edges());
+        let is_standard = self.rules == RuleSet::standard(Edges::Solid);
         let (rules, map) = (self.rules.name(), self.map.name());
         match (is_standard, self.map == ArenaMap::STANDARD) {
             (true, true) => None,
