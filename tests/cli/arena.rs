@@ -80,7 +80,7 @@ fn each_game_of_a_batch_can_be_kept_as_a_replay() {
     let (turns, winner) = (&games[1]["turns"], games[1]["winner"].as_str().unwrap());
     assert_eq!(
         home.run("replay verify a/b/seed-2.json").ok(),
-        format!("a round of greedy, cautious on 9x7, {turns} turns, {winner} won\n")
+        format!("a round of greedy, cautious on 9x7 (wrapped), {turns} turns, {winner} won\n")
     );
     let refusal = home.run(&format!("{PILOTS} --games 1 --replays a/b/seed-1.json")).failed(1);
     assert_contains(&refusal, "--replays: cannot make the folder");
