@@ -72,6 +72,9 @@ struct Load {
     /// Play the same on another server, over WebSockets as browsers do
     #[arg(long)]
     web: bool,
+    /// Play the same on another server, whose ladder has so many bots and never pauses
+    #[arg(long, default_value_t = 0, value_parser = value_parser!(u32).range(0..=100))]
+    ladder: u32,
     /// Be the baseline's server, with frames of so many bytes
     #[arg(long, hide = true)]
     bare_server: Option<usize>,
@@ -158,7 +161,7 @@ fn main() -> Result<()> {
     let folder = tempfile::tempdir()?;
     let made = load.command(folder.path()).arg("league").output()?;
     ensure!(made.status.success(), "{}", String::from_utf8_lossy(&made.stderr));
-    let server = Server::start(&load, folder.path(), false)?;
+    let server = Server::start(&load, folder.path(), &[])?;
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let steering = |_| -> Box<dyn Steering> {
         if load.field {
@@ -191,9 +194,20 @@ fn main() -> Result<()> {
             |number| Box::new(BareSteerer { keys_a_step, owed: f64::from(number) / 7.0 }) as _;
         println!("{}", runtime.block_on(bare.play(&load, steering))?.row("russh alone", &load));
     }
+    if load.ladder > 0 {
+        let own_folder = tempfile::tempdir()?;
+        let server = Server::start(&load, own_folder.path(), &["--bots"])?;
+        let (measured, seats) = runtime.block_on(async {
+            server.fill_ladder(load.ladder).await?;
+            let (before, measured) =
+                (server.ladder_seats().await?, server.play(&load, steering).await?);
+            anyhow::Ok((measured, server.ladder_seats().await? - before))
+        })?;
+        println!("{}", measured.row(&format!("with a ladder, which filled {seats} seats"), &load));
+    }
     if load.web {
         let own_folder = tempfile::tempdir()?;
-        let server = Server::start(&load, own_folder.path(), true)?;
+        let server = Server::start(&load, own_folder.path(), &["--web", "127.0.0.1:0"])?;
         let browsers = runtime.block_on(server.play(&load, steering))?;
         let ratio = browsers.usage.cpu_seconds / remote.usage.cpu_seconds;
         println!("{}", browsers.row(&format!("in browsers: {ratio:.2} of the CPU"), &load));

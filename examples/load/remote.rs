@@ -7,7 +7,7 @@ use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 use tokio::task::JoinSet;
 use tokio::time::{sleep, sleep_until, timeout_at};
@@ -40,8 +40,8 @@ pub fn name(number: u32) -> String {
 }
 
 impl Server {
-    pub fn start(load: &Load, folder: &Path, has_web: bool) -> Result<Server> {
-        let room = (load.players + load.paused + load.nuisances + 1).to_string();
+    pub fn start(load: &Load, folder: &Path, flags: &[&str]) -> Result<Server> {
+        let room = (load.players + load.paused + load.nuisances + load.ladder + 1).to_string();
         let mut command: Command = load.command(folder);
         command.args([
             "serve",
@@ -52,8 +52,29 @@ impl Server {
             "--max-sign-ups",
             &room,
         ]);
-        command.args(has_web.then_some("--web=127.0.0.1:0"));
-        Server::spawn(command, has_web)
+        command.args(flags);
+        Server::spawn(command, flags.contains(&"--web"))
+    }
+
+    /// Hands in so many bots, which think for a few milliseconds a move.
+    pub async fn fill_ladder(&self, bots: u32) -> Result<()> {
+        let thinking = "game = json.loads(line); sum(range(100_000))";
+        let bot = include_str!("../my_bot.py").replace("game = json.loads(line)", thinking);
+        for number in 0..bots {
+            let author =
+                Link::open(self.address, &format!("author{number}"), Some(!number)).await?;
+            let handed_in = author.run("bot submit bot.py", &bot).await;
+            ensure!(handed_in.code == Some(0), "{}", handed_in.err);
+        }
+        Ok(())
+    }
+
+    /// The seats that have been taken in the ladder's games.
+    pub async fn ladder_seats(&self) -> Result<u64> {
+        let rows =
+            Link::open(self.address, "guest", None).await?.run("ladder --json", "").await.out;
+        let games = |row: &str| serde_json::from_str::<Value>(row).ok()?["games"].as_u64();
+        Ok(rows.lines().filter_map(games).sum())
     }
 
     /// russh alone, with frames of that size.
