@@ -6,7 +6,7 @@ use std::sync::mpsc;
 use std::time::Duration;
 use std::{env, io, thread};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use clap::{Args, value_parser};
 
 use super::args::Places;
@@ -49,6 +49,7 @@ impl BotsArgs {
         if !self.bots {
             return Ok(None);
         }
+        ensure!(cfg!(target_os = "linux"), "--bots: bots can be confined only on Linux");
         let all = thread::available_parallelism().map_or(1, usize::from);
         let cores = self.bot_cores.map_or(all / 2, |cores| cores as usize).clamp(1, all);
         let folder = WorkFolder::claim(&places.data_dir()?).context("--bots")?;

@@ -33,8 +33,9 @@ const LONGEST_LOOK_PAUSE: Duration = Duration::from_secs(60);
 /// Once every bot has had so many games, more say little, and there is a pause between them.
 const PLENTY_OF_GAMES: u32 = 2000;
 const LEISURE: Duration = Duration::from_secs(2);
-/// For a bot that this machine cannot build, and for all bots after a fault of the machine.
+/// For a bot that this machine cannot build.
 const BOTS_PAUSE: Duration = Duration::from_secs(300);
+/// For all bots, after a fault of the machine.
 const FAULT_PAUSE: Duration = Duration::from_secs(5);
 /// A seed survives being a number in JSON, and is still too long for a bot to search for.
 const SEED_BITS: u32 = 53;

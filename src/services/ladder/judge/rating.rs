@@ -68,7 +68,7 @@ impl Rater {
         let rated = |(turn, bot): (usize, usize)| {
             let mut error = versions[bot].rating_error;
             if turn < ERRORS_AT_ONCE {
-                error = ratings.error(bot).ceil() as i64;
+                error = ratings.error(bot).round().max(1.0) as i64;
                 self.games_at_error.insert(versions[bot].number, versions[bot].games);
             }
             (versions[bot].clone(), ratings.rating(bot).round() as i64, error)
