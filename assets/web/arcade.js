@@ -33,7 +33,7 @@ const isWall = document.body.classList.contains("wall");
 const isReplay = document.body.classList.contains("replay");
 const hasButtons = !isWall && (isReplay || matchMedia("(pointer: coarse)").matches);
 
-/** What the socket is opened for. "Beat this" counts once, so that a reload finds the same game. */
+/** What the socket is opened for. "Beat this" and "Play it" count once, so a reload finds the same game. */
 let purpose = stage.dataset.purpose ?? "";
 /** @type {WebSocket | undefined} */
 let socket;
@@ -173,7 +173,7 @@ function connect() {
     if (notice.textContent) tell("");
     failures = 0;
     paint(new Uint8Array(data));
-    if (!purpose.startsWith("beat")) return;
+    if (!/^(beat|bot)=/.test(purpose)) return;
     purpose = "";
     history.replaceState(null, "", "/");
   };
