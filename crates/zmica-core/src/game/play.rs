@@ -149,6 +149,7 @@ impl Game {
 
     /// The cell to head for: of several apples, the nearest. There is always one while the game
     /// goes on.
+    #[inline]
     pub fn food(&self) -> Option<Cell> {
         let (board, head) = (self.board(), self.snake().head());
         self.foods().iter().copied().min_by_key(|&food| board.distance(head, food))
@@ -231,6 +232,7 @@ impl Game {
     }
 
     /// The way of the next step, if that is out of the player's hands.
+    #[inline]
     pub fn forced(&self) -> Option<Direction> {
         self.field.forced
     }
@@ -255,6 +257,7 @@ impl Game {
         self.rules.step_limit().is_some()
     }
 
+    #[inline]
     pub fn exit(&self) -> Option<Exit> {
         self.rules.exit()
     }

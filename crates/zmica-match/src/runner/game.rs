@@ -62,8 +62,14 @@ async fn play_out(
     core: &CoreLoan,
 ) {
     let has_bots = players.iter().any(SeatPlayer::is_waited_for);
-    let is_for_marks = runner.budget.is_some();
-    let (mut answers, mut turn) = (vec![None; players.len()], vec![Direction::Up; players.len()]);
+    let moves = vec![Direction::Up; players.len()];
+    let mut turn = NextTurn {
+        moves,
+        late: Vec::new(),
+        is_for_marks: runner.budget.is_some(),
+        has_had_a_miss: false,
+    };
+    let mut answers = vec![None; players.len()];
     let (mut pace, mut next_show) = (runner.live.pace(), Instant::now() + SHOW_PERIOD);
     let mut was_shown = pace.is_watched();
     if was_shown {
@@ -84,50 +90,75 @@ async fn play_out(
                 && game.is_in(seat)
                 && let Some(sight) = game.sight(seat)
             {
-                answers[seat] = Some(player.think(sight));
+                match player.think(sight) {
+                    answer if has_bots => answers[seat] = Some(answer),
+                    answer => turn.take(seat, answer, &mut game, played),
+                }
             }
         }
         if has_bots {
             ask_bots(&game, players, &mut answers).await;
-        }
-        let mut late = Vec::new();
-        for (seat, answer) in answers.iter_mut().enumerate() {
-            let Some(TimedAnswer { direction, shout, latency }) = answer.take() else { continue };
-            let side = &mut played.sides[seat];
-            if runner.keeps_moves
-                && players[seat].is_waited_for()
-                && !played.fixture.contest.is_solo()
-            {
-                side.remarks.push(latency, &shout);
+            let keeps_remarks = runner.keeps_moves && !played.fixture.contest.is_solo();
+            for (seat, answer) in answers.iter_mut().enumerate() {
+                let Some(answer) = answer.take() else { continue };
+                if keeps_remarks && players[seat].is_waited_for() {
+                    played.sides[seat].remarks.push(answer.latency, &answer.shout);
+                }
+                turn.take(seat, answer, &mut game, played);
             }
-            if let Some(time) = latency {
-                side.thinking.add(ThinkingTime { time, answers: 1 });
-                game.overhear(seat, time, shout);
-            }
-            turn[seat] = direction.unwrap_or_else(|fault| {
-                let usual = game.usual_move(seat);
-                side.miss(played.turns + 1, &fault, usual.is_none(), is_for_marks);
-                late.extend(is_for_marks.then_some((seat, fault)));
-                usual.unwrap_or(turn[seat])
-            });
         }
-        if is_decided_by_forfeits(&game, &played.sides) {
+        if turn.has_had_a_miss && is_decided_by_forfeits(&game, &played.sides) {
             break;
         }
-        game.play_turn(&turn);
+        game.play_turn(&turn.moves);
         played.turns += 1;
         pace.step();
         if runner.keeps_moves {
-            played.moves.extend_from_slice(&turn);
+            played.moves.extend_from_slice(&turn.moves);
         }
-        for (seat, fault) in late.into_iter().filter(|&(seat, _)| !game.is_in(seat)) {
-            played.sides[seat].forfeit.get_or_insert(fault);
+        while let Some((seat, fault)) = turn.late.pop() {
+            if !game.is_in(seat) {
+                played.sides[seat].forfeit.get_or_insert(fault);
+            }
         }
     }
     finish(&game, &mut played.sides, players).await;
     if was_shown {
         runner.live.show(picture(&game, played, true));
         pace.hold_ending(core).await;
+    }
+}
+
+struct NextTurn {
+    moves: Vec<Direction>,
+    /// In a game for marks: who has missed this turn, and forfeits if that puts them out.
+    late: Vec<(usize, BotFault)>,
+    is_for_marks: bool,
+    /// In this turn or an earlier one.
+    has_had_a_miss: bool,
+}
+
+impl NextTurn {
+    #[inline]
+    fn take(
+        &mut self,
+        seat: usize,
+        answer: TimedAnswer,
+        game: &mut impl Playable,
+        played: &mut Played,
+    ) {
+        let (TimedAnswer { direction, shout, latency }, side) = (answer, &mut played.sides[seat]);
+        if let Some(time) = latency {
+            side.thinking.add(ThinkingTime { time, answers: 1 });
+            game.overhear(seat, time, shout);
+        }
+        self.moves[seat] = direction.unwrap_or_else(|fault| {
+            let usual = game.usual_move(seat);
+            side.miss(played.turns + 1, &fault, usual.is_none(), self.is_for_marks);
+            self.late.extend(self.is_for_marks.then_some((seat, fault)));
+            self.has_had_a_miss = true;
+            usual.unwrap_or(self.moves[seat])
+        });
     }
 }
 
@@ -138,15 +169,21 @@ async fn ask_bots(
     answers: &mut [Option<TimedAnswer>],
 ) {
     let seats = players.iter_mut().zip(answers).enumerate();
-    join_all(seats.map(|(seat, (player, answer))| async move {
+    let mut questions = seats.map(|(seat, (player, answer))| async move {
         if player.is_waited_for()
             && game.is_in(seat)
             && let Some(sight) = game.sight(seat)
         {
             *answer = Some(player.answer(sight).await);
         }
-    }))
-    .await;
+    });
+    // Joining allocates, which a quick bot that plays alone would notice.
+    if questions.len() == 1
+        && let Some(only) = questions.next()
+    {
+        return only.await;
+    }
+    join_all(questions).await;
 }
 
 fn is_decided_by_forfeits(game: &impl Playable, sides: &[Side]) -> bool {
