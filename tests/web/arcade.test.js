@@ -83,6 +83,28 @@ test("on a desktop: sign up, play, reload, link a key, and watch the game", asyn
   await picture(page, "desktop-wall");
 });
 
+test("a desktop and a phone meet in the field", async (t) => {
+  const server = await serve(t);
+  const [desktop, phone] = [
+    await openPage(t, DESKTOP, server.url),
+    await openPage(t, PHONE, server.url),
+  ];
+  await signUp(desktop, "Ana");
+  await signUp(phone, "Boris");
+  await desktop.mouse.click(...(await placeOf(desktop, "Field")));
+  await phone.touchscreen.tap(...(await placeOf(phone, "Field")));
+  for (const page of [desktop, phone]) await shows(page, /Place +\d+\w\w of 1\d/);
+  await desktop.keyboard.press("ArrowLeft");
+  await swipe(phone, 0, 40);
+  await picture(desktop, "desktop-field");
+  await picture(phone, "phone-field");
+  for (const page of [desktop, phone]) await shows(page, /Best +\d/);
+  for (const page of [desktop, phone]) await page.keyboard.press("t");
+  const table = () => server.ssh("rank --mode field");
+  for (let tries = 0; tries < 200 && !/Ana.*Boris|Boris.*Ana/s.test(table()); tries += 1);
+  assert.match(table(), /Ana.*Boris|Boris.*Ana/s);
+});
+
 test("on a phone: type a name, swipe, turn it, and never scroll or zoom", async (t) => {
   const server = await serve(t);
   const page = await openPage(t, PHONE, server.url);

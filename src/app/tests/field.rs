@@ -83,6 +83,7 @@ fn the_field_in_colour_in_ascii_and_in_other_windows() {
     let mut entered = InTheField::new("default");
     entered.harness.shows("you").shows("You are safe");
     assert_snapshot!("field", entered.meet_others().styled_screen());
+    entered.harness.resize(80, 21).shows("10 ● pilot").shows("@");
     assert_snapshot!("field_smallest", entered.harness.resize(44, 15).screen());
     assert_snapshot!("field_upright", entered.harness.resize(48, 40).screen());
     assert_snapshot!("field_ascii", InTheField::new("ascii").meet_others().screen());

@@ -8,6 +8,8 @@ use zmica_core::field::FieldSight;
 
 /// With the line and the gap that part it from the field.
 const PANEL: Window = Window::new(22, 22);
+/// In a lower window, such as 80x24 less tmux's line, the field and the map lose up to so many rows.
+const ROWS_TO_SPARE: u16 = 3;
 /// Under the field, in a window that is tall and narrow, the leaders and the map stand side by side.
 const LOW_PANEL: Window = Window::new(43, 11);
 
@@ -30,15 +32,18 @@ impl FieldLayout {
         let room = Window::from(area).minus(0, 1);
         let usual = if theme.is_ascii { Scale::Letters(2) } else { Scale::Pixels(2) };
         let bare = usual.bare(FieldSight::SIZE);
-        if !room.holds(bare.plus(PANEL.columns, 0)) {
+        if !room.holds(bare.plus(PANEL.columns, 0).minus(0, ROWS_TO_SPARE)) {
             return FieldLayout::stacked(area, usual, bare);
         }
         let framed = Scale::largest(FieldSight::SIZE, room.minus(PANEL.columns, 0), theme)
             .filter(|scale| scale.bare(FieldSight::SIZE).holds(bare));
-        let size = framed.map_or(bare, |scale| scale.framed(FieldSight::SIZE));
+        let size = framed.map_or(Window::new(bare.columns, bare.rows.min(room.rows)), |scale| {
+            scale.framed(FieldSight::SIZE)
+        });
         let whole = size.plus(PANEL.columns, 1).centred_in(area);
         let field = Rect { width: size.columns, height: size.rows, ..whole };
-        let (x, y) = (field.right() + 2, field.y + (field.height - PANEL.rows) / 2);
+        let panel_rows = PANEL.rows.min(field.height);
+        let (x, y) = (field.right() + 2, field.y + (field.height - panel_rows) / 2);
         let rows = |from: u16, height: u16| Rect::new(x, y + from, PANEL.columns - 2, height);
         FieldLayout {
             scale: framed.unwrap_or(usual),
@@ -48,7 +53,7 @@ impl FieldLayout {
             figures: rows(0, 3),
             divider: Rect { x: field.right(), width: framed.is_none().into(), ..field },
             leaders: rows(4, 10),
-            map: rows(14, 8),
+            map: rows(14, panel_rows - 14),
         }
     }
 
