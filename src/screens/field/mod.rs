@@ -132,7 +132,7 @@ impl FieldScreen {
             return Some(Line::styled(words, styles.danger));
         }
         if view.player.snake.is_some_and(|snake| snake.is_safe()) {
-            let words = "You are safe for a moment. Eat, and cut others off!";
+            let words = "You are safe for a moment. Eat, and grow!";
             return Some(Line::styled(words, styles.accent));
         }
         let (FieldCatch { caught, length, .. }, _) = self.own_catch.as_ref()?;
