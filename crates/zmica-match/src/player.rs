@@ -22,6 +22,7 @@ pub struct TimedAnswer {
 }
 
 impl TimedAnswer {
+    #[inline]
     pub(crate) fn since(asked: Instant, direction: Result<Direction, BotFault>) -> TimedAnswer {
         TimedAnswer { direction, shout: String::new(), latency: Some(asked.elapsed()) }
     }
@@ -77,7 +78,7 @@ impl SeatPlayer {
     pub async fn answer(&mut self, sight: Sight<'_>) -> TimedAnswer {
         match &mut self.0 {
             PlayerAtWork::Program(program) => program.answer(sight).await,
-            PlayerAtWork::Server(server) => server.answer(sight).await,
+            PlayerAtWork::Server(server) => Box::pin(server.answer(sight)).await,
             _ => self.think(sight),
         }
     }
@@ -87,6 +88,7 @@ impl SeatPlayer {
     }
 
     /// The answer of a player that is not waited for. A pilot has no time limit.
+    #[inline]
     pub(crate) fn think(&mut self, sight: Sight<'_>) -> TimedAnswer {
         let asked = Instant::now();
         let direction = match (&mut self.0, sight) {
