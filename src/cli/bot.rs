@@ -15,7 +15,7 @@ use super::ladder::{LadderLine, games_table, standing};
 use super::output::{OutputArgs, OutputKind};
 use zmica_core::game::Direction;
 use zmica_core::ranking::Name;
-use zmica_core::replay::{MAX_FILE_BYTES, Round, RoundResult};
+use zmica_core::replay::{MAX_FILE_BYTES, Round};
 use zmica_core::text::{counted, is_printable};
 use zmica_store::files::TextFile;
 use zmica_store::{BotProfile, HandedIn, LadderBot, LadderGame, PersonId, StoreReader};
@@ -319,13 +319,8 @@ fn status(
 }
 
 fn game_line(LadderGame { own, others }: &LadderGame) -> String {
-    let result = match own.result {
-        RoundResult::Won => "won",
-        RoundResult::Drawn => "drawn",
-        RoundResult::Lost => "lost",
-    };
     let line = serde_json::json!({
-        "game": own.game, "played_at": own.played_at, "version": own.edition, "result": result,
+        "game": own.game, "played_at": own.played_at, "version": own.edition, "result": own.result.word(),
         "place": own.place, "snakes": own.snakes, "turns": own.turns, "ending": own.ending,
         "against": Vec::from_iter(others.iter().map(|seat| seat.name.as_str())),
     });

@@ -65,12 +65,7 @@ impl ChallengesArgs {
 }
 
 fn state(challenge: &Challenge) -> &'static str {
-    match challenge.result() {
-        None => "open",
-        Some(RoundResult::Won) => "won",
-        Some(RoundResult::Lost) => "lost",
-        Some(RoundResult::Drawn) => "drawn",
-    }
+    challenge.result().map_or("open", RoundResult::word)
 }
 
 fn json_line(challenge: &Challenge, records: &[HeadToHead]) -> Result<String> {

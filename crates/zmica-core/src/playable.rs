@@ -7,7 +7,7 @@ use crate::game::arena::{Arena, ArenaSetup, Cause, Position};
 use crate::game::{Direction, Game, Outcome, Score, Size};
 use crate::pilot::arena::{ArenaView, PlayerView};
 use crate::pilot::{View, has_stalled};
-use crate::replay::{Replay, Round};
+use crate::replay::{Replay, Round, RoundResult};
 
 /// A game of one snake, or a round of the arena.
 pub trait Playable: Clone + Debug + Send + 'static {
@@ -69,7 +69,8 @@ pub enum LiveBoard {
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct SeatResult {
-    pub verdict: Verdict,
+    /// Alone, a game is won by filling the board.
+    pub verdict: RoundResult,
     pub ending: SeatEnding,
     /// In the arena, the apples that it ate.
     pub score: Score,
@@ -78,15 +79,6 @@ pub struct SeatResult {
     pub length: usize,
     /// Of a timed game that was won.
     pub time: Option<Duration>,
-}
-
-/// Alone, a game is won by filling the board.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Verdict {
-    #[default]
-    Lost,
-    Drawn,
-    Won,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -160,12 +152,12 @@ impl Playable for Game {
 
     fn result(&self, _: usize) -> SeatResult {
         let (verdict, ending) = match self.outcome() {
-            Some(Outcome::Won) => (Verdict::Won, SeatEnding::Won),
-            Some(_) => (Verdict::Lost, SeatEnding::Died),
-            None => (Verdict::Lost, SeatEnding::Stalled),
+            Some(Outcome::Won) => (RoundResult::Won, SeatEnding::Won),
+            Some(_) => (RoundResult::Lost, SeatEnding::Died),
+            None => (RoundResult::Lost, SeatEnding::Stalled),
         };
         let (length, time) =
-            (self.snake().length(), self.time().filter(|_| verdict == Verdict::Won));
+            (self.snake().length(), self.time().filter(|_| verdict == RoundResult::Won));
         SeatResult { verdict, ending, score: self.score(), place: 1, length, time }
     }
 
@@ -247,13 +239,13 @@ impl Playable for ArenaGame {
         let (snake, place) = (&self.view.position.snakes[seat], self.view.position.place(seat));
         let (verdict, ending) = match snake.out {
             None if self.is_over() && self.view.position.winner().is_none() => {
-                (Verdict::Drawn, SeatEnding::Stalled)
+                (RoundResult::Drawn, SeatEnding::Stalled)
             }
-            None => (Verdict::Won, SeatEnding::Won),
+            None => (RoundResult::Won, SeatEnding::Won),
             Some(out) if place == 1 && self.view.players.len() > 1 => {
-                (Verdict::Drawn, SeatEnding::Out(out.cause))
+                (RoundResult::Drawn, SeatEnding::Out(out.cause))
             }
-            Some(out) => (Verdict::Lost, SeatEnding::Out(out.cause)),
+            Some(out) => (RoundResult::Lost, SeatEnding::Out(out.cause)),
         };
         let length = snake.length();
         let score = Score(length.saturating_sub(self.first_length) as u32);

@@ -5,7 +5,7 @@ use std::time::Duration;
 use serde_json::{Value, json};
 
 use crate::Sight;
-use crate::runner::{Contest, Fixture, Played, SeatResult, Side, Verdict};
+use crate::runner::{Contest, Fixture, Played, RoundResult, SeatResult, Side};
 use zmica_core::game::arena::{ArenaSnake, Cause, Elimination, FoodRule, Position};
 use zmica_core::game::{Board, Cell, Edges, Score, Setup, Size};
 use zmica_core::pilot::arena::{ArenaView, PlayerView};
@@ -36,7 +36,7 @@ pub(super) fn fixture(seed: u64) -> Fixture {
 }
 
 /// A game of one turn, with a verdict and a score for each seat.
-pub(super) fn played(fixture: Fixture, results: &[(Verdict, u32)]) -> Played {
+pub(super) fn played(fixture: Fixture, results: &[(RoundResult, u32)]) -> Played {
     let side = |&(verdict, score)| Side {
         result: SeatResult { verdict, score: Score(score), ..SeatResult::default() },
         ..Side::default()

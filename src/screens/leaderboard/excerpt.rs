@@ -33,7 +33,7 @@ pub(super) enum Cursor {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Wanted {
+pub(super) struct WantedRows {
     /// `None` until a table has been chosen.
     pub(super) table: Option<TableId>,
     /// The table of the screen that the leaderboard was opened from.
@@ -90,7 +90,7 @@ pub(super) struct Reach {
 impl Excerpt {
     /// If the cursor finds nothing, the row at `fallback` is selected.
     pub(super) fn of(
-        wanted: Wanted,
+        wanted: WantedRows,
         fallback: usize,
         me: &Name,
         reach: Reach,

@@ -27,7 +27,7 @@ use crate::widgets::{
     ClickTargets, GameLayout, LeftAndRight, Placeholder, Popup, Selection, TabRow, TextField,
 };
 use areas::Areas;
-use excerpt::{Cursor, Excerpt, Filter, Reach, Wanted};
+use excerpt::{Cursor, Excerpt, Filter, Reach, WantedRows};
 use finder::Finder;
 use podium::Podium;
 use zmica_core::game::{Mode, Setup};
@@ -53,7 +53,7 @@ enum Prompt {
 }
 
 pub(crate) struct Leaderboard {
-    wanted: Wanted,
+    wanted: WantedRows,
     excerpt: Loaded<Excerpt>,
     selection: Selection,
     tabs: ClickTargets<usize>,
@@ -83,7 +83,7 @@ impl Leaderboard {
         let is_on_a_server = context.player.role.is_visitor();
         let people_only = context.settings.lists_people_only(is_on_a_server);
         let mut leaderboard = Leaderboard {
-            wanted: Wanted {
+            wanted: WantedRows {
                 table: None,
                 came_from,
                 home,

@@ -47,11 +47,12 @@ pub struct RoundPlayer {
 }
 
 /// How a round or a challenge went for one player.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum RoundResult {
-    Won,
-    Drawn,
+    #[default]
     Lost,
+    Drawn,
+    Won,
 }
 
 /// For one whose score compares so with the other's.
@@ -66,6 +67,15 @@ impl From<Ordering> for RoundResult {
 }
 
 impl RoundResult {
+    /// In JSON.
+    pub fn word(self) -> &'static str {
+        match self {
+            RoundResult::Won => "won",
+            RoundResult::Drawn => "drawn",
+            RoundResult::Lost => "lost",
+        }
+    }
+
     /// `None` while the snake is still in a round that goes on.
     pub fn of(seat: usize, position: &Position) -> Option<RoundResult> {
         match position.place(seat) {

@@ -6,7 +6,7 @@ use anyhow::Result;
 use chrono::{DateTime, Utc};
 use html_escape::encode_quoted_attribute as escaped;
 
-use crate::runner::{Played, SeatEnding, Verdict};
+use crate::runner::{Played, RoundResult, SeatEnding};
 use crate::sim::estimate;
 use crate::tournament::{MarkRow, MarkTable, report};
 use film::Film;
@@ -137,7 +137,7 @@ fn ending(game: &Played, seat: usize, outcome: Option<Outcome>) -> String {
             "Your snake met the other head-on, and was not the longer"
         }
     };
-    format!("{why}{}.", if side.result.verdict == Verdict::Drawn { ", in a draw" } else { "" })
+    format!("{why}{}.", if side.result.verdict == RoundResult::Drawn { ", in a draw" } else { "" })
 }
 
 fn block(text: &str) -> String {

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use futures_util::future::join_all;
 
 use super::{Contest, CoreLoan, Fixture, LiveGame, Played, Runner};
-use super::{SeatEnding, Side, ThinkingTime, Verdict};
+use super::{RoundResult, SeatEnding, Side, ThinkingTime};
 use crate::battlesnake::new_round_id;
 use crate::{BotFault, Seat, SeatPlayer, TimedAnswer};
 use zmica_core::game::{Direction, Game};
@@ -204,7 +204,7 @@ async fn finish(game: &impl Playable, sides: &mut [Side], players: &mut [SeatPla
         player.report(side).await;
         side.result = game.result(seat);
         if side.forfeit.is_some() {
-            (side.result.verdict, side.result.ending) = (Verdict::Lost, SeatEnding::Forfeit);
+            (side.result.verdict, side.result.ending) = (RoundResult::Lost, SeatEnding::Forfeit);
         }
     }))
     .await;

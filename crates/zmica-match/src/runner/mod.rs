@@ -10,7 +10,8 @@ mod played;
 
 pub use live::{Beat, LiveGame, LiveGames};
 pub use played::{Contest, Fixture, Played, Side, ThinkingTime};
-pub use zmica_core::playable::{LiveBoard, SeatEnding, SeatResult, Verdict};
+pub use zmica_core::playable::{LiveBoard, SeatEnding, SeatResult};
+pub(crate) use zmica_core::replay::RoundResult;
 
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::atomic::{AtomicUsize, Ordering};

@@ -4,7 +4,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use crate::fields::Fields;
-use crate::runner::{Contest, Played, SeatEnding, Verdict};
+use crate::runner::{Contest, Played, RoundResult, SeatEnding};
 use zmica_core::game::{Cell, Direction, Game, Setup};
 
 /// JSON leaves these out where they are null.
@@ -42,7 +42,7 @@ impl GameLine {
             return GameLine { game: Fields(game), players: Vec::new() };
         }
         let name = |seat: usize| Value::from(fixture.seats[seat].name.as_str());
-        let winner = sides.iter().position(|side| side.result.verdict == Verdict::Won);
+        let winner = sides.iter().position(|side| side.result.verdict == RoundResult::Won);
         let player = |seat: usize| {
             let (side, ending) = (&sides[seat], sides[seat].result.ending);
             Fields(vec![

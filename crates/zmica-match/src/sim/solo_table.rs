@@ -170,14 +170,14 @@ mod tests {
     use std::time::Duration;
 
     use super::*;
-    use crate::runner::{Contest, SeatEnding as End, ThinkingTime, Verdict};
+    use crate::runner::{Contest, RoundResult, SeatEnding as End, ThinkingTime};
     use crate::tests::{fixture, played};
     use zmica_core::game::{Board, Setup, Size};
 
     fn summary(games: [(End, u32, u64); 3]) -> Summary {
         let mut summary = Summary::default();
         for (seed, (ending, score, steps)) in (7..).zip(games) {
-            let verdict = if ending == End::Won { Verdict::Won } else { Verdict::Lost };
+            let verdict = if ending == End::Won { RoundResult::Won } else { RoundResult::Lost };
             let mut game = played(fixture(seed), &[(verdict, score)]);
             (game.turns, game.sides[0].result.ending) = (steps, ending);
             game.sides[0].thinking =

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::runner::{Played, SeatEnding, ThinkingTime, Verdict};
+use crate::runner::{Played, RoundResult, SeatEnding, ThinkingTime};
 use zmica_core::game::Score;
 
 /// The results of one player in a [`Comparison`](super::Comparison).
@@ -38,15 +38,15 @@ pub(super) struct ScoreTally {
 impl Summary {
     pub(super) fn add(&mut self, game: &Played, seat: usize) {
         let (side, result) = (&game.sides[seat], game.sides[seat].result);
-        if result.verdict == Verdict::Won {
+        if result.verdict == RoundResult::Won {
             self.steps_to_win.add(game.turns as f64);
         }
         if let Some(time) = result.time {
             self.seconds_to_win.add(time.as_secs_f64());
         }
         self.scores.add(result.score.0);
-        self.win_rate.add(100 * u32::from(result.verdict == Verdict::Won));
-        self.draws += u64::from(result.verdict == Verdict::Drawn);
+        self.win_rate.add(100 * u32::from(result.verdict == RoundResult::Won));
+        self.draws += u64::from(result.verdict == RoundResult::Drawn);
         self.place_sum += result.place as u64;
         self.turns += game.turns;
         self.turns_a_game.add(game.turns as f64);

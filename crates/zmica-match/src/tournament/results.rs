@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex};
 use anyhow::{Context, Result};
 
 use super::{KeptGame, Plan};
-use crate::runner::{Played, ThinkingTime, Verdict};
+use crate::runner::{Played, RoundResult, ThinkingTime};
 use crate::{BotFault, Steerer};
 use zmica_core::game::Score;
 
@@ -38,7 +38,7 @@ pub(super) struct BotResults {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct GameEntry {
     pub(super) number: u64,
-    pub(super) verdict: Verdict,
+    pub(super) verdict: RoundResult,
     pub(super) is_forfeit: bool,
     /// `None` for a win over a bot that never moved.
     pub(super) score: Option<Score>,
@@ -57,7 +57,7 @@ pub struct FirstForfeit {
 }
 
 /// The higher the better. A win is the better for being quick, and a loss for being late.
-type Merit = (Verdict, Option<Score>, i64, Reverse<u64>);
+type Merit = (RoundResult, Option<Score>, i64, Reverse<u64>);
 
 impl Results {
     pub(super) fn new(plan: &Plan) -> Result<Results> {
@@ -91,7 +91,7 @@ impl Results {
                 number,
                 verdict: side.result.verdict,
                 is_forfeit: side.forfeit.is_some(),
-                score: (game.turns > 0 || side.result.verdict != Verdict::Won)
+                score: (game.turns > 0 || side.result.verdict != RoundResult::Won)
                     .then_some(side.result.score),
                 steps: game.turns,
                 opponent: opponent.map(|&other| other as u32),
@@ -117,7 +117,8 @@ impl Results {
 
 impl BotResults {
     fn keep(&mut self, entry: GameEntry, game: impl FnOnce() -> Result<KeptGame>) -> Result<()> {
-        let steps = entry.steps.cast_signed() * if entry.verdict == Verdict::Won { -1 } else { 1 };
+        let steps =
+            entry.steps.cast_signed() * if entry.verdict == RoundResult::Won { -1 } else { 1 };
         let merit = (entry.verdict, entry.score, steps, Reverse(entry.number));
         let is_best = self.best.as_ref().is_none_or(|(best, _)| merit > *best);
         let is_worst = self.worst.as_ref().is_none_or(|(worst, _)| merit < *worst);

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::rating::{CLEAR_LEAD, RatingFit};
 use super::results::{BotResults, FirstForfeit, GameEntry, Results};
 use super::{KeptGame, Plan};
-use crate::runner::Verdict;
+use crate::runner::RoundResult;
 use crate::sim::Sample;
 use zmica_core::text::counted;
 
@@ -98,15 +98,16 @@ impl MarkRow {
         if bot.unmarked.is_some() {
             return MarkRow { unmarked: bot.unmarked.clone(), ..row };
         }
-        let with = |verdict: Verdict| bot.games.iter().filter(move |game| game.verdict == verdict);
+        let with =
+            |verdict: RoundResult| bot.games.iter().filter(move |game| game.verdict == verdict);
         let scores = || bot.games.iter().filter_map(|game| Some(game.score?.0));
         MarkRow {
             games: bot.games.len(),
-            wins: with(Verdict::Won).count(),
-            draws: with(Verdict::Drawn).count(),
+            wins: with(RoundResult::Won).count(),
+            draws: with(RoundResult::Drawn).count(),
             scores: scores().map(f64::from).collect(),
             best_score: (!bot.games.is_empty()).then(|| scores().max().unwrap_or(0)),
-            steps_to_win: with(Verdict::Won).map(|game| game.steps as f64).collect(),
+            steps_to_win: with(RoundResult::Won).map(|game| game.steps as f64).collect(),
             seconds_a_move: bot.thinking.seconds_a_move(),
             forfeits: bot.games.iter().filter(|game| game.is_forfeit).count(),
             unplayed: bot.unplayed,

@@ -2,13 +2,13 @@ use std::collections::{HashMap, HashSet};
 
 use super::*;
 use crate::BotFault;
-use crate::runner::{Fixture, Played, Schedule, Verdict};
+use crate::runner::{Fixture, Played, RoundResult, Schedule};
 use crate::tests::played;
 use zmica_core::game::arena::{ArenaSetup, FoodRule, RuleSet};
 use zmica_core::game::{Board, Dice, Edges, Setup, Size};
 
-const WON: (Verdict, u32) = (Verdict::Won, 0);
-const LOST: (Verdict, u32) = (Verdict::Lost, 0);
+const WON: (RoundResult, u32) = (RoundResult::Won, 0);
+const LOST: (RoundResult, u32) = (RoundResult::Lost, 0);
 
 fn solo() -> Contest {
     Contest::Solo(Setup::classic(Board::open(Size::DEFAULT), 7))
@@ -57,7 +57,7 @@ fn table(
 }
 
 fn forfeiting(mut game: Played, seat: usize, fault: BotFault) -> Played {
-    (game.sides[seat].forfeit, game.sides[seat].result.verdict) = (Some(fault), Verdict::Lost);
+    (game.sides[seat].forfeit, game.sides[seat].result.verdict) = (Some(fault), RoundResult::Lost);
     game
 }
 
@@ -70,7 +70,7 @@ fn every_duel_has_its_own_seed_and_all_pairs_meet_equally_often_or_at_most_once(
                 fixture.entrants[0] != fixture.entrants[1] && seeds.insert(fixture.contest.seed())
             );
             *met.entry(fixture.entrants.clone()).or_default() += 1;
-            played(fixture, &[(Verdict::Drawn, 0); 2])
+            played(fixture, &[(RoundResult::Drawn, 0); 2])
         });
         assert!(met.values().all(|&times| times == meetings));
         assert_eq!(seeds, (7..7 + duels_in_all).collect());
@@ -154,7 +154,7 @@ fn a_steady_small_lead_is_clear_and_a_lucky_large_one_is_not() {
     let table = table(solo(), 3, 10, |fixture| {
         let (seed, bot) = (fixture.contest.seed() as u32, fixture.entrants[0]);
         let score = [seed % 5 * 40, seed % 5 * 40 + 1, if seed == 7 { 1000 } else { 0 }][bot];
-        played(fixture, &[(Verdict::Lost, score)])
+        played(fixture, &[(RoundResult::Lost, score)])
     });
     let rows = table.rows.iter().map(|row| (row.entrant, row.mean_score().unwrap(), row.is_close));
     assert_eq!(Vec::from_iter(rows), [(2, 100.0, false), (1, 81.0, true), (0, 80.0, false)]);
@@ -164,8 +164,9 @@ fn a_steady_small_lead_is_clear_and_a_lucky_large_one_is_not() {
 fn equal_bots_alone_are_told_apart_once_in_twenty_times_however_few_the_games() {
     let mut dice = Dice::new(1);
     for games in [3, 20] {
-        let mut luck =
-            |fixture| played(fixture, &[(Verdict::Lost, (500.0 + 80.0 * dice.normal()) as u32)]);
+        let mut luck = |fixture| {
+            played(fixture, &[(RoundResult::Lost, (500.0 + 80.0 * dice.normal()) as u32)])
+        };
         let calls =
             (0..600).filter(|_| !table(solo(), 2, games, &mut luck).rows[1].is_close).count();
         assert!((15..=45).contains(&calls), "{calls} of 600 with {games} games");
