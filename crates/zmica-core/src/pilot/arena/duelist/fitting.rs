@@ -4,14 +4,12 @@ pub use super::features::FEATURES;
 pub use super::network::{HIDDEN, Network, NetworkKind, Networks, WeightRow};
 
 use super::budget::SearchBudget;
+use super::network::FITTED_WORDS;
 use super::score::{Scorer, chance, features_of};
 use super::simulator::Simulator;
 use super::{Wanted, think};
 use crate::game::arena::{ArenaSnake, Position};
 use crate::game::{Board, Cell, Direction, Size};
-
-/// Enough for 19x19.
-const WORDS: usize = 3;
 
 /// The move that these networks find for `me` in so many positions, and its chance to win.
 pub fn search_with(
@@ -27,10 +25,10 @@ pub fn search_with(
 /// The network that scores a position for `me`, and what it is told. `None` for a snake alone, and
 /// on a board larger than 19x19.
 pub fn features(position: &Position, me: usize) -> Option<(NetworkKind, [f32; FEATURES])> {
-    if position.board.size().area() > WORDS * super::WORD_BITS {
+    if position.board.size().area() > FITTED_WORDS * super::WORD_BITS {
         return None;
     }
-    let (simulator, state) = Simulator::<WORDS>::new(position, me);
+    let (simulator, state) = Simulator::<FITTED_WORDS>::new(position, me);
     let mut scorer = Scorer::new(position, &simulator, &state);
     scorer.look(&simulator, &state, |kind, leaf| (kind, features_of(leaf)))
 }

@@ -8,7 +8,8 @@ use super::territory::Territory;
 const DETOUR: i32 = 10;
 /// The health that the duelist wants to have left when it gets to food.
 const RESERVE: i32 = 20;
-const FOR_EACH_SHORT_OF_RESERVE: i32 = -40;
+/// Times the square of what it is short of that, so that in the end hunger outweighs all else.
+const SHORT_OF_RESERVE: i32 = -8;
 /// Letting health fall below this costs points even if a meal follows. Else a meal at the end of
 /// the search looks as good as one now, and is put off from turn to turn.
 const LOW_HEALTH: i32 = 12;
@@ -42,7 +43,7 @@ pub(super) fn worry<const WORDS: usize>(
     state: &SimulatedState<WORDS>,
     own: &Territory<WORDS>,
 ) -> i32 {
-    FOR_EACH_SHORT_OF_RESERVE
-        * (RESERVE - health_to_spare(simulator, state, state.me(), own)).max(0)
+    let short = (RESERVE - health_to_spare(simulator, state, state.me(), own)).clamp(0, 1000);
+    SHORT_OF_RESERVE * short * short
         + FOR_EACH_BELOW_LOW * (LOW_HEALTH - i32::from(state.least_health)).max(0)
 }

@@ -1,6 +1,7 @@
 //! The pilot that searches ahead and fights for space. `docs/developing/duelist.md` explains how it thinks.
 
 mod budget;
+mod by_rule;
 mod cell_bits;
 mod choices;
 mod features;

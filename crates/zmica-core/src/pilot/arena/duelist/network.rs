@@ -7,6 +7,8 @@ use std::sync::LazyLock;
 use super::features::FEATURES;
 
 pub const HIDDEN: usize = 32;
+/// The largest board that the networks know, 19x19, has its cells in so many words.
+pub(super) const FITTED_WORDS: usize = 3;
 
 /// The kinds of game that have a network each.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -2,10 +2,11 @@
 
 use std::cmp::Ordering;
 
+use super::by_rule;
 use super::cell_bits::CellBits;
 use super::features::{FEATURES, Leaf};
 use super::hunger::worry;
-use super::network::{NetworkKind, Networks};
+use super::network::{FITTED_WORDS, NetworkKind, Networks};
 use super::simulator::{MOST_TURNS, SimulatedState, Simulator};
 use super::territory::divide;
 use crate::game::arena::Position;
@@ -20,10 +21,7 @@ pub(super) const DECIDED: i32 = WIN - MOST_TURNS as i32 - 1;
 /// on are even numbers, and a draw has an odd one that tells its turn.
 pub(super) const DRAW: i32 = -1501;
 
-// For a snake alone, which lasts longest if it stays short.
-const CAN_FOLLOW_TAIL: i32 = 2000;
-const CELL: i32 = 10;
-const PART: i32 = -200;
+/// Where the round goes on after that.
 const OUTLIVED_RIVALS: i32 = 20 * POINTS;
 
 pub(super) struct Scorer<const WORDS: usize> {
@@ -83,10 +81,16 @@ impl<const WORDS: usize> Scorer<WORDS> {
         state: &SimulatedState<WORDS>,
     ) -> i32 {
         let score = self.look(simulator, state, |kind, leaf| {
-            let (log_odds, _) = networks[kind as usize].log_odds(&features_of(leaf));
-            (log_odds * POINTS as f32) as i32 + worry(simulator, state, &leaf.territories[0])
+            let score = match WORDS <= FITTED_WORDS {
+                true => {
+                    (networks[kind as usize].log_odds(&features_of(leaf)).0 * POINTS as f32) as i32
+                }
+                false => by_rule::on_large_board(leaf),
+            };
+            score + worry(simulator, state, &leaf.territories[0])
         });
-        score.unwrap_or_else(|| self.estimate_alone(simulator, state)) & !1
+        let score = score.unwrap_or_else(|| self.estimate_alone(simulator, state));
+        score.clamp(-WIN / 2, WIN / 2) & !1
     }
 
     /// Shows `viewer` the position as a network sees it, unless the duelist is alone.
@@ -118,11 +122,7 @@ impl<const WORDS: usize> Scorer<WORDS> {
         state: &SimulatedState<WORDS>,
     ) -> i32 {
         let [own, _] = divide(simulator, state, Ordering::Greater, &mut self.unreached);
-        let (cells, length) = (own.cells.count(), state.me().length);
-        let room = if simulator.always_grows { cells } else { cells.min(2 * length) - 2 * length };
-        CAN_FOLLOW_TAIL * i32::from(own.steps_to(state.taken).is_some())
-            + CELL * room
-            + PART * (length - self.first_length)
+        by_rule::alone(simulator, state, &own, state.me().length - self.first_length)
             + OUTLIVED_RIVALS * i32::from(state.snakes().len() > 1)
             + worry(simulator, state, &own)
     }
