@@ -14,6 +14,7 @@ use crate::hosts::pilot::PilotServer;
 use zmica_core::pilot::arena::ArenaPilot;
 
 #[derive(Args)]
+#[command(after_help = "Example:\n  zmica pilot serve duelist")]
 pub(super) struct PilotArgs {
     #[command(subcommand)]
     command: PilotCommand,

@@ -55,6 +55,7 @@ fn a_line_bot_is_shown_the_living_others_also_as_walls() {
         "width": 7, "height": 5, "wrap": false, "step": 9, "health": 100,
         "snake": [[0, 1], [1, 1], [1, 1]], "walls": [[4, 4], [5, 4]],
         "food": [0, 4], "foods": [[6, 1], [0, 4]],
+        "rules": "standard", "map": "standard", "hazards": [], "hazard_damage": 14, "shrink_every": null,
         "others": [{"name": "bob", "health": 7, "snake": [[4, 4], [5, 4], [5, 4]]}],
     });
     assert_eq!(question(&view(Edges::Solid, 9)), expected);
