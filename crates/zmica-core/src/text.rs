@@ -14,7 +14,7 @@ pub fn is_printable(character: char) -> bool {
 
 /// Whether `character` leaves nothing to see: Unicode's default ignorable code points, the marks
 /// of annotation, and the blank of Braille. Accents have no width either, but they show.
-pub fn is_invisible(character: char) -> bool {
+pub(crate) fn is_invisible(character: char) -> bool {
     matches!(
         character,
         '\u{ad}'

@@ -55,7 +55,7 @@ pub enum TimeoutFlag {
 }
 
 impl BotFault {
-    pub fn is_slowness(&self) -> bool {
+    pub(crate) fn is_slowness(&self) -> bool {
         matches!(self, BotFault::Late(_) | BotFault::NeverAnswered(_) | BotFault::OverBudget(_))
     }
 

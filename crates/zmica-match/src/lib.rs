@@ -23,7 +23,8 @@ mod stopwatch;
 mod tests;
 pub mod tournament;
 
-pub use battlesnake::{HttpBot, OfficialGame, is_url, read_request, write_request};
+pub(crate) use battlesnake::write_request;
+pub use battlesnake::{HttpBot, OfficialGame, is_url, read_request};
 pub use fault::{BotFault, TimeoutFlag};
 pub use player::{SeatPlayer, Sight, TimedAnswer};
 pub use position_test::PositionTest;

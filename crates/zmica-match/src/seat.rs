@@ -105,7 +105,7 @@ impl Seat {
     }
 
     /// As the other players see it before the first turn.
-    pub fn view(&self) -> PlayerView {
+    pub(crate) fn view(&self) -> PlayerView {
         PlayerView { looks: self.steerer.looks().cloned(), ..PlayerView::new(self.name.clone()) }
     }
 }

@@ -49,7 +49,7 @@ impl Database {
         anyhow::bail!("this zmica was built without the `server` feature, which PostgreSQL needs")
     }
 
-    pub fn folder(&self) -> Option<&Path> {
+    pub(crate) fn folder(&self) -> Option<&Path> {
         match self {
             Database::Folder(folder) => Some(folder),
             #[cfg(feature = "server")]

@@ -130,11 +130,13 @@ impl Store {
         self.deliver_one(PlayedGame::Solo(Box::new(game.clone())))
     }
 
-    pub fn save(&self, game: &Replay) -> Result<()> {
+    #[cfg(test)]
+    pub(crate) fn save(&self, game: &Replay) -> Result<()> {
         self.deliver_one(PlayedGame::ToContinue(Box::new(game.clone())))
     }
 
-    pub fn record_round(&self, round: &Round) -> Result<()> {
+    #[cfg(test)]
+    pub(crate) fn record_round(&self, round: &Round) -> Result<()> {
         self.deliver_one(PlayedGame::Round(Box::new(round.clone())))
     }
 

@@ -94,7 +94,7 @@ pub fn add_file(path: &Path, content: &[u8]) -> Result<()> {
 }
 
 /// Refuses a file of secrets that others than its owner and root's group may use, as libpq does.
-pub fn ensure_private(path: &Path) -> Result<()> {
+pub(crate) fn ensure_private(path: &Path) -> Result<()> {
     #[cfg(unix)]
     {
         use std::os::unix::fs::MetadataExt;
@@ -118,7 +118,7 @@ pub fn is_read_only_folder(folder: &Path) -> bool {
 }
 
 /// Tells a file from another that has taken its path. `None` if nothing is there.
-pub fn file_number(path: &Path) -> Option<u64> {
+pub(crate) fn file_number(path: &Path) -> Option<u64> {
     let file = fs::metadata(path).ok();
     #[cfg(unix)]
     return file.as_ref().map(std::os::unix::fs::MetadataExt::ino);

@@ -36,7 +36,7 @@ impl From<io::Error> for FormatError {
 
 /// The start of the file. It differs between any two leagues that differ.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct LeagueHeader {
+pub(crate) struct LeagueHeader {
     players: u64,
     seed: u64,
     season: u64,
@@ -44,7 +44,7 @@ pub struct LeagueHeader {
 }
 
 impl LeagueHeader {
-    pub fn of(league: &League) -> LeagueHeader {
+    pub(crate) fn of(league: &League) -> LeagueHeader {
         let since_millis = league.since.timestamp_millis().cast_unsigned();
         LeagueHeader {
             players: league.players() as u64,

@@ -55,9 +55,10 @@ pub use handle::{Revision, Roster, Store, StoreReader};
 pub use head_to_head::{HeadToHead, ResultCounts};
 pub use imports::Imported;
 pub use keys::ListedKey;
+pub use ladder::BotLogs;
 pub use ladder::{
-    BotLogs, BotPair, BotProfile, BotSource, BotVersion, FinishedSeat, HandedIn, LadderBot,
-    LadderGame, LadderSeat, NewBot, RatingPoint, VersionId,
+    BotPair, BotProfile, BotSource, BotVersion, FinishedSeat, HandedIn, LadderBot, LadderGame,
+    LadderSeat, NewBot, RatingPoint, VersionId,
 };
 pub use league_store::LeagueStore;
 pub use link_codes::LinkCode;

@@ -16,7 +16,7 @@ pub struct Life {
     pub steps: u32,
     /// Its greatest length, which is its score.
     pub longest: u32,
-    pub eaten: u32,
+    pub(crate) eaten: u32,
     /// The snakes that have run into it.
     pub catches: u32,
     pub end: Option<LifeEnd>,

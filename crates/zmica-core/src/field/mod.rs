@@ -20,7 +20,7 @@ pub use life::{Life, LifeEnd};
 pub use open_field::{FieldName, FieldSteering, OpenField};
 pub use picture::{FieldCatch, FieldLeader, FieldOverview, FieldPicture, FieldPlayer};
 pub use sight::FieldSight;
-pub use world::{Collision, FieldMove, FieldWorld, SnakeFacts, SnakeId};
+pub use world::{FieldMove, FieldWorld, SnakeFacts, SnakeId};
 
 use std::time::Duration;
 

@@ -137,7 +137,7 @@ impl Level {
 
     /// The grid, border included, in its one plain spelling: two levels play alike exactly when
     /// their rows are equal.
-    pub fn rows(&self) -> Vec<String> {
+    pub(crate) fn rows(&self) -> Vec<String> {
         let border = "#".repeat(self.size.width() as usize + 2);
         let character = |cell: Cell| match self.is_wall(cell) {
             true => '#',

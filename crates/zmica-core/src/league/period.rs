@@ -63,7 +63,7 @@ impl Period {
     }
 
     /// How many of a person's days count.
-    pub fn best_days(self) -> usize {
+    pub(crate) fn best_days(self) -> usize {
         if self.is_week() { Period::BEST_DAYS_A_WEEK } else { Period::BEST_DAYS_A_MONTH }
     }
 

@@ -144,7 +144,7 @@ impl TableId {
     }
 
     /// Whether the score of `row` follows from its apples alone, and so is best told in them.
-    pub fn counts_apples(&self, row: &Row) -> bool {
+    pub(crate) fn counts_apples(&self, row: &Row) -> bool {
         self.week_or_month().is_none()
             && (self.mode == Mode::DAILY || row.apples == Some(row.score.0))
     }

@@ -43,7 +43,7 @@ impl Row {
     }
 
     /// Whether the table is large enough for a top % to be worth showing.
-    pub fn is_in_a_crowd(&self) -> bool {
+    pub(crate) fn is_in_a_crowd(&self) -> bool {
         self.of >= CROWD
     }
 

@@ -21,7 +21,7 @@ pub struct PeriodWinner {
 
 impl Standings {
     /// The weeks and months in which somebody has a ranked run, in the order that they close.
-    pub fn periods(&self) -> impl DoubleEndedIterator<Item = Period> {
+    pub(crate) fn periods(&self) -> impl DoubleEndedIterator<Item = Period> {
         let mut periods = Vec::from_iter(self.totals.keys().copied());
         periods.sort_by_key(|period| period.last());
         periods.into_iter()

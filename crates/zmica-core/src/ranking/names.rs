@@ -45,7 +45,7 @@ impl Names {
     }
 
     /// Gives a player of the crowd an ID that nobody has, and returns their old one.
-    pub fn rename(&mut self, player: PlayerId, id: ShortId) -> ShortId {
+    pub(crate) fn rename(&mut self, player: PlayerId, id: ShortId) -> ShortId {
         // The old slot stays. It no longer matches, and matches again if the ID is given back.
         let old = std::mem::replace(&mut self.crowd[player.index()], id);
         if let Err(slot) = self.probe(id) {
@@ -68,7 +68,7 @@ impl Names {
     }
 
     /// The player with `name`, who is added if there is none. The latest spelling is kept.
-    pub fn add(&mut self, name: &Name) -> PlayerId {
+    pub(crate) fn add(&mut self, name: &Name) -> PlayerId {
         let next = PlayerId((self.crowd.len() + self.named.len()) as u32);
         let player = *self.by_key.entry(name.key()).or_insert(next);
         match self.named.get_mut(player.index() - self.crowd.len()) {
@@ -79,7 +79,7 @@ impl Names {
     }
 
     /// Everyone but the crowd.
-    pub fn named(&self) -> &[Name] {
+    pub(crate) fn named(&self) -> &[Name] {
         &self.named
     }
 
@@ -91,12 +91,12 @@ impl Names {
     }
 
     #[inline]
-    pub fn find_in_crowd(&self, id: ShortId) -> Option<PlayerId> {
+    pub(crate) fn find_in_crowd(&self, id: ShortId) -> Option<PlayerId> {
         self.probe(id).ok()
     }
 
     /// Everyone whose name starts with `prefix`, in any letter case.
-    pub fn starting_with(&self, prefix: &str) -> impl Iterator<Item = PlayerId> {
+    pub(crate) fn starting_with(&self, prefix: &str) -> impl Iterator<Item = PlayerId> {
         let crowd = ShortId::new(prefix.as_bytes()).into_iter().flat_map(|prefix| {
             let numbered = (0..).map(PlayerId).zip(&self.crowd);
             numbered.filter(move |(_, id)| id.starts_with(prefix)).map(|(player, _)| player)

@@ -119,7 +119,7 @@ impl Table {
         Builder::reusing(vec![ABSENT; players + SPARE_PLAYERS])
     }
 
-    pub fn len(&self) -> usize {
+    pub(crate) fn len(&self) -> usize {
         self.len
     }
 
@@ -140,7 +140,7 @@ impl Table {
 
     /// As [`Table::submit`] for each of `entries` in turn, which name each player at most once and
     /// only players who are in the table. One merge is quicker when a large share of it changes.
-    pub fn submit_all(&mut self, mut entries: Vec<Entry>) {
+    pub(crate) fn submit_all(&mut self, mut entries: Vec<Entry>) {
         entries.retain(|entry| self.score_of(entry.player).is_some_and(|best| best < entry.score));
         let mut has_risen = vec![false; self.keys_by_player.len()];
         entries.iter().for_each(|entry| has_risen[entry.player.index()] = true);
@@ -162,7 +162,7 @@ impl Table {
     }
 
     #[inline]
-    pub fn remove(&mut self, player: PlayerId) {
+    pub(crate) fn remove(&mut self, player: PlayerId) {
         let Some(key) = self.key_of(player) else { return };
         let (index, offset) = self.locate(key);
         let chunk = &mut self.chunks[index];
@@ -250,7 +250,7 @@ impl Table {
     }
 
     /// Whichever of `players` ranks highest.
-    pub fn best_of(&self, players: impl Iterator<Item = PlayerId>) -> Option<PlayerId> {
+    pub(crate) fn best_of(&self, players: impl Iterator<Item = PlayerId>) -> Option<PlayerId> {
         let keyed = players.filter_map(|player| Some((self.key_of(player)?, player)));
         keyed.min().map(|(_, player)| player)
     }
@@ -261,7 +261,7 @@ impl Table {
     }
 
     /// How many players have `score` or more.
-    pub fn count_at_least(&self, score: u32) -> usize {
+    pub(crate) fn count_at_least(&self, score: u32) -> usize {
         self.count_below(key(score, u32::MAX - 1))
     }
 

@@ -30,14 +30,6 @@ impl AnyReplay {
             false => Replay::from_json(text).map(AnyReplay::Solo),
         }
     }
-
-    /// One line of JSON, without a line break at its end.
-    pub fn to_json(&self) -> String {
-        match self {
-            AnyReplay::Solo(game) => game.to_json(),
-            AnyReplay::Round(round) => round.to_json(),
-        }
-    }
 }
 
 /// The one field that every version has.

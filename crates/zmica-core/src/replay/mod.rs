@@ -16,7 +16,7 @@ pub use envelope::{AnyReplay, MAX_FILE_BYTES};
 pub use fingerprint::Fingerprint;
 pub use listed_round::RoundListing;
 pub use remarks::Remarks;
-pub use round::{Round, RoundPlayer, RoundResult};
+pub use round::{Round, RoundResult};
 pub use timeline::Timeline;
 
 use std::time::Duration;
@@ -44,10 +44,6 @@ pub enum Steering {
     Bot,
     /// A person with a pilot's help, or from the middle of a replay. Never ranked.
     Assisted,
-}
-
-impl Steering {
-    pub const ALL: [Steering; 3] = [Steering::Person, Steering::Bot, Steering::Assisted];
 }
 
 /// How a game ended, or that it had not.

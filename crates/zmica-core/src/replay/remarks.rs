@@ -30,7 +30,7 @@ pub(super) struct RemarksFile {
 }
 
 impl Remarks {
-    pub const MOST_SHOUTED_CHARACTERS: usize = 256;
+    pub(crate) const MOST_SHOUTED_CHARACTERS: usize = 256;
 
     /// Of the next answer. `latency` is `None` for one that was not timed.
     pub fn push(&mut self, latency: Option<Duration>, shout: &str) {

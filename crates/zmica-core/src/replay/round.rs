@@ -157,10 +157,6 @@ impl Round {
         self.players.iter().position(|player| player.has_won_duel)
     }
 
-    pub fn duration(&self) -> Duration {
-        self.speed.step_time() * self.step_count() as u32
-    }
-
     /// The position after the last turn.
     pub fn play_out(&self) -> Position {
         let mut arena = self.start();

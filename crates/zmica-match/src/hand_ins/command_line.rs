@@ -21,7 +21,7 @@ pub enum CommandOwner<'a> {
 
 impl BotPreparer {
     /// The files and folders that `line` names, if it is run in `folder`.
-    pub fn paths_in(line: &str, folder: &Path) -> Vec<PathBuf> {
+    pub(crate) fn paths_in(line: &str, folder: &Path) -> Vec<PathBuf> {
         let (mut folder, mut paths) = (folder.to_owned(), Vec::new());
         let words = words_of(line);
         for (before, word) in [""].into_iter().chain(words.iter().map(String::as_str)).zip(&words) {
@@ -36,7 +36,7 @@ impl BotPreparer {
 
     /// The sandbox and the variables for a command line that is run in `folder`, unless programs
     /// are trusted. It may read the files that it names, and the languages of those and its words.
-    pub fn confine_line(
+    pub(crate) fn confine_line(
         &self,
         line: &str,
         folder: &Path,

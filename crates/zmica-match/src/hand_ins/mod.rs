@@ -30,7 +30,7 @@ use recipe::Recipe;
 use toolchain::Toolchains;
 
 /// The variables that a bot is given.
-pub type BotEnv = Vec<(&'static str, OsString)>;
+pub(crate) type BotEnv = Vec<(&'static str, OsString)>;
 
 /// Why a hand-in cannot play.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

@@ -11,7 +11,7 @@ mod verdict;
 
 pub use matchmaker::{Contestant, Matchmaker};
 pub use rating::{FIRST_RATING, FIRST_RATING_ERROR, LadderRatings, Meetings};
-pub use shelf::{BotShelf, BuiltBot};
+pub use shelf::BotShelf;
 pub use trial::{TRIAL_GAMES, trial};
 pub use verdict::{MachineState, log_of, places};
 

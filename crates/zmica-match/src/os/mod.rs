@@ -8,6 +8,6 @@ mod processes;
 #[cfg_attr(windows, path = "windows_shell.rs")]
 mod shell;
 
-pub use group::{ProcessGroup, is_no_program, open_files_limit};
+pub(crate) use group::{ProcessGroup, is_no_program, open_files_limit};
 pub(crate) use processes::{FamilyMember, family};
-pub use shell::ShellLine;
+pub(crate) use shell::ShellLine;

@@ -9,10 +9,10 @@ use tokio::process::{Child, Command};
 /// A process and those that it starts, unless they move to a group of their own. Dropping it kills
 /// them all.
 #[derive(Debug)]
-pub struct ProcessGroup(Option<Pid>);
+pub(crate) struct ProcessGroup(Option<Pid>);
 
 impl ProcessGroup {
-    pub fn spawn(command: &mut Command) -> io::Result<(Child, ProcessGroup)> {
+    pub(crate) fn spawn(command: &mut Command) -> io::Result<(Child, ProcessGroup)> {
         let leader = command.process_group(0).spawn()?;
         let group = ProcessGroup(leader.id().and_then(|id| Pid::from_raw(id.cast_signed())));
         Ok((leader, group))
@@ -26,10 +26,10 @@ impl Drop for ProcessGroup {
 }
 
 /// Whether a start failed because the file is not one that this system can run.
-pub fn is_no_program(error: &io::Error) -> bool {
+pub(crate) fn is_no_program(error: &io::Error) -> bool {
     Errno::from_io_error(error) == Some(Errno::NOEXEC)
 }
 
-pub fn open_files_limit() -> Option<usize> {
+pub(crate) fn open_files_limit() -> Option<usize> {
     process::getrlimit(Resource::Nofile).current?.try_into().ok()
 }

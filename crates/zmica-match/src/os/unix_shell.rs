@@ -12,7 +12,7 @@ const SYNTAX: &str = "|&;<>(){}$`*?[!~=\n";
 
 /// A command line that is not empty.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct ShellLine {
+pub(crate) struct ShellLine {
     line: String,
     program: String,
     arguments: Vec<String>,
@@ -20,20 +20,20 @@ pub struct ShellLine {
 
 impl ShellLine {
     /// `None` if there is no word in `line`.
-    pub fn parse(line: &str) -> anyhow::Result<Option<ShellLine>> {
+    pub(crate) fn parse(line: &str) -> anyhow::Result<Option<ShellLine>> {
         let mut words = shell_words::split(line)?.into_iter();
         let Some(program) = words.next() else { return Ok(None) };
         Ok(Some(ShellLine { line: line.to_owned(), program, arguments: words.collect() }))
     }
 
     /// The first word.
-    pub fn program(&self) -> &str {
+    pub(crate) fn program(&self) -> &str {
         &self.program
     }
 
     /// Plain words are run without a shell, as `make` runs them: a shell in between would hide
     /// which signal ended the program, and keep its output open.
-    pub fn command(&self) -> Command {
+    pub(crate) fn command(&self) -> Command {
         let is_plain = !has_syntax(&self.line.replace('=', "")) && !self.program.contains('=');
         let mut command = Command::new(if is_plain { &self.program } else { SHELL });
         if is_plain {
@@ -46,7 +46,7 @@ impl ShellLine {
 
     /// Fails if the first word is no program, without running it. A word that only the shell can
     /// work out, such as `$BOT`, passes.
-    pub fn check(&self) -> io::Result<()> {
+    pub(crate) fn check(&self) -> io::Result<()> {
         let in_home = self.program.strip_prefix("~/");
         let name = in_home.unwrap_or(&self.program);
         if has_syntax(name) {

@@ -11,12 +11,12 @@ const ERROR_BAD_EXE_FORMAT: i32 = 193;
 
 /// A process and those that it starts. They end when it is dropped, or this program is killed.
 #[derive(Debug)]
-pub struct ProcessGroup {
+pub(crate) struct ProcessGroup {
     _job: Job,
 }
 
 impl ProcessGroup {
-    pub fn spawn(command: &mut Command) -> io::Result<(Child, ProcessGroup)> {
+    pub(crate) fn spawn(command: &mut Command) -> io::Result<(Child, ProcessGroup)> {
         let job = Job::create_with_limit_info(ExtendedLimitInfo::new().limit_kill_on_job_close())?;
         let leader = command.creation_flags(CREATE_NEW_PROCESS_GROUP).spawn()?;
         let _already_gone = leader.raw_handle().map(|handle| job.assign_process(handle as isize));
@@ -25,10 +25,10 @@ impl ProcessGroup {
 }
 
 /// Whether a start failed because the file is not one that this system can run.
-pub fn is_no_program(error: &io::Error) -> bool {
+pub(crate) fn is_no_program(error: &io::Error) -> bool {
     error.raw_os_error() == Some(ERROR_BAD_EXE_FORMAT)
 }
 
-pub fn open_files_limit() -> Option<usize> {
+pub(crate) fn open_files_limit() -> Option<usize> {
     None
 }

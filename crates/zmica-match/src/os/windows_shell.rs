@@ -12,7 +12,7 @@ const SYNTAX: [char; 6] = ['&', '|', '<', '>', '^', '%'];
 
 /// A command line that is not empty.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct ShellLine {
+pub(crate) struct ShellLine {
     line: String,
     program: String,
     /// As they were written: on Windows each program splits its own arguments.
@@ -21,7 +21,7 @@ pub struct ShellLine {
 
 impl ShellLine {
     /// `None` if there is no word in `line`.
-    pub fn parse(line: &str) -> anyhow::Result<Option<ShellLine>> {
+    pub(crate) fn parse(line: &str) -> anyhow::Result<Option<ShellLine>> {
         let line = line.trim();
         let (program, arguments) = match line.strip_prefix('"') {
             Some(quoted) => quoted.split_once('"').context("missing closing quote")?,
@@ -35,12 +35,12 @@ impl ShellLine {
     }
 
     /// The first word.
-    pub fn program(&self) -> &str {
+    pub(crate) fn program(&self) -> &str {
         &self.program
     }
 
     /// A plain call of an `.exe` is run without `cmd.exe`, which would not take `bots/my_bot`.
-    pub fn command(&self) -> Command {
+    pub(crate) fn command(&self) -> Command {
         let is_plain = !self.line.contains(SYNTAX);
         if let Some(program) = self.find().filter(|program| is_plain && is_exe(program)) {
             let mut command = Command::new(program);
@@ -55,7 +55,7 @@ impl ShellLine {
 
     /// Fails if the first word is no program, without running it. A line that only `cmd.exe` can
     /// work out, such as `cd bots && my_bot`, passes.
-    pub fn check(&self) -> io::Result<()> {
+    pub(crate) fn check(&self) -> io::Result<()> {
         if self.line.contains(SYNTAX) || self.find().is_some() {
             return Ok(());
         }

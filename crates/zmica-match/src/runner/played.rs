@@ -37,7 +37,7 @@ impl Contest {
         }
     }
 
-    pub fn with_seed(&self, seed: u64) -> Contest {
+    pub(crate) fn with_seed(&self, seed: u64) -> Contest {
         match self {
             Contest::Solo(setup) => Contest::Solo(setup.with_seed(seed)),
             Contest::Arena(setup) => {
@@ -166,7 +166,7 @@ impl ThinkingTime {
         self.answers += more.answers;
     }
 
-    pub fn seconds_a_move(self) -> Option<f64> {
+    pub(crate) fn seconds_a_move(self) -> Option<f64> {
         (self.answers > 0).then(|| self.time.as_secs_f64() / self.answers as f64)
     }
 }

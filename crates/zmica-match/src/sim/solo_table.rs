@@ -141,7 +141,7 @@ fn share(games: u64, of: &Summary) -> String {
     format!("{percent:.1}% ({})", thousands(games))
 }
 
-pub fn estimate(sample: Sample, decimals: usize) -> Option<String> {
+pub(crate) fn estimate(sample: Sample, decimals: usize) -> Option<String> {
     let grouped = |value: f64| {
         let digits = format!("{value:.decimals$}");
         digits.split_once('.').map(|(whole, fraction)| format!("{}.{fraction}", thousands(whole)))

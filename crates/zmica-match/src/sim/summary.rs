@@ -94,7 +94,7 @@ pub struct Sample {
 }
 
 impl Sample {
-    pub fn add(&mut self, value: impl Into<f64>) {
+    pub(crate) fn add(&mut self, value: impl Into<f64>) {
         let value: f64 = value.into();
         let from_old_mean = value - self.mean;
         self.count += 1;
@@ -102,15 +102,15 @@ impl Sample {
         self.squared_deviations += from_old_mean * (value - self.mean);
     }
 
-    pub fn count(self) -> u64 {
+    pub(crate) fn count(self) -> u64 {
         self.count
     }
 
-    pub fn mean(self) -> Option<f64> {
+    pub(crate) fn mean(self) -> Option<f64> {
         (self.count > 0).then_some(self.mean)
     }
 
-    pub fn standard_error(self) -> Option<f64> {
+    pub(crate) fn standard_error(self) -> Option<f64> {
         let count = self.count as f64;
         (self.count > 1).then(|| (self.squared_deviations / (count - 1.0) / count).sqrt())
     }

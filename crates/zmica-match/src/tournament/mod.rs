@@ -9,7 +9,7 @@ mod table;
 #[cfg(test)]
 mod tests;
 
-pub use kept::KeptGame;
+pub(crate) use kept::KeptGame;
 pub use table::{MarkRow, MarkTable};
 
 use std::sync::{Arc, Mutex};

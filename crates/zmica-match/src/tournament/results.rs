@@ -48,7 +48,7 @@ pub(super) struct GameEntry {
 }
 
 #[derive(Clone, Debug)]
-pub struct FirstForfeit {
+pub(crate) struct FirstForfeit {
     number: u64,
     pub seed: u64,
     /// In one line, and in full.

@@ -14,7 +14,7 @@ use zmica_core::text::counted;
 pub struct MarkTable {
     pub heading: String,
     pub has_duels: bool,
-    pub first_seed: u64,
+    pub(crate) first_seed: u64,
     pub rows: Vec<MarkRow>,
     pub games_finished: u64,
     pub games: u64,
@@ -35,16 +35,16 @@ pub struct MarkRow {
     pub scores: Sample,
     pub best_score: Option<u32>,
     steps_to_win: Sample,
-    pub seconds_a_move: Option<f64>,
+    pub(crate) seconds_a_move: Option<f64>,
     pub forfeits: usize,
     pub unplayed: u64,
-    pub first_forfeit: Option<FirstForfeit>,
+    pub(crate) first_forfeit: Option<FirstForfeit>,
     /// In duels.
     pub rating: Option<f64>,
     /// Only in the last table.
     pub rating_error: Option<f64>,
     /// Whether it is too close to the row above to call.
-    pub is_close: bool,
+    pub(crate) is_close: bool,
     pub best_game: Option<Arc<KeptGame>>,
     pub worst_game: Option<Arc<KeptGame>>,
 }

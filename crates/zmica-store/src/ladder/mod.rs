@@ -7,7 +7,8 @@ mod hand_ins;
 mod ratings;
 
 pub use games::{FinishedSeat, LadderGame, LadderSeat};
-pub use hand_ins::{BotLogs, BotSource, HandedIn, NewBot};
+pub use hand_ins::BotLogs;
+pub use hand_ins::{BotSource, HandedIn, NewBot};
 pub use ratings::{BotPair, BotVersion, RatingPoint};
 
 pub(crate) use hand_ins::before_merge;

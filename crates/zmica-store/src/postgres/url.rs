@@ -42,7 +42,7 @@ struct DatabaseHost {
 }
 
 impl PostgresUrl {
-    pub fn parse(url: &str) -> Result<PostgresUrl> {
+    pub(crate) fn parse(url: &str) -> Result<PostgresUrl> {
         let parameters = Parameters::read(url.trim(), |name| env::var(name).ok())?;
         PostgresUrl::of(&parameters, env::home_dir().as_deref())
     }

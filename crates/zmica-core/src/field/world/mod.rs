@@ -42,8 +42,8 @@ pub struct SnakeFacts {
     pub heading: Direction,
     /// The body reaches it as the snake moves on.
     pub length: u32,
-    pub eaten: u32,
-    pub safe_steps: u8,
+    pub(crate) eaten: u32,
+    pub(crate) safe_steps: u8,
     pub boost_steps: u8,
     /// The middle of its player's sight.
     pub focus: Cell,
@@ -54,7 +54,7 @@ impl SnakeFacts {
         self.safe_steps > 0
     }
 
-    pub fn can_boost(&self) -> bool {
+    pub(crate) fn can_boost(&self) -> bool {
         self.length >= FieldWorld::FIRST_LENGTH + BOOST_COST
     }
 }
@@ -90,7 +90,7 @@ pub struct FieldWorld {
 }
 
 impl FieldWorld {
-    pub const FIRST_LENGTH: u32 = 5;
+    pub(crate) const FIRST_LENGTH: u32 = 5;
 
     pub fn new(seed: u64) -> FieldWorld {
         FieldWorld {
@@ -139,7 +139,7 @@ impl FieldWorld {
     }
 
     /// Its body becomes food, unless it is still safe: coming and going must not feed a friend.
-    pub fn remove(&mut self, id: SnakeId) {
+    pub(crate) fn remove(&mut self, id: SnakeId) {
         let Some(snake) = self.snakes.remove(&id) else { return };
         for &cell in &snake.body {
             *self.ground.get_mut(cell) = Patch::Bare;

@@ -21,11 +21,11 @@ impl HazardRule {
 pub struct Hazards(BTreeMap<Cell, u32>);
 
 impl Hazards {
-    pub fn on(&self, cell: Cell) -> u32 {
+    pub(crate) fn on(&self, cell: Cell) -> u32 {
         self.0.get(&cell).copied().unwrap_or(0)
     }
 
-    pub fn is_empty(&self) -> bool {
+    pub(crate) fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
 

@@ -83,7 +83,7 @@ impl ArenaMap {
     }
 
     /// Whether its name alone tells what it does.
-    pub fn is_known(&self) -> bool {
+    pub(crate) fn is_known(&self) -> bool {
         self.own_name.is_none()
     }
 

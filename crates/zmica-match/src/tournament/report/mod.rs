@@ -6,4 +6,5 @@ mod text;
 
 pub use fields::{fields, write_csv};
 pub use page::page;
-pub use text::{CLOSE, forfeit_notes, legend, lines};
+pub(crate) use text::CLOSE;
+pub use text::{forfeit_notes, legend, lines};

@@ -7,7 +7,7 @@ use crate::tournament::{MarkRow, MarkTable};
 use zmica_core::text::{aligned, counted, shortened, thousands};
 
 /// Marks a row that is too close to the one above to call.
-pub const CLOSE: &str = "~";
+pub(crate) const CLOSE: &str = "~";
 const NAME_COLUMNS: usize = 20;
 
 /// The headings and then a line for each bot, within `columns`.

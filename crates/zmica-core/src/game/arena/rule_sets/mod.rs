@@ -73,7 +73,7 @@ impl RuleSet {
     }
 
     /// Whether every snake grows on every turn, with full health.
-    pub fn always_grows(self) -> bool {
+    pub(crate) fn always_grows(self) -> bool {
         self.0.always_grows
     }
 }
