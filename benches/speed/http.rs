@@ -25,11 +25,11 @@ pub fn run() -> Result<()> {
             thread::spawn(move || serve(&stream));
         }
     });
-    for snakes in [2, 4] {
+    for (snakes, threads) in [(2, "1"), (4, "1"), (2, "2"), (4, "2")] {
         let (mut ours, mut theirs) = (Vec::new(), Vec::new());
         for batch in 0..BATCHES {
             let mut zmica = Command::new(env!("CARGO_BIN_EXE_zmica"));
-            zmica.args(["arena", "--threads", "1", "--games", &GAMES.to_string()]);
+            zmica.args(["arena", "--threads", threads, "--games", &GAMES.to_string()]);
             zmica.args(["--seed", &(batch * GAMES).to_string()]);
             let mut official = Command::new("battlesnake");
             official.arg("play");
@@ -46,7 +46,7 @@ pub fn run() -> Result<()> {
         });
         let ratio = ours / theirs;
         println!(
-            "{snakes} snakes: {ours:.0} turns a second, official {theirs:.0}, ratio {ratio:.1}"
+            "{snakes} snakes, {threads} at a time: {ours:.0} turns a second, official {theirs:.0}, ratio {ratio:.1}"
         );
     }
     Ok(())

@@ -88,7 +88,7 @@ impl SeatPlayer {
     }
 
     /// The answer of a player that is not waited for. A pilot has no time limit.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn think(&mut self, sight: Sight<'_>) -> TimedAnswer {
         let asked = Instant::now();
         let direction = match (&mut self.0, sight) {

@@ -15,7 +15,7 @@ use zmica_core::ranking::Name;
 
 /// About the time that one visitor's frame takes. Told all at once, a crowd would wait as long for
 /// its frames, and each for another time on every step.
-const BETWEEN_VISITORS: Duration = Duration::from_micros(60);
+const BETWEEN_VISITORS: Duration = Duration::from_micros(90);
 const LONGEST_TELLING: Duration = Duration::from_millis(90);
 const SHORTEST_SLEEP: Duration = Duration::from_millis(1);
 

@@ -71,7 +71,7 @@ pub struct View<'a> {
 
 impl<'a> View<'a> {
     /// The view of `game`, unless it is over.
-    #[inline]
+    #[inline(always)]
     pub fn of(game: &'a Game) -> Option<View<'a>> {
         Some(View {
             board: game.board(),

@@ -14,6 +14,7 @@ use zmica_core::replay::Remarks;
 use zmica_core::text::{clip, printable};
 
 const QUOTED_COLUMNS: usize = 40;
+const USUAL_REQUEST_BYTES: usize = 4096;
 
 static USUAL_LOOKS: LazyLock<Looks> = LazyLock::new(|| looks_from(|_| None));
 
@@ -101,7 +102,9 @@ pub fn request(view: &ArenaView, me: usize) -> Vec<u8> {
         },
         you: snake(me),
     };
-    serde_json::to_vec(&request).expect("numbers and text always make JSON")
+    let mut body = Vec::with_capacity(USUAL_REQUEST_BYTES);
+    serde_json::to_writer(&mut body, &request).expect("numbers and text always make JSON");
+    body
 }
 
 pub(super) fn game(view: &ArenaView) -> GameJson<'_> {

@@ -10,7 +10,7 @@ use anyhow::{Context, Result, bail, ensure};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use http_body_util::{BodyExt, Full, LengthLimitError, Limited};
 use hyper::body::{Bytes, Incoming};
-use hyper::header::{AUTHORIZATION, CONTENT_TYPE, LOCATION, USER_AGENT};
+use hyper::header::{AUTHORIZATION, CONTENT_TYPE, HeaderValue, LOCATION, USER_AGENT};
 use hyper::{Request, Response, Uri};
 use hyper_util::client::legacy::{Client, connect::HttpConnector};
 use hyper_util::rt::TokioExecutor;
@@ -20,6 +20,8 @@ use zmica_core::text::{clip, printable};
 
 const MAX_BODY_BYTES: usize = 64 * 1024;
 const QUOTED_COLUMNS: usize = 100;
+const JSON: HeaderValue = HeaderValue::from_static("application/json");
+const ZMICA: HeaderValue = HeaderValue::from_static(concat!("zmica/", env!("CARGO_PKG_VERSION")));
 
 #[cfg(feature = "https")]
 type Connector = hyper_rustls::HttpsConnector<HttpConnector>;
@@ -94,7 +96,7 @@ impl HttpClient {
     }
 
     async fn post_to(&self, url: &str, json: Vec<u8>) -> Result<Response<Incoming>, BotFault> {
-        self.send(Request::post(url).header(CONTENT_TYPE, "application/json"), json).await
+        self.send(Request::post(url).header(CONTENT_TYPE, JSON), json).await
     }
 
     async fn send(
@@ -105,7 +107,7 @@ impl HttpClient {
         if let Some(authorization) = &self.endpoint.authorization {
             request = request.header(AUTHORIZATION, authorization);
         }
-        let request = request.header(USER_AGENT, concat!("zmica/", env!("CARGO_PKG_VERSION")));
+        let request = request.header(USER_AGENT, ZMICA);
         let request = request.body(body.into()).map_err(|error| bad_response(&error))?;
         self.client.request(request).await.map_err(|error| match error.is_connect() {
             true => BotFault::Unreachable(root_cause(&error)),

@@ -139,7 +139,7 @@ struct NextTurn {
 }
 
 impl NextTurn {
-    #[inline]
+    #[inline(always)]
     fn take(
         &mut self,
         seat: usize,

@@ -10,7 +10,7 @@ use crate::game::{Cell, Size};
 pub(super) const SMALLEST: Size = Size::fixed(96, 72);
 const SNAKES_IN_THE_SMALLEST: usize = 15;
 /// Then one other is in sight on average. Each costs its watcher about 100 bytes a step.
-const CELLS_A_SNAKE: usize = 900;
+const CELLS_A_SNAKE: usize = 1000;
 
 /// Four by three, for as long as that fits.
 pub(super) fn size_for(crowd: usize) -> Size {

@@ -133,7 +133,8 @@ impl Position {
 
     /// The health that hazards take from a head that comes to `cell`. Food shields it.
     pub fn damage_on(&self, cell: Cell) -> i32 {
-        let stack = if self.food.contains(&cell) { 0 } else { self.hazards.on(cell) };
+        let stack = self.hazards.on(cell);
+        let stack = if stack > 0 && self.food.contains(&cell) { 0 } else { stack };
         self.hazard_rule.damage.saturating_mul(stack.try_into().unwrap_or(i32::MAX))
     }
 

@@ -1,7 +1,7 @@
 //! The two gentler pilots.
 
 use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use std::collections::VecDeque;
 
 use super::{ArenaView, Contender};
 use crate::game::arena::{ArenaSnake, Position};
@@ -92,8 +92,9 @@ fn survey(position: &Position, snake: &ArenaSnake, opens: &[usize], first: Cell)
     let mut survey = Survey { room: 0, to_food: None };
     let mut is_seen = vec![false; size.area()];
     is_seen[size.index(first)] = true;
-    let mut queue = BinaryHeap::from([Reverse((1 + harm(position, first), 1, first))]);
-    while let Some(Reverse((cost, turn, cell))) = queue.pop() {
+    // Cheapest first. Away from hazards each new cell belongs at the end, which a heap would not notice.
+    let mut queue = VecDeque::from([((1 + harm(position, first), 1), first)]);
+    while let Some(((cost, turn), cell)) = queue.pop_front() {
         if cost >= snake.health.into() && harm(position, cell) > 0 {
             continue;
         }
@@ -104,7 +105,14 @@ fn survey(position: &Position, snake: &ArenaSnake, opens: &[usize], first: Cell)
         for (_, to) in position.board.neighbours(cell) {
             let index = size.index(to);
             if opens[index] <= turn + 1 && !std::mem::replace(&mut is_seen[index], true) {
-                queue.push(Reverse((cost + 1 + harm(position, to), turn + 1, to)));
+                let reached = (cost + 1 + harm(position, to), turn + 1);
+                match queue.back().is_none_or(|&(last, _)| last <= reached) {
+                    true => queue.push_back((reached, to)),
+                    false => queue.insert(
+                        queue.partition_point(|&(other, _)| other <= reached),
+                        (reached, to),
+                    ),
+                }
             }
         }
     }
