@@ -65,7 +65,7 @@ impl Level {
         Ok(Level { name, author, ..Level::from_grid(start_line, &rows)? })
     }
 
-    /// The inverse of [`Level::rows`], for rows with a line break between them.
+    /// The inverse of `rows`, for rows with a line break between them.
     pub fn from_rows(grid: &str, name: &str, author: Option<&str>) -> Result<Level, LevelError> {
         let rows = take_grid(1, (1..).zip(grid.lines().chain(["end"])))?;
         Ok(Level { name: shown(name), author: author.map(shown), ..Level::from_grid(1, &rows)? })

@@ -7,8 +7,7 @@
 )]
 mod system;
 
-pub use system::Confined;
-pub use system::give_way;
+pub use system::{Confined, give_way};
 
 use std::ffi::OsString;
 use std::fs;
@@ -55,17 +54,17 @@ pub enum Breach {
 /// What a program may use, with all that it starts.
 #[derive(Clone, Copy, Debug)]
 pub struct ResourceLimits {
-    pub(crate) memory_mb: u32,
+    pub memory_mb: u32,
     /// Processes and threads at once.
-    pub(crate) tasks: u32,
-    pub(crate) scratch_mb: u32,
-    pub(crate) scratch_files: u32,
+    pub tasks: u32,
+    pub scratch_mb: u32,
+    pub scratch_files: u32,
     /// To files and pipes together.
-    pub(crate) written_mb: u32,
+    pub written_mb: u32,
 }
 
 impl ResourceLimits {
-    pub(crate) const fn of_bot(memory_mb: u32) -> ResourceLimits {
+    pub const fn of_bot(memory_mb: u32) -> ResourceLimits {
         ResourceLimits {
             memory_mb,
             tasks: 64,
@@ -75,7 +74,7 @@ impl ResourceLimits {
         }
     }
 
-    pub(crate) const COMPILER: ResourceLimits = ResourceLimits {
+    pub const COMPILER: ResourceLimits = ResourceLimits {
         memory_mb: 2048,
         tasks: 256,
         scratch_mb: 512,
@@ -166,7 +165,7 @@ pub struct Sandbox {
 }
 
 impl Sandbox {
-    pub(crate) fn limits(&self) -> ResourceLimits {
+    pub fn limits(&self) -> ResourceLimits {
         self.limits
     }
 

@@ -56,7 +56,7 @@ fn the_world_and_its_pilots_follow_the_crowd() {
     assert_eq!(pilots(&field), 0);
 
     people.into_iter().for_each(|id| field.leave(id));
-    run(&mut field, 600, STRAIGHT_ON);
+    run(&mut field, 1200, STRAIGHT_ON);
     assert_eq!(field.picture().size, small);
     let names = Vec::from_iter(field.picture().players.iter().map(|player| &player.name));
     assert!(

@@ -87,7 +87,7 @@ impl Confined {
         self.breach.get().copied()
     }
 
-    pub(crate) fn scratch_folder(&self) -> &Path {
+    pub fn scratch_folder(&self) -> &Path {
         self.scratch.path()
     }
 }
