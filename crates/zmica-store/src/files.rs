@@ -94,7 +94,7 @@ pub fn add_file(path: &Path, content: &[u8]) -> Result<()> {
 }
 
 /// Refuses a file of secrets that others than its owner and root's group may use, as libpq does.
-pub(crate) fn ensure_private(path: &Path) -> Result<()> {
+pub fn ensure_private(path: &Path) -> Result<()> {
     #[cfg(unix)]
     {
         use std::os::unix::fs::MetadataExt;
