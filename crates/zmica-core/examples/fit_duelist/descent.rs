@@ -61,16 +61,15 @@ impl Descent {
 
     /// How fast the error on a batch grows with each weight.
     fn slopes(&self, batch: &[&Example]) -> Network {
-        let zero = WeightRow::default();
-        let mut slopes = Network { inputs: [zero; FEATURES], bias: zero, outputs: zero.hidden };
+        let mut slopes = self.network.clone();
+        weights(&mut slopes).for_each(|slope| *slope = 0.0);
         for example in batch {
             let (log_odds, hidden) = self.network.log_odds(&example.features);
             let miss = logistic(log_odds) - example.chance;
             let mut blame = [0.0; HIDDEN];
             for unit in 0..HIDDEN {
-                slopes.outputs[unit] += miss * hidden[unit];
-                blame[unit] =
-                    if hidden[unit] > 0.0 { miss * self.network.outputs[unit] } else { 0.0 };
+                slopes.outputs[unit] += miss * hidden[unit] * hidden[unit];
+                blame[unit] = miss * 2.0 * hidden[unit] * self.network.outputs[unit];
             }
             let add = |row: &mut WeightRow, feature: f32| {
                 row.direct += miss * feature;

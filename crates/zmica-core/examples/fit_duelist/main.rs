@@ -1,6 +1,6 @@
 //! Fits one of the duelist's networks to games that it plays against itself.
 //!
-//!     cargo run --release -p zmica-core --example fit_duelist -- standard 20 100 300 1
+//!     cargo run --release -p zmica-core --example fit_duelist -- standard 14 700 100 1
 //!
 //! That is the network, the rounds, the games in a round, the positions searched for a move, and
 //! the first seed. It goes on from the network's file, and rewrites that after each round.
@@ -57,7 +57,7 @@ fn main() -> Result<()> {
         kept.push_front(examples);
         kept.truncate(ROUNDS_KEPT);
         // Smaller steps towards the end let the weights settle.
-        let rate = 0.003 * (1.05 - round as f32 / rounds as f32);
+        let rate = 0.002 * (1.05 - round as f32 / rounds as f32);
         networks[kind as usize] = descent.pass(kept.iter().flatten().collect(), rate, &mut dice);
         fs::write(file_of(name), text_of(&networks[kind as usize])?)?;
     }

@@ -6,11 +6,11 @@ use zmica_core::game::{Dice, Direction, Edges, Size};
 use zmica_core::pilot::arena::fitting::{NetworkKind, Networks, features, search_with};
 
 /// An example's chance is this much that of the next turn, and the rest is what the search said.
-/// So it is mostly the search's view some turns later: less noisy than the result of the game.
-const HINDSIGHT: f32 = 0.92;
+/// So it is mostly the search's view many turns later: less noisy than the result of the game.
+const HINDSIGHT: f32 = 0.97;
 /// In one turn of so many, a position that random moves lead to is judged too. The search meets
 /// many such, and good play never does.
-const TURNS_TO_A_SIDE_TRIP: usize = 4;
+const TURNS_TO_A_SIDE_TRIP: usize = 3;
 const MOST_TURNS: u32 = 800;
 
 pub fn play(kind: NetworkKind, networks: &Networks, positions: u32, seed: u64) -> Vec<Example> {

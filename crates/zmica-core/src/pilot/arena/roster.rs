@@ -32,7 +32,7 @@ impl ArenaPilot {
         ArenaPilot::DUELIST,
     ];
     const DUELIST: ArenaPilot =
-        ArenaPilot::new("duelist", "hard", Some(2740), || Box::new(Duelist));
+        ArenaPilot::new("duelist", "hard", Some(2970), || Box::new(Duelist));
     const MILLISECONDS: RangeInclusive<u64> = 1..=60_000;
 
     const fn new(

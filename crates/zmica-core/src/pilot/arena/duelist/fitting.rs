@@ -5,7 +5,7 @@ pub use super::network::{HIDDEN, Network, NetworkKind, Networks, WeightRow};
 
 use super::budget::SearchBudget;
 use super::network::FITTED_WORDS;
-use super::score::{Scorer, chance, features_of};
+use super::score::{Scorer, chance};
 use super::simulator::Simulator;
 use super::{Wanted, think};
 use crate::game::arena::{ArenaSnake, Position};
@@ -30,7 +30,7 @@ pub fn features(position: &Position, me: usize) -> Option<(NetworkKind, [f32; FE
     }
     let (simulator, state) = Simulator::<FITTED_WORDS>::new(position, me);
     let mut scorer = Scorer::new(position, &simulator, &state);
-    scorer.look(&simulator, &state, |kind, leaf| (kind, features_of(leaf)))
+    scorer.look(&simulator, &state, |kind, leaf| (kind, leaf.features()))
 }
 
 pub fn feature_names() -> [String; FEATURES] {

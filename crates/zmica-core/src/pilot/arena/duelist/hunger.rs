@@ -6,14 +6,21 @@ use super::territory::Territory;
 
 /// Added to the steps to a food that a rival gets to first, or that lies behind a body.
 const DETOUR: i32 = 10;
-/// The health that the duelist wants to have left when it gets to food.
-const RESERVE: i32 = 20;
+/// The health that the duelist wants to have left when it gets to food. It is much, because a rival
+/// can shut it off from food for a long time.
+const RESERVE: i32 = 35;
+/// For a snake alone, which lasts longest if it eats late, and among hazards, where health is
+/// there to be spent and the networks have seen many run out of it.
+const SMALL_RESERVE: i32 = 15;
+/// The reserves are for a board whose sides add up to this. Food is further on a larger one, so
+/// they grow with it, up to the second number.
+const SPAN: i32 = 22;
+const LARGEST_SPAN: i32 = 40;
 /// Times the square of what it is short of that, so that in the end hunger outweighs all else.
-const SHORT_OF_RESERVE: i32 = -8;
-/// Letting health fall below this costs points even if a meal follows. Else a meal at the end of
-/// the search looks as good as one now, and is put off from turn to turn.
-const LOW_HEALTH: i32 = 12;
-const FOR_EACH_BELOW_LOW: i32 = -150;
+const SHORT_OF_RESERVE: i32 = -5;
+/// Letting health fall below the reserve costs points even if a meal follows. Else a meal at the
+/// end of the search looks as good as one now, and is put off from turn to turn.
+const FOR_EACH_BELOW_RESERVE: i32 = -80;
 
 /// About the health that `snake` has left when it gets to food.
 #[inline(always)]
@@ -43,7 +50,13 @@ pub(super) fn worry<const WORDS: usize>(
     state: &SimulatedState<WORDS>,
     own: &Territory<WORDS>,
 ) -> i32 {
-    let short = (RESERVE - health_to_spare(simulator, state, state.me(), own)).clamp(0, 1000);
-    SHORT_OF_RESERVE * short * short
-        + FOR_EACH_BELOW_LOW * (LOW_HEALTH - i32::from(state.least_health)).max(0)
+    let is_small_enough = state.rivals().next().is_none() || simulator.hazards.count > 0;
+    let reserve = if is_small_enough { SMALL_RESERVE } else { RESERVE };
+    let size = simulator.grid.size;
+    let span = ((size.width() + size.height()) as i32).clamp(SPAN, LARGEST_SPAN);
+    // In parts of `span`, so that no step towards food is lost to rounding.
+    let short_of = |health: i32| (reserve * span - health.max(-400) * SPAN).max(0);
+    let short = short_of(health_to_spare(simulator, state, state.me(), own));
+    SHORT_OF_RESERVE * short * short / (span * span)
+        + FOR_EACH_BELOW_RESERVE * short_of(state.least_health.into()) / span
 }

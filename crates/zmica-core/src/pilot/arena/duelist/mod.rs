@@ -14,6 +14,7 @@ mod hunger;
 mod network;
 mod score;
 mod search;
+mod side_features;
 mod simulator;
 mod table;
 mod territory;

@@ -1,12 +1,15 @@
 //! Turns the features of a position into its odds: a weighted sum, and one hidden layer on top.
 //!
+//! A hidden unit counts with the square of its sum, or not at all if that is below 0. A square has
+//! the product of each two features in it, so one can decide what another is worth.
+//!
 //! It only adds and multiplies, in a fixed order, so every platform gets the same number.
 
 use std::sync::LazyLock;
 
 use super::features::FEATURES;
 
-pub const HIDDEN: usize = 32;
+pub const HIDDEN: usize = 64;
 /// The largest board that the networks know, 19x19, has its cells in so many words.
 pub(super) const FITTED_WORDS: usize = 3;
 
@@ -51,8 +54,8 @@ pub struct Network {
 }
 
 /// What one feature adds to the result, and to each hidden unit.
-#[derive(Clone, Copy, Default)]
-#[repr(C, align(16))]
+#[derive(Clone, Copy)]
+#[repr(C, align(32))]
 pub struct WeightRow {
     pub hidden: [f32; HIDDEN],
     pub direct: f32,
@@ -74,7 +77,7 @@ impl Network {
         Network { inputs, bias: row("bias"), outputs: row("outputs").hidden }
     }
 
-    /// The logarithm of the odds that the duelist wins, and the hidden units that went into it.
+    /// The logarithm of the odds that the duelist wins, and the hidden units before squaring.
     #[inline(always)]
     pub fn log_odds(&self, features: &[f32; FEATURES]) -> (f32, [f32; HIDDEN]) {
         let mut hidden = self.bias.hidden;
@@ -95,7 +98,7 @@ impl Network {
         {
             for lane in 0..4 {
                 units[lane] = if units[lane] > 0.0 { units[lane] } else { 0.0 };
-                sums[lane] += units[lane] * weights[lane];
+                sums[lane] += units[lane] * units[lane] * weights[lane];
             }
         }
         (sums[0] + sums[1] + sums[2] + sums[3], hidden)

@@ -2,11 +2,13 @@
 
 use std::cmp::Ordering;
 
+use multiversion::multiversion;
+
 use super::by_rule;
 use super::cell_bits::CellBits;
-use super::features::{FEATURES, Leaf};
+use super::features::Leaf;
 use super::hunger::worry;
-use super::network::{FITTED_WORDS, NetworkKind, Networks};
+use super::network::{FITTED_WORDS, Network, NetworkKind, Networks};
 use super::simulator::{MOST_TURNS, SimulatedState, Simulator};
 use super::territory::divide;
 use crate::game::arena::Position;
@@ -17,9 +19,6 @@ pub(super) const POINTS: i32 = 1000;
 pub(super) const WIN: i32 = 100_000_000;
 /// A score beyond this, either way, is a win or a loss.
 pub(super) const DECIDED: i32 = WIN - MOST_TURNS as i32 - 1;
-/// Less than an even chance, as the duelist expects to outplay its rival. Scores of rounds that go
-/// on are even numbers, and a draw has an odd one that tells its turn.
-pub(super) const DRAW: i32 = -1501;
 
 /// Where the round goes on after that.
 const OUTLIVED_RIVALS: i32 = 20 * POINTS;
@@ -29,11 +28,19 @@ pub(super) struct Scorer<const WORDS: usize> {
     duel: NetworkKind,
     /// Whether the round goes on when the duelist is alone.
     plays_on: bool,
+    draw: i32,
     first_turn: u32,
     first_length: i32,
     shrink_every: u32,
     /// For [`divide`], which would else allocate each time.
     unreached: Vec<CellBits<WORDS>>,
+}
+
+/// Less than an even chance, as the duelist expects to outplay its rival. It is more where snakes
+/// are always as long as each other, or it would give way wherever the heads come near.
+/// Scores of rounds that go on are even numbers, and a draw has an odd one that tells its turn.
+pub(super) fn draw_score(position: &Position) -> i32 {
+    if position.rules.always_grows() { -701 } else { -1501 }
 }
 
 impl<const WORDS: usize> Scorer<WORDS> {
@@ -55,6 +62,7 @@ impl<const WORDS: usize> Scorer<WORDS> {
             duel,
             unreached: Vec::new(),
             plays_on: position.survivors() == 0,
+            draw: draw_score(position),
             first_turn: position.turn,
             first_length: state.me().length,
             shrink_every: if position.shrinks() { position.hazard_rule.shrink_every } else { 0 },
@@ -67,7 +75,7 @@ impl<const WORDS: usize> Scorer<WORDS> {
         let is_last = state.rivals().next().is_none();
         match state.me().is_alive() {
             true => (is_last && !self.plays_on).then_some(WIN - turns),
-            false if is_last && state.snakes().len() > 1 => Some(DRAW + 2 * turns),
+            false if is_last && state.snakes().len() > 1 => Some(self.draw + 2 * turns),
             false => Some(turns - WIN),
         }
     }
@@ -82,9 +90,7 @@ impl<const WORDS: usize> Scorer<WORDS> {
     ) -> i32 {
         let score = self.look(simulator, state, |kind, leaf| {
             let score = match WORDS <= FITTED_WORDS {
-                true => {
-                    (networks[kind as usize].log_odds(&features_of(leaf)).0 * POINTS as f32) as i32
-                }
+                true => by_network(&networks[kind as usize], leaf),
                 false => by_rule::on_large_board(leaf),
             };
             score + worry(simulator, state, &leaf.territories[0])
@@ -128,14 +134,11 @@ impl<const WORDS: usize> Scorer<WORDS> {
     }
 }
 
-#[inline(always)]
-pub(super) fn features_of<const WORDS: usize>(leaf: &Leaf<WORDS>) -> [f32; FEATURES] {
-    let (mut features, mut count) = ([0.0; FEATURES], 0);
-    leaf.describe(|_, _, value| {
-        features[count] = value;
-        count += 1;
-    });
-    features
+/// Half of the search's time goes here, so there is a copy for processors that can count bits and
+/// multiply eight numbers at once. Both give the same result.
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt"))]
+fn by_network<const WORDS: usize>(network: &Network, leaf: &Leaf<WORDS>) -> i32 {
+    (network.log_odds(&leaf.features()).0 * POINTS as f32) as i32
 }
 
 /// A curve near the logistic one, from 0 to 1, that needs no `exp`, which differs between platforms.

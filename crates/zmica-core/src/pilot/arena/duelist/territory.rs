@@ -25,6 +25,11 @@ impl<const WORDS: usize> Territory<'_, WORDS> {
         let steps = || self.unreached.partition_point(|&rest| (goals - rest).is_empty());
         (!goals.is_empty()).then(|| steps() as i32)
     }
+
+    #[inline]
+    pub(super) fn steps_to_furthest(&self) -> i32 {
+        self.unreached.partition_point(|&rest| !(self.cells & rest).is_empty()) as i32
+    }
 }
 
 /// The duelist's territory, and that of all its rivals together. Both spread from the heads, a

@@ -154,6 +154,24 @@ fn it_turns_to_food_in_time_however_long_it_is() {
 }
 
 #[test]
+fn far_ahead_it_leaves_the_centre_for_food_with_health_to_spare() {
+    for side in [7, 11, 19, 25] {
+        let (middle, last) = (side / 2, side - 1);
+        let snakes = [vec![Cell::new(middle, middle); 12], vec![Cell::new(last, last); 3]];
+        let (board, food) = (Board::open(Size::clamped(side, side)), cells(&[(1, 0)]));
+        let mut position = Position::new(board, snakes.map(ArenaSnake::new).into(), food);
+        position.snakes[0].health = 60;
+        while !position.food.is_empty() && !position.is_over() {
+            assert!(position.snakes[0].health > 20, "on a side of {side}");
+            let way = think(&position, 0, &FITTED, SearchBudget::of(300), Wanted::Move).way;
+            // The rival goes round in its corner.
+            position.resolve(&[way, [Up, Left, Down, Right][position.turn as usize % 4]]);
+        }
+        assert!(position.snakes[0].is_alive(), "on a side of {side}");
+    }
+}
+
+#[test]
 fn alone_it_stays_short_but_eats_in_time() {
     for side in [7, 11, 19] {
         let mut arena = arena(Size::clamped(side, side), RuleSet::standard(Edges::Solid), 1, 1);

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use super::budget::SearchBudget;
 use super::network::FITTED;
-use super::score::{DECIDED, DRAW, POINTS, WIN};
+use super::score::{DECIDED, POINTS, WIN, draw_score};
 use super::{POSITIONS, Wanted, think};
 use crate::game::Direction;
 use crate::game::arena::Position;
@@ -58,7 +58,7 @@ pub fn judge_moves(position: &Position, me: usize) -> [(Direction, MoveVerdict);
         } else if score < -DECIDED {
             MoveVerdict::Loses { turns: score.abs_diff(-WIN) }
         } else if score % 2 != 0 {
-            MoveVerdict::Draws { turns: score.abs_diff(DRAW) / 2 }
+            MoveVerdict::Draws { turns: score.abs_diff(draw_score(position)) / 2 }
         } else if must_starve(position, me, way) {
             MoveVerdict::Loses { turns: position.snakes[me].health.into() }
         } else {
