@@ -3,7 +3,6 @@
 
 use std::num::NonZero;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -36,14 +35,14 @@ pub(crate) struct PilotServer {
     /// The part of `game.timeout` that is left for the link.
     margin: Duration,
     cores: u32,
-    /// The moves that are being thought about.
-    thinking: AtomicU32,
+    /// Each move that is being thought about holds a copy, and lets go however it ends.
+    thinking: Arc<()>,
 }
 
 impl PilotServer {
     pub(crate) fn new(pilot: ArenaPilot, margin: Duration) -> PilotServer {
         let cores = thread::available_parallelism().map_or(1, NonZero::get) as u32;
-        PilotServer { pilot, margin, cores, thinking: AtomicU32::new(0) }
+        PilotServer { pilot, margin, cores, thinking: Arc::default() }
     }
 
     /// For ever.
@@ -70,13 +69,13 @@ impl PilotServer {
         let (view, me) = read(body)?;
         let allowed = (view.timeout - self.margin.min(view.timeout / 2))
             .min(self.pilot.time.unwrap_or(LONGEST_THOUGHT));
+        let thinking = Arc::clone(&self.thinking);
         // Threads that queue for a core learn late that their time is up, so a crowd stops sooner.
-        let is_time_up =
-            || asked.elapsed() * self.thinking.load(Relaxed).div_ceil(2 * self.cores) >= allowed;
-        self.thinking.fetch_add(1, Relaxed);
-        let way = self.pilot.make().answer_in_time(&view, me, &is_time_up);
-        self.thinking.fetch_sub(1, Relaxed);
-        Ok(way)
+        let is_time_up = || {
+            let moves = Arc::strong_count(&thinking) as u32 - 1;
+            asked.elapsed() * moves.div_ceil(2 * self.cores) >= allowed
+        };
+        Ok(self.pilot.make().answer_in_time(&view, me, &is_time_up))
     }
 }
 
