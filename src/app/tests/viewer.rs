@@ -35,6 +35,20 @@ fn a_paused_round_tells_of_the_losers_move_and_tab_of_the_next_snakes() {
 }
 
 #[test]
+fn an_open_move_has_a_chance_to_win_in_a_duel_and_a_share_of_the_points_in_a_crowd() {
+    for (snakes, words) in [(2, "% to win"), (3, "% of the points")] {
+        let rules = RuleSet::standard(Edges::Solid);
+        let setup = ArenaSetup::new(Size::ARENA, rules, snakes, FoodRule::BATTLESNAKE, 1).unwrap();
+        let names = ["ana", "bob", "cat"].into_iter().take(snakes);
+        let players = names.map(|name| (name.parse().unwrap(), Steering::Bot));
+        let mut round = Round::new(setup, players, DateTime::UNIX_EPOCH);
+        round.push(&vec![Direction::Up; snakes]);
+        let opening = Opening::Replay(Box::new(AnyReplay::Round(round)), None);
+        Harness::new(opening).press("End").shows(words);
+    }
+}
+
+#[test]
 fn a_key_that_comes_before_the_duelists_answer_waits_for_it() {
     let mut harness = Harness::new(lost_round());
     harness.hold_reports().press("/").shows("Turn 0: up").shows("last chance: …");

@@ -149,7 +149,7 @@ impl Inquiry {
                 Some(MoveVerdict::Open { .. }) if chance.is_some_and(|it| it.fatal == way) => {
                     ("lost, as it turned out".to_owned(), styles.danger.not_bold())
                 }
-                Some(verdict) => describe(verdict, view.position.snakes.len() == 1, styles),
+                Some(verdict) => describe(verdict, &view.position, styles),
             };
             let (mark, ink) =
                 if made == Some(way) { ("►", styles.accent) } else { (" ", styles.text) };
@@ -214,7 +214,7 @@ pub(super) fn snake_line(view: &ArenaView, seat: usize, styles: &Styles) -> Line
     Line::from(vec![styles.seat_badge(seat), name, Span::styled(state, styles.dim)])
 }
 
-fn describe(verdict: MoveVerdict, is_alone: bool, styles: &Styles) -> (String, Style) {
+fn describe(verdict: MoveVerdict, position: &Position, styles: &Styles) -> (String, Style) {
     let when = |turns| match turns {
         ..=1 => "at once".to_owned(),
         _ => format!("in {}", counted(turns, "turn")),
@@ -224,10 +224,13 @@ fn describe(verdict: MoveVerdict, is_alone: bool, styles: &Styles) -> (String, S
             (format!("loses {}", when(turns)), styles.danger.not_bold())
         }
         MoveVerdict::Draws { turns } => (format!("draws {}", when(turns)), styles.text),
-        MoveVerdict::Open { .. } if is_alone => ("lives on".to_owned(), styles.good),
+        MoveVerdict::Open { .. } if position.snakes.len() == 1 => {
+            ("lives on".to_owned(), styles.good)
+        }
         MoveVerdict::Open { score } => {
             let percent = 100.0 / (1.0 + (f64::from(score) / -100.0).exp());
-            (format!("{:.0}% to win", percent.clamp(1.0, 99.0)), styles.good)
+            let what = if position.living().count() > 2 { "of the points" } else { "to win" };
+            (format!("{:.0}% {what}", percent.clamp(1.0, 99.0)), styles.good)
         }
         MoveVerdict::Wins { turns } => (format!("wins {}", when(turns)), styles.good.bold()),
     }

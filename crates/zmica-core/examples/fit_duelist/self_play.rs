@@ -1,7 +1,9 @@
 //! Plays a game, and makes an example of each position for each snake.
 
 use super::descent::Example;
-use zmica_core::game::arena::{Arena, ArenaMap, ArenaSetup, FoodRule, Position, RuleSet};
+use zmica_core::game::arena::{
+    Arena, ArenaMap, ArenaSetup, ArenaSnake, FoodRule, Position, RuleSet,
+};
 use zmica_core::game::{Dice, Direction, Edges, Size};
 use zmica_core::pilot::arena::fitting::{NetworkKind, Networks, features, search_with};
 
@@ -12,6 +14,9 @@ const HINDSIGHT: f32 = 0.97;
 /// many such, and good play never does.
 const TURNS_TO_A_SIDE_TRIP: usize = 3;
 const MOST_TURNS: u32 = 800;
+/// What each of a crowd's last two is sure of. The duelist wins most of its duels, so it gains more
+/// by lasting until one than by the lead that it takes into it.
+const FOR_SECOND_PLACE: f32 = 0.25;
 
 pub fn play(kind: NetworkKind, networks: &Networks, positions: u32, seed: u64) -> Vec<Example> {
     let mut examples = Vec::new();
@@ -40,7 +45,7 @@ fn judged_positions(
     }
     loop {
         let position = arena.position();
-        let (moves, chances) = judge(position, networks, positions);
+        let (moves, chances) = judge(kind, position, networks, positions);
         game.push((position.clone(), chances));
         let is_left_to_others = kind == NetworkKind::Crowd && position.living().count() < 3;
         if position.is_over() || is_left_to_others || position.turn == MOST_TURNS {
@@ -51,7 +56,7 @@ fn judged_positions(
             for _ in 0..=dice.below(4) {
                 aside.resolve(&random_moves(&aside, &mut dice));
             }
-            let (_, chances) = judge(&aside, networks, positions);
+            let (_, chances) = judge(kind, &aside, networks, positions);
             side_trips.push((aside, chances));
         }
         arena.play_turn(&moves);
@@ -68,14 +73,24 @@ fn judged_positions(
 
 /// Each seat's move and chance. A search is gloomy, as it lets the rivals answer, so the chances are
 /// scaled to add up to 1.
-fn judge(position: &Position, networks: &Networks, positions: u32) -> (Vec<Direction>, Vec<f32>) {
+fn judge(
+    kind: NetworkKind,
+    position: &Position,
+    networks: &Networks,
+    positions: u32,
+) -> (Vec<Direction>, Vec<f32>) {
     let search = |seat: usize| match position.snakes[seat].is_alive() {
         true if !position.is_over() => search_with(networks, position, seat, positions),
         _ => (Direction::Up, if position.place(seat) == 1 { 1.0 } else { 0.0 }),
     };
     let (moves, chances): (_, Vec<f32>) = (0..position.snakes.len()).map(search).unzip();
     let sum: f32 = chances.iter().sum();
-    (moves, chances.iter().map(|chance| chance / sum).collect())
+    let is_last_two = kind == NetworkKind::Crowd && position.living().count() == 2;
+    let share = |(chance, snake): (&f32, &ArenaSnake)| match is_last_two && snake.is_alive() {
+        true => FOR_SECOND_PLACE + (1.0 - 2.0 * FOR_SECOND_PLACE) * chance / sum,
+        false => chance / sum,
+    };
+    (moves, chances.iter().zip(&position.snakes).map(share).collect())
 }
 
 /// Moves that hit no wall or body, where there are any.

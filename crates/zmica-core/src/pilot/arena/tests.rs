@@ -51,7 +51,7 @@ fn a_ladders_fixed_marks_play_as_they_did_when_they_were_rated() {
         [
             ("greedy", 1280, 2269254542),
             ("cautious", 1500, 3535590244),
-            ("duelist", 2970, 3054519838)
+            ("duelist", 2970, 1995791256)
         ]
     );
 }

@@ -105,6 +105,15 @@ impl MoveList {
         &mut self.moves[..self.count]
     }
 
+    pub(super) fn is_usual(&self, answer: SnakeMove) -> bool {
+        self.usual[usize::from(answer.snake)] == answer.way
+    }
+
+    /// Leaves one answer: the turn in which all rivals make their usual moves.
+    pub(super) fn keep_only_usual(&mut self) {
+        (self.moves[0], self.count) = (SnakeMove { snake: 1, way: self.usual[1] }, 1);
+    }
+
     /// The whole turn.
     pub(super) fn turn(&self, mine: Direction, answer: SnakeMove) -> Moves {
         let mut moves = self.usual;

@@ -1,15 +1,18 @@
 //! What a network is told of a position: numbers of about 1 or less, each with its name.
 
+use super::crowd_features::{OF_CROWD, describe_crowd};
 use super::side_features::{Side, describe_side};
 use super::simulator::{SimulatedSnake, SimulatedState, Simulator};
 use super::territory::Territory;
 
 /// How many there are of the whole position, and of each of the two sides.
-const OF_POSITION: usize = 26;
+const OF_POSITION: usize = 22;
 const OF_SIDE: usize = 35;
-pub const FEATURES: usize = OF_POSITION + 2 * OF_SIDE;
+/// Those of a crowd come last, so that a duel can leave them out.
+pub(super) const OF_DUEL: usize = OF_POSITION + 2 * OF_SIDE;
+pub const FEATURES: usize = OF_DUEL + OF_CROWD;
 
-/// A position where the search stops. Of several rivals, the nearest stands for all.
+/// A position where the search stops. Of several rivals, the nearest is `rival`.
 pub(super) struct Leaf<'a, const WORDS: usize> {
     pub(super) simulator: &'a Simulator<WORDS>,
     pub(super) state: &'a SimulatedState<WORDS>,
@@ -43,13 +46,13 @@ impl<const WORDS: usize> Leaf<'_, WORDS> {
 
         let mut put = |name, value| put("", name, value);
         let lead = me.length - rival.length;
-        let lengths = || state.rivals().map(|rival| rival.length);
+        let rivals_length = state.rivals().map(|rival| rival.length).sum::<i32>();
         put("is-longer", up_to(1, lead));
         put("is-as-long", flag(lead == 0));
         put("small-lead", up_to(3, lead));
         put("lead", 2.0 * up_to(16, lead));
         put("lead-after-food", up_to(2, lead + my_side.food - their_side.food));
-        put("board-filled", 3.0 * self.share(me.length + lengths().sum::<i32>()));
+        put("board-filled", 3.0 * self.share(me.length + rivals_length));
         put("length", up_to(30, me.length));
 
         let [across, down] = grid.gaps(me.head, rival.head).map(|gap| gap as i32);
@@ -76,12 +79,9 @@ impl<const WORDS: usize> Leaf<'_, WORDS> {
         put("hazards", self.share(simulator.hazards.count));
         put("shrinking", self.shrinking);
 
-        let (rivals, longest) = (lengths().count() as i32, lengths().max().unwrap_or(0));
-        let shorter = lengths().map(|length| (me.length - length).signum()).sum::<i32>();
-        put("third-snake", flag(rivals > 1));
-        put("further-snakes", up_to(3, (rivals - 2).max(0)));
-        put("others-shorter", up_to(2, shorter - lead.signum()));
-        put("lead-on-longest", if rivals > 1 { up_to(5, me.length - longest) } else { 0.0 });
+        if state.is_crowd() {
+            describe_crowd(self, put);
+        }
     }
 
     /// Of the board.

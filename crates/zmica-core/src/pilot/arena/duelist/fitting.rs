@@ -34,7 +34,7 @@ pub fn features(position: &Position, me: usize) -> Option<(NetworkKind, [f32; FE
 }
 
 pub fn feature_names() -> [String; FEATURES] {
-    let snakes = [0, 1].map(|x| ArenaSnake::new([Cell::new(x, 0)]));
+    let snakes = [0, 1, 2].map(|x| ArenaSnake::new([Cell::new(x, 0)]));
     let position = Position::new(Board::open(Size::ARENA), snakes.into(), Vec::new());
     let (simulator, state) = Simulator::<1>::new(&position, 0);
     let mut names = Vec::new();

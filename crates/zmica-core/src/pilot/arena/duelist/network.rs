@@ -7,7 +7,7 @@
 
 use std::sync::LazyLock;
 
-use super::features::FEATURES;
+use super::features::{FEATURES, OF_DUEL};
 
 pub const HIDDEN: usize = 64;
 /// The largest board that the networks know, 19x19, has its cells in so many words.
@@ -78,8 +78,9 @@ impl Network {
     }
 
     /// The logarithm of the odds that the duelist wins, and the hidden units before squaring.
+    /// Features past the end of the list count as 0.
     #[inline(always)]
-    pub fn log_odds(&self, features: &[f32; FEATURES]) -> (f32, [f32; HIDDEN]) {
+    pub fn log_odds(&self, features: &[f32]) -> (f32, [f32; HIDDEN]) {
         let mut hidden = self.bias.hidden;
         // Several sums, so that each addition need not wait for the last.
         let mut sums = [self.bias.direct, 0.0, 0.0, 0.0];
@@ -105,4 +106,4 @@ impl Network {
     }
 }
 
-const _: () = assert!(FEATURES.is_multiple_of(4));
+const _: () = assert!(FEATURES.is_multiple_of(4) && OF_DUEL.is_multiple_of(4));

@@ -1,12 +1,10 @@
 //! How good a position is for the duelist.
 
-use std::cmp::Ordering;
-
 use multiversion::multiversion;
 
 use super::by_rule;
 use super::cell_bits::CellBits;
-use super::features::Leaf;
+use super::features::{FEATURES, Leaf, OF_DUEL};
 use super::hunger::worry;
 use super::network::{FITTED_WORDS, Network, NetworkKind, Networks};
 use super::simulator::{MOST_TURNS, SimulatedState, Simulator};
@@ -90,7 +88,7 @@ impl<const WORDS: usize> Scorer<WORDS> {
     ) -> i32 {
         let score = self.look(simulator, state, |kind, leaf| {
             let score = match WORDS <= FITTED_WORDS {
-                true => by_network(&networks[kind as usize], leaf),
+                true => by_network(&networks[kind as usize], leaf) / divisor(kind, state),
                 false => by_rule::on_large_board(leaf),
             };
             score + worry(simulator, state, &leaf.territories[0])
@@ -110,13 +108,12 @@ impl<const WORDS: usize> Scorer<WORDS> {
         let me = state.me();
         let rival =
             state.rivals().min_by_key(|rival| simulator.grid.distance(me.head, rival.head))?;
-        let territories =
-            &divide(simulator, state, me.length.cmp(&rival.length), &mut self.unreached);
+        let territories = &divide(simulator, state, &mut self.unreached);
         let turn = self.first_turn.wrapping_add(state.turns.into());
         let shrinking = turn
             .checked_rem(self.shrink_every)
             .map_or(0.0, |since| since as f32 / self.shrink_every as f32);
-        let is_crowd = state.rivals().count() > 1 && !simulator.always_grows;
+        let is_crowd = state.is_crowd() && !simulator.always_grows;
         let kind = if is_crowd { NetworkKind::Crowd } else { self.duel };
         Some(viewer(kind, &Leaf { simulator, state, rival, territories, shrinking }))
     }
@@ -127,18 +124,26 @@ impl<const WORDS: usize> Scorer<WORDS> {
         simulator: &Simulator<WORDS>,
         state: &SimulatedState<WORDS>,
     ) -> i32 {
-        let [own, _] = divide(simulator, state, Ordering::Greater, &mut self.unreached);
+        let [own, _] = divide(simulator, state, &mut self.unreached);
         by_rule::alone(simulator, state, &own, state.me().length - self.first_length)
             + OUTLIVED_RIVALS * i32::from(state.snakes().len() > 1)
             + worry(simulator, state, &own)
     }
 }
 
+/// A crowd's network counts a second place as a third of a first. So the duel that a crowd ends in
+/// has only half as much at stake, and must be scored to match.
+fn divisor<const WORDS: usize>(kind: NetworkKind, state: &SimulatedState<WORDS>) -> i32 {
+    let is_duel = !matches!(kind, NetworkKind::Crowd | NetworkKind::Constrictor);
+    if is_duel && state.snakes().len() > 2 { 2 } else { 1 }
+}
+
 /// Half of the search's time goes here, so there is a copy for processors that can count bits and
 /// multiply eight numbers at once. Both give the same result.
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt"))]
 fn by_network<const WORDS: usize>(network: &Network, leaf: &Leaf<WORDS>) -> i32 {
-    (network.log_odds(&leaf.features()).0 * POINTS as f32) as i32
+    let count = if leaf.state.is_crowd() { FEATURES } else { OF_DUEL };
+    (network.log_odds(&leaf.features()[..count]).0 * POINTS as f32) as i32
 }
 
 /// A curve near the logistic one, from 0 to 1, that needs no `exp`, which differs between platforms.

@@ -5,6 +5,7 @@
 
 use super::budget::SearchBudget;
 use super::choices::{MoveList, SnakeMove};
+use super::first_turn;
 use super::history::MoveHistory;
 use super::network::Networks;
 use super::score::{DECIDED, Scorer, WIN};
@@ -39,11 +40,15 @@ pub(super) struct Fork<'a, const WORDS: usize> {
     /// The duelist's move, once it is its rivals who choose.
     pub(super) mine: Option<Direction>,
     pub(super) line: LineKey,
+    /// How many more times a rival may do other than its usual move. `None` for any number.
+    pub(super) surprises: Option<u8>,
+    /// The score after the line's first turn, where that counts.
+    pub(super) first_score: Option<i32>,
 }
 
 impl<'a, const WORDS: usize> Fork<'a, WORDS> {
     pub(super) fn first(state: &'a SimulatedState<WORDS>) -> Self {
-        Fork { state, mine: None, line: LineKey::default() }
+        Fork { state, mine: None, line: LineKey::default(), surprises: None, first_score: None }
     }
 
     pub(super) fn after(self, way: Direction) -> Self {
@@ -57,7 +62,7 @@ pub(super) struct DuelSearch<'a, const WORDS: usize> {
     networks: &'a Networks,
     pub(super) budget: SearchBudget<'a>,
     history: MoveHistory,
-    table: FindingTable,
+    pub(super) table: FindingTable,
     /// Of the search that is under way, in turns.
     pub(super) depth: i32,
 }
@@ -133,6 +138,9 @@ impl<'a, const WORDS: usize> DuelSearch<'a, WORDS> {
             None => MoveList::mine(&self.simulator, fork.state),
             Some(_) => MoveList::answers(&self.simulator, fork.state, depth),
         };
+        if fork.mine.is_some() && fork.surprises == Some(0) {
+            list.keep_only_usual();
+        }
         self.history.sort(snakes, list.moves_mut(), known.map(|known| known.best));
         let first_alpha = window.alpha;
         let (mut value, mut best) = (-WIN, list.moves()[0]);
@@ -195,7 +203,11 @@ impl<'a, const WORDS: usize> DuelSearch<'a, WORDS> {
     ) -> Option<i32> {
         let value = match fork.mine {
             None => self.choose(fork.after(tried.way), depth, window.for_other_side()),
-            Some(mine) => self.play(fork, &list.turn(mine, tried), depth, window.for_other_side()),
+            Some(mine) => {
+                let surprises = fork.surprises.map(|left| left - u8::from(!list.is_usual(tried)));
+                let (fork, turn) = (Fork { surprises, ..fork }, list.turn(mine, tried));
+                self.play(fork, &turn, depth, window.for_other_side())
+            }
         };
         value.map(|value| -value)
     }
@@ -217,9 +229,13 @@ impl<'a, const WORDS: usize> DuelSearch<'a, WORDS> {
             return Some(score);
         }
         let depth = depth - 1;
+        let mut estimate = || self.scorer.estimate(self.networks, &self.simulator, state);
         if depth == 0 {
-            return Some(self.scorer.estimate(self.networks, &self.simulator, state));
+            let last = estimate();
+            return Some(fork.first_score.map_or(last, |first| first_turn::blend(first, last)));
         }
-        self.choose(Fork { state, mine: None, line: fork.line.then(moves) }, depth, window)
+        let first_score = first_turn::counts(state).then(estimate).or(fork.first_score);
+        let (line, surprises) = (fork.line.then(moves), fork.surprises);
+        self.choose(Fork { state, mine: None, line, surprises, first_score }, depth, window)
     }
 }

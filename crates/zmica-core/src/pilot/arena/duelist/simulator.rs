@@ -64,6 +64,11 @@ impl<const WORDS: usize> SimulatedState<WORDS> {
     pub(super) fn rivals(&self) -> impl Iterator<Item = &SimulatedSnake> {
         self.snakes()[1..].iter().filter(|snake| snake.is_alive())
     }
+
+    /// Whether two rivals or more live.
+    pub(super) fn is_crowd(&self) -> bool {
+        self.rivals().nth(1).is_some()
+    }
 }
 
 pub(super) struct Simulator<const WORDS: usize> {

@@ -51,6 +51,10 @@ impl FindingTable {
         FindingTable(vec![None; (positions as usize).clamp(1, MOST_FINDINGS).next_power_of_two()])
     }
 
+    pub(super) fn clear(&mut self) {
+        self.0.fill(None);
+    }
+
     pub(super) fn get(&self, line: LineKey) -> Option<ChoiceFinding> {
         self.0[self.place(line)].filter(|finding| finding.line == line)
     }

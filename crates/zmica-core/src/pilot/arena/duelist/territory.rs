@@ -1,7 +1,5 @@
 //! Which cells the duelist can reach before any rival, and the other way round.
 
-use std::cmp::Ordering;
-
 use super::cell_bits::CellBits;
 use super::simulator::{SimulatedSnake, SimulatedState, Simulator};
 use crate::game::Size;
@@ -33,13 +31,12 @@ impl<const WORDS: usize> Territory<'_, WORDS> {
 }
 
 /// The duelist's territory, and that of all its rivals together. Both spread from the heads, a
-/// step a turn, while the tails draw back. A cell that both reach at once goes to the duelist if
-/// its `length` is the greater, to the rivals if it is less, and else to neither.
+/// step a turn, while the tails draw back. A cell that both reach at once goes to the longer. If
+/// they are as long, it goes to neither in a duel, and to the rival in a crowd.
 #[inline(never)]
 pub(super) fn divide<'a, const WORDS: usize>(
     simulator: &Simulator<WORDS>,
     state: &SimulatedState<WORDS>,
-    length: Ordering,
     unreached: &'a mut Vec<CellBits<WORDS>>,
 ) -> [Territory<'a, WORDS>; 2] {
     let Simulator { grid, hazards, .. } = simulator;
@@ -58,62 +55,94 @@ pub(super) fn divide<'a, const WORDS: usize>(
     }
     unreached.clear();
     unreached.push(floor);
-    // The search spends most of its time here. Each arm is compiled for the constants that it has.
-    let is_usual = WORDS == 1 && grid.size == Size::ARENA;
-    let cells = match (leaving, grid.wraps) {
-        (&[one, two], false) if is_usual => {
-            spread(simulator, state, &[one, two], (Size::ARENA, false), length, unreached)
-        }
-        (_, wraps) if is_usual => {
-            spread(simulator, state, leaving, (Size::ARENA, wraps), length, unreached)
-        }
-        (_, wraps) => spread(simulator, state, leaving, (grid.size, wraps), length, unreached),
+
+    let me = state.me();
+    let my_head = CellBits::from_iter([me.head]);
+    let heads = |compared: fn(&i32, &i32) -> bool| {
+        let meant = state.rivals().filter(|rival| compared(&rival.length, &me.length));
+        meant.map(|rival| rival.head).collect::<CellBits<WORDS>>()
+    };
+    let cells = if state.is_crowd() {
+        let sides = SideHeads { heads: [heads(i32::ge), my_head, heads(i32::lt)], is_tied: false };
+        let [ahead, mine, behind] = spread(simulator, state, leaving, sides, unreached);
+        [mine, ahead | behind]
+    } else {
+        let rival = state.rivals().next();
+        let lead = me.length - rival.map_or(0, |rival| rival.length);
+        let longer_first = |[mine, theirs]: [CellBits<WORDS>; 2]| {
+            if lead < 0 { [theirs, mine] } else { [mine, theirs] }
+        };
+        let heads = longer_first([my_head, rival.map(|rival| rival.head).into_iter().collect()]);
+        let sides = SideHeads { heads, is_tied: lead == 0 };
+        longer_first(spread(simulator, state, leaving, sides, unreached))
     };
     let unreached = &unreached[..];
     cells.map(|cells| Territory { cells, unreached })
 }
 
+/// A cell that two sides reach at once goes to the earlier, unless there are two and they are tied.
+struct SideHeads<const WORDS: usize, const SIDES: usize> {
+    heads: [CellBits<WORDS>; SIDES],
+    is_tied: bool,
+}
+
+/// The search spends much of its time here. Each arm is compiled for the constants that it has.
 #[inline(always)]
-fn spread<const WORDS: usize>(
+fn spread<const WORDS: usize, const SIDES: usize>(
+    simulator: &Simulator<WORDS>,
+    state: &SimulatedState<WORDS>,
+    leaving: &[SimulatedSnake],
+    sides: SideHeads<WORDS, SIDES>,
+    unreached: &mut Vec<CellBits<WORDS>>,
+) -> [CellBits<WORDS>; SIDES] {
+    let grid = &simulator.grid;
+    let is_usual = WORDS == 1 && grid.size == Size::ARENA;
+    match (leaving, grid.wraps) {
+        (&[one, two], false) if is_usual && SIDES == 2 => {
+            spread_on(simulator, state, &[one, two], (Size::ARENA, false), sides, unreached)
+        }
+        (_, false) if is_usual => {
+            spread_on(simulator, state, leaving, (Size::ARENA, false), sides, unreached)
+        }
+        (_, true) if is_usual => {
+            spread_on(simulator, state, leaving, (Size::ARENA, true), sides, unreached)
+        }
+        (_, wraps) => spread_on(simulator, state, leaving, (grid.size, wraps), sides, unreached),
+    }
+}
+
+#[inline(always)]
+fn spread_on<const WORDS: usize, const SIDES: usize>(
     simulator: &Simulator<WORDS>,
     state: &SimulatedState<WORDS>,
     leaving: &[SimulatedSnake],
     (size, wraps): (Size, bool),
-    length: Ordering,
+    SideHeads { heads: mut fronts, is_tied }: SideHeads<WORDS, SIDES>,
     unreached: &mut Vec<CellBits<WORDS>>,
-) -> [CellBits<WORDS>; 2] {
-    let beside = |cells| {
-        let [left, right, up, down] = simulator.grid.stepped_on(size, wraps, cells);
-        left | right | up | down
-    };
-    let mut fronts =
-        [CellBits::from_iter([state.me().head]), state.rivals().map(|rival| rival.head).collect()];
-    if length.is_lt() {
-        fronts.reverse();
-    }
-    let [mut longer, mut shorter] = fronts;
-    let mut cells = [CellBits::EMPTY; 2];
+) -> [CellBits<WORDS>; SIDES] {
+    let mut cells = [CellBits::EMPTY; SIDES];
     let mut rest = unreached[0];
     for turns in 1.. {
         let taken = leaving
             .iter()
             .fold(state.taken, |taken, snake| taken ^ simulator.cells_left(snake, turns));
-        let free = rest - taken;
-        (longer, shorter) = (beside(longer) & free, beside(shorter) & free);
-        let (reached, contested) = (longer | shorter, longer & shorter);
+        let (mut reached, mut contested) = (CellBits::EMPTY, CellBits::EMPTY);
+        for front in &mut fronts {
+            let [left, right, up, down] = simulator.grid.stepped_on(size, wraps, *front);
+            let next = (left | right | up | down) & (rest - taken);
+            (*front, contested, reached) = (next - reached, next & reached, next | reached);
+        }
         if reached.is_empty() {
             break;
         }
-        shorter = shorter - contested;
-        if length.is_eq() {
-            longer = longer - contested;
+        if is_tied {
+            fronts[0] = fronts[0] - contested;
         }
-        cells = [cells[0] | longer, cells[1] | shorter];
+        for (cells, &front) in cells.iter_mut().zip(&fronts) {
+            *cells = *cells | front;
+        }
         rest = rest - reached;
         unreached.push(rest);
-    }
-    if length.is_lt() {
-        cells.reverse();
     }
     cells
 }

@@ -211,6 +211,37 @@ fn it_gambles_on_a_head_on_sooner_than_walk_into_a_dead_end() {
 }
 
 #[test]
+fn in_a_crowd_it_makes_for_its_last_food_though_a_rival_could_take_that_first() {
+    let me: &[_] = &[(3, 0), (2, 0), (1, 0)];
+    let near_the_food: &[_] = &[(6, 5), (6, 6), (6, 6), (6, 6)];
+    let mut position = position(&[me, near_the_food, &[(0, 1), (0, 2), (0, 3)]], &[(3, 6)]);
+    position.snakes[0].health = 6;
+    for (_, verdict) in judge_moves(&position, 0) {
+        assert!(matches!(verdict, MoveVerdict::Loses { .. }), "{verdict:?}");
+    }
+    assert_eq!(think(&position, 0, &FITTED, SearchBudget::of(POSITIONS), Wanted::Move).way, Down);
+}
+
+#[test]
+fn a_cell_that_two_reach_at_once_is_the_duelists_only_if_it_is_the_longer() {
+    let columns_held = |lengths: &[usize]| {
+        let at = |(x, &length)| ArenaSnake::new(vec![Cell::new(x, 0); length]);
+        let snakes = [4, 0, 8].into_iter().zip(lengths).map(at).collect();
+        let position = Position::new(Board::open(Size::clamped(9, 5)), snakes, Vec::new());
+        let (simulator, state) = Simulator::<1>::new(&position, 0);
+        territory::divide(&simulator, &state, &mut Vec::new()).map(|side| {
+            let is_held = |&x: &u32| side.cells.contains(simulator.grid.number(Cell::new(x, 4)));
+            (0..9).filter(is_held).map(|x| x.to_string()).collect::<String>()
+        })
+    };
+    assert_eq!(columns_held(&[4, 3]), ["2345678", "01"]);
+    assert_eq!(columns_held(&[4, 4]), ["345678", "01"]);
+    assert_eq!(columns_held(&[4, 5]), ["345678", "012"]);
+    assert_eq!(columns_held(&[4, 5, 3]), ["3456", "01278"]);
+    assert_eq!(columns_held(&[4, 3, 4]), ["2345", "01678"]);
+}
+
+#[test]
 fn it_stops_at_the_first_look_after_its_time_is_up() {
     let view = view_of(arena(Size::ARENA, RuleSet::ROYALE, 4, 1).position());
     let looks = Counter::new(0);

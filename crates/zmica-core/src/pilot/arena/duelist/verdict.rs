@@ -21,6 +21,7 @@ pub enum MoveVerdict {
         turns: u32,
     },
     /// Nothing is forced. 0 is an even chance to win, and each 100 multiplies the odds by 2.7.
+    /// In a crowd they are the odds of a share of the points, of which second place gets some.
     Open {
         score: i32,
     },
