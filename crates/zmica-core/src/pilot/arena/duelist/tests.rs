@@ -223,6 +223,21 @@ fn in_a_crowd_it_makes_for_its_last_food_though_a_rival_could_take_that_first() 
 }
 
 #[test]
+fn in_a_crowd_it_does_not_count_on_a_shorter_rival_to_run_into_its_head() {
+    let bodies: [&[_]; 4] = [
+        &[(6, 0), (7, 0), (8, 0), (8, 1), (8, 2), (8, 3), (9, 3)],
+        &[(6, 6), (6, 5), (7, 5), (7, 6)],
+        &[(4, 0), (4, 1), (5, 1), (5, 2), (5, 2)],
+        &[(5, 3), (5, 4), (4, 4), (4, 5), (4, 6), (4, 7), (4, 8)],
+    ];
+    let snakes = bodies.map(|body| ArenaSnake::new(cells(body))).into();
+    let position = Position::new(Board::open(Size::ARENA), snakes, cells(&[(1, 4)]));
+    let thought = think(&position, 0, &FITTED, SearchBudget::of(POSITIONS), Wanted::Move);
+    assert!(thought.score < -DECIDED);
+    assert_eq!(thought.way, Down);
+}
+
+#[test]
 fn a_cell_that_two_reach_at_once_is_the_duelists_only_if_it_is_the_longer() {
     let columns_held = |lengths: &[usize]| {
         let at = |(x, &length)| ArenaSnake::new(vec![Cell::new(x, 0); length]);
