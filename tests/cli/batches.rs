@@ -12,12 +12,13 @@ use crate::common::{Home, assert_contains};
 
 const PATIENT: &str = "--timeout 60000";
 
-/// A Battlesnake that goes up, and is gone in the middle of its third game.
-fn dying_server() -> String {
+/// A Battlesnake that goes up, and is gone in the middle of its third game. Its port takes so many
+/// more requests: a dying process closes its sockets one by one, and a proxy never does.
+fn dying_server(unanswered: usize) -> String {
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let url = format!("http://{}", listener.local_addr().unwrap());
     thread::spawn(move || {
-        let mut games = 0;
+        let (mut games, mut dropped) = (0, 0);
         loop {
             let mut socket = BufReader::new(listener.accept().unwrap().0);
             let head =
@@ -26,10 +27,14 @@ fn dying_server() -> String {
             let length = head.iter().find_map(|line| line.strip_prefix("Content-Length: "));
             socket.read_exact(&mut vec![0; length.map_or(0, |n| n.parse().unwrap())]).unwrap();
             games += usize::from(head[0].contains("/start"));
-            if games == 3 && head[0].contains("/move") {
+            if games < 3 || head[0].contains("/start") {
+                socket.get_mut().write_all(b"HTTP/1.0 200 OK\r\n\r\n{\"move\":\"up\"}").unwrap();
+                continue;
+            }
+            dropped += 1;
+            if dropped == unanswered {
                 return drop(listener);
             }
-            socket.get_mut().write_all(b"HTTP/1.0 200 OK\r\n\r\n{\"move\":\"up\"}").unwrap();
         }
     });
     url
@@ -37,12 +42,13 @@ fn dying_server() -> String {
 
 #[test]
 fn a_server_that_dies_stops_the_batch_and_what_was_played_is_printed_and_written() {
-    for command in
-        ["sim --bot-timeout 60 --bot ", "arena --timeout 60000 --player greedy --player v1.2="]
+    let (sim, arena) =
+        ("sim --bot-timeout 60 --bot ", "arena --timeout 60000 --player greedy --player v1.2=");
+    let unanswered = [1, 2, usize::MAX];
+    for (command, unanswered) in [sim, arena].into_iter().flat_map(|it| unanswered.map(|n| (it, n)))
     {
-        let home = Home::new();
-        let ran =
-            home.run(&format!("{command}{} --games 300 --threads 1 --csv out.csv", dying_server()));
+        let (home, url) = (Home::new(), dying_server(unanswered));
+        let ran = home.run(&format!("{command}{url} --games 300 --threads 1 --csv out.csv"));
         assert_contains(&ran.stdout, "seeds 1 to 2");
         assert_contains(&ran.stdout, "Stopped after 2 of 300 games.");
         assert_eq!(ran.stdout.contains("\nv1.2 "), command.starts_with("arena"));

@@ -18,6 +18,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
+use futures_util::TryFutureExt;
 use tokio::time::timeout;
 
 use crate::http::{Endpoint, HttpClient};
@@ -151,7 +152,8 @@ impl ServerGame {
 
     pub(crate) async fn begin(&mut self, sight: Sight<'_>) {
         if let Ok(body) = self.request(sight) {
-            let _its_first_move_will_tell = self.notify("start", body, Some(sight)).await;
+            let start = self.client.post("start", body);
+            let _its_first_move_will_tell = timeout(self.notice_time(Some(sight)), start).await;
         }
     }
 
@@ -171,27 +173,25 @@ impl ServerGame {
         TimedAnswer { shout, ..TimedAnswer::since(asked, direction) }
     }
 
+    /// Fails only if the server is gone.
     pub(crate) async fn end(&mut self, sight: Option<Sight<'_>>) -> Result<(), BotFault> {
         let body = match (sight, &self.alone) {
             (Some(sight @ Sight::Arena(..)), _) => self.bot.question(sight),
             (_, Some(view)) => format::request(view, 0),
             _ => return Ok(()),
         };
-        self.notify("end", body, sight).await
-    }
-
-    /// Fails only if the server is not there.
-    async fn notify(
-        &self,
-        path: &str,
-        body: Vec<u8>,
-        at: Option<Sight<'_>>,
-    ) -> Result<(), BotFault> {
-        let limit = at.map_or(self.bot.timeout, |sight| sight.timeout(self.bot.timeout));
-        match timeout(limit.max(NOTICE_TIME), self.client.post(path, body)).await {
-            Ok(Err(fault @ BotFault::Unreachable(_))) => Err(fault),
+        // A dying process, or a proxy in front of a dead one, still takes connections. So the test
+        // is whether it answers the greeting, as it once did.
+        let end = self.client.post("end", body).or_else(|_| self.client.get());
+        match timeout(self.notice_time(sight), end).await {
+            Ok(Err(BotFault::BadResponse(how))) => Err(BotFault::Unreachable(format!("it {how}"))),
+            Ok(Err(fault)) => Err(fault),
             _ => Ok(()),
         }
+    }
+
+    fn notice_time(&self, at: Option<Sight<'_>>) -> Duration {
+        at.map_or(self.bot.timeout, |sight| sight.timeout(self.bot.timeout)).max(NOTICE_TIME)
     }
 
     fn request(&mut self, sight: Sight<'_>) -> Result<Vec<u8>, BotFault> {
