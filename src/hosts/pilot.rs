@@ -9,8 +9,9 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result};
 use axum::Router;
 use axum::body::Bytes;
-use axum::extract::{DefaultBodyLimit, State};
+use axum::extract::{DefaultBodyLimit, Request, State};
 use axum::http::{StatusCode, header};
+use axum::middleware::{self, Next};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use hyper::server::conn::http1;
@@ -19,6 +20,7 @@ use hyper_util::service::TowerToHyperService;
 use serde_json::{Value, json};
 use tokio::net::TcpListener;
 use tokio::task::{JoinSet, spawn_blocking};
+use tokio::time::timeout;
 
 use super::server::accept;
 use zmica_core::game::Direction;
@@ -29,6 +31,8 @@ use zmica_match::read_request;
 const MAX_BODY_BYTES: usize = 1 << 20;
 /// However long a request allows.
 const LONGEST_THOUGHT: Duration = Duration::from_secs(5);
+/// A peer that is lost in the middle of its request would else hold a connection for ever.
+const LONGEST_REQUEST: Duration = Duration::from_secs(30);
 
 pub(crate) struct PilotServer {
     pilot: ArenaPilot,
@@ -45,15 +49,20 @@ impl PilotServer {
         PilotServer { pilot, margin, cores, thinking: Arc::default() }
     }
 
-    /// For ever.
-    pub(crate) async fn serve(self, listener: TcpListener) {
-        let routes = Router::new()
+    fn routes(self) -> Router {
+        Router::new()
             .route("/", get(describe))
             .route("/start", post(acknowledge))
             .route("/move", post(answer))
             .route("/end", post(acknowledge))
             .layer(DefaultBodyLimit::max(MAX_BODY_BYTES))
-            .with_state(Arc::new(self));
+            .layer(middleware::from_fn(give_up_in_time))
+            .with_state(Arc::new(self))
+    }
+
+    /// For ever.
+    pub(crate) async fn serve(self, listener: TcpListener) {
+        let routes = self.routes();
         accept(listener, &mut JoinSet::new(), |stream, _| {
             let _only_slower_without = stream.set_nodelay(true);
             let service = TowerToHyperService::new(routes.clone());
@@ -88,6 +97,10 @@ fn read(body: &[u8]) -> Result<(ArenaView, usize)> {
     Ok((view, me))
 }
 
+async fn give_up_in_time(request: Request, next: Next) -> Result<Response, StatusCode> {
+    timeout(LONGEST_REQUEST, next.run(request)).await.or(Err(StatusCode::REQUEST_TIMEOUT))
+}
+
 async fn describe() -> Response {
     json_response(&json!({
         "apiversion": "1",
@@ -119,4 +132,22 @@ async fn answer(State(server): State<Arc<PilotServer>>, body: Bytes) -> Response
 
 fn json_response(body: &Value) -> Response {
     ([(header::CONTENT_TYPE, "application/json")], body.to_string()).into_response()
+}
+
+#[cfg(test)]
+mod tests {
+    use axum::body::Body;
+    use hyper::service::Service;
+
+    use super::*;
+
+    #[tokio::test(start_paused = true)]
+    async fn a_request_whose_body_never_comes_is_given_up() {
+        let routes = PilotServer::new(ArenaPilot::ALL[0], Duration::ZERO).routes();
+        let body = Body::from_stream(futures_util::stream::pending::<Result<Bytes>>());
+        let answer =
+            TowerToHyperService::new(routes).call(Request::post("/move").body(body).unwrap());
+        let answer = timeout(2 * LONGEST_REQUEST, answer).await.unwrap().unwrap();
+        assert_eq!(answer.status(), StatusCode::REQUEST_TIMEOUT);
+    }
 }
