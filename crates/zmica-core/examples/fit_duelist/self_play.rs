@@ -5,7 +5,9 @@ use zmica_core::game::arena::{
     Arena, ArenaMap, ArenaSetup, ArenaSnake, FoodRule, Position, RuleSet,
 };
 use zmica_core::game::{Dice, Direction, Edges, Size};
-use zmica_core::pilot::arena::fitting::{NetworkKind, Networks, features, search_with};
+use zmica_core::pilot::arena::fitting::{
+    FOR_LAST_DUEL, FOR_SECOND_PLACE, NetworkKind, Networks, features, search_with,
+};
 
 /// An example's chance is this much that of the next turn, and the rest is what the search said.
 /// So it is mostly the search's view many turns later: less noisy than the result of the game.
@@ -14,9 +16,6 @@ const HINDSIGHT: f32 = 0.97;
 /// many such, and good play never does.
 const TURNS_TO_A_SIDE_TRIP: usize = 3;
 const MOST_TURNS: u32 = 800;
-/// What each of a crowd's last two is sure of. The duelist wins most of its duels, so it gains more
-/// by lasting until one than by the lead that it takes into it.
-const FOR_SECOND_PLACE: f32 = 0.25;
 
 pub fn play(kind: NetworkKind, networks: &Networks, positions: u32, seed: u64) -> Vec<Example> {
     let mut examples = Vec::new();
@@ -87,7 +86,7 @@ fn judge(
     let sum: f32 = chances.iter().sum();
     let is_last_two = kind == NetworkKind::Crowd && position.living().count() == 2;
     let share = |(chance, snake): (&f32, &ArenaSnake)| match is_last_two && snake.is_alive() {
-        true => FOR_SECOND_PLACE + (1.0 - 2.0 * FOR_SECOND_PLACE) * chance / sum,
+        true => FOR_SECOND_PLACE + FOR_LAST_DUEL * chance / sum,
         false => chance / sum,
     };
     (moves, chances.iter().zip(&position.snakes).map(share).collect())

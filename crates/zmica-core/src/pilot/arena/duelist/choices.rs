@@ -51,22 +51,12 @@ impl MoveList {
         state: &SimulatedState<WORDS>,
         depth: i32,
     ) -> MoveList {
-        let (mut list, open, snakes) =
-            (MoveList::EMPTY, simulator.open_cells(state), state.snakes());
-        if snakes.len() == 2 {
+        let (mut list, open) = (MoveList::EMPTY, simulator.open_cells(state));
+        if state.snakes().len() == 2 {
             list.add(simulator, state, open, 1, None);
         } else {
-            let (mut rivals, mut count) = ([(0, 0); MOST_SNAKES], 0);
-            for (index, rival) in
-                snakes.iter().enumerate().skip(1).filter(|(_, rival)| rival.is_alive())
-            {
+            for (rank, (distance, index)) in state.rivals_by_distance(&simulator.grid).enumerate() {
                 list.usual[index] = usual_move(simulator, state, open, index);
-                rivals[count] =
-                    (simulator.grid.distance(state.me().head, rival.head) as i32, index);
-                count += 1;
-            }
-            rivals[..count].sort_unstable();
-            for (rank, &(distance, index)) in rivals[..count].iter().enumerate() {
                 if rank == 0 || distance <= 2 || (rank < MOST_RIVALS_TRIED && distance <= 2 * depth)
                 {
                     // The turn in which all make their usual moves is listed once.

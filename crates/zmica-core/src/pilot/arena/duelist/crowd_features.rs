@@ -27,15 +27,10 @@ pub(super) fn describe_crowd<const WORDS: usize>(
     let Leaf { simulator, state, territories: [mine, _], .. } = *leaf;
     let (grid, me, open) = (&simulator.grid, state.me(), simulator.open_cells(state));
 
-    // From the nearest, by insertion.
     let (mut rivals, mut count) = ([RivalFacts::default(); MOST_SNAKES], 0);
-    for rival in state.rivals() {
-        let (steps, mut at) = (grid.distance(me.head, rival.head) as i32, count);
-        while at > 0 && rivals[at - 1].steps > steps {
-            rivals[at] = rivals[at - 1];
-            at -= 1;
-        }
-        rivals[at] = RivalFacts {
+    for (steps, index) in state.rivals_by_distance(grid) {
+        let rival = &state.snakes()[index];
+        rivals[count] = RivalFacts {
             head: rival.head,
             steps,
             lead: me.length - rival.length,

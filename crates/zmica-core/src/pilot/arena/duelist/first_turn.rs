@@ -14,7 +14,7 @@ const LEAST: i32 = -5 * POINTS;
 
 /// Whether a line has just had the turn that counts.
 pub(super) fn counts<const WORDS: usize>(state: &SimulatedState<WORDS>) -> bool {
-    state.turns == 1 && state.snakes().len() > 2
+    state.turns == 1 && state.began_as_crowd()
 }
 
 /// The score of a line, from that after its first turn and that at its end. Like them, it is even.

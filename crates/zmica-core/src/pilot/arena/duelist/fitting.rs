@@ -2,6 +2,7 @@
 
 pub use super::features::FEATURES;
 pub use super::network::{HIDDEN, Network, NetworkKind, Networks, WeightRow};
+pub use super::score::{FOR_LAST_DUEL, FOR_SECOND_PLACE};
 
 use super::budget::SearchBudget;
 use super::network::FITTED_WORDS;

@@ -57,19 +57,20 @@ fn weigh<const WORDS: usize>(
     let answers = MoveList::answers(&search.simulator, first.state, 1);
     let (mut hopes, mut is_all_decided) = (Hopes::default(), true);
     for &answer in answers.moves() {
-        let (mut chances, mut is_deadly) = ([0.0; 4], false);
+        let mut chances = [0.0; 4];
         for (&way, chance_of_way) in ways.iter().zip(&mut chances) {
             let turn = answers.turn(way, answer);
-            let after = search.simulator.play(first.state, &turn);
-            is_deadly |=
-                !after.snakes().get(usize::from(answer.snake)).is_some_and(|it| it.is_alive());
             let score = search.play(first.after(way), &turn, search.depth, ScoreWindow::WHOLE)?;
             is_all_decided &= score.abs() > DECIDED;
             *chance_of_way = if score < -DECIDED { 0.0 } else { chance(score) };
         }
         // A rival shuns an answer that can turn out well for the duelist. In a crowd its own end
         // is no win for the duelist, but it shuns that as much.
-        let danger = match is_deadly && first.state.is_crowd() {
+        let ends_it = |&way: &Direction| {
+            let after = search.simulator.play(first.state, &answers.turn(way, answer));
+            !after.snakes()[usize::from(answer.snake)].is_alive()
+        };
+        let danger = match first.state.is_crowd() && ways.iter().any(ends_it) {
             true => 1.0,
             false => chances.into_iter().fold(0.0, f32::max),
         };

@@ -18,7 +18,13 @@ pub(super) const WIN: i32 = 100_000_000;
 /// A score beyond this, either way, is a win or a loss.
 pub(super) const DECIDED: i32 = WIN - MOST_TURNS as i32 - 1;
 
-/// Where the round goes on after that.
+/// The share of the points that each of a crowd's last two is sure of. The duelist wins most of its
+/// duels, so it gains more by lasting until one than by the lead that it takes into it.
+pub const FOR_SECOND_PLACE: f32 = 0.25;
+/// The share that their duel decides.
+pub const FOR_LAST_DUEL: f32 = 1.0 - 2.0 * FOR_SECOND_PLACE;
+
+/// Where the round goes on after the duelist's last rival is out.
 const OUTLIVED_RIVALS: i32 = 20 * POINTS;
 
 pub(super) struct Scorer<const WORDS: usize> {
@@ -88,7 +94,7 @@ impl<const WORDS: usize> Scorer<WORDS> {
     ) -> i32 {
         let score = self.look(simulator, state, |kind, leaf| {
             let score = match WORDS <= FITTED_WORDS {
-                true => by_network(&networks[kind as usize], leaf) / divisor(kind, state),
+                true => by_network(&networks[kind as usize], leaf, stake(kind, state)),
                 false => by_rule::on_large_board(leaf),
             };
             score + worry(simulator, state, &leaf.territories[0])
@@ -131,19 +137,18 @@ impl<const WORDS: usize> Scorer<WORDS> {
     }
 }
 
-/// A crowd's network counts a second place as a third of a first. So the duel that a crowd ends in
-/// has only half as much at stake, and must be scored to match.
-fn divisor<const WORDS: usize>(kind: NetworkKind, state: &SimulatedState<WORDS>) -> i32 {
+/// The duel that a crowd ends in decides only some of the points, and must be scored to match.
+fn stake<const WORDS: usize>(kind: NetworkKind, state: &SimulatedState<WORDS>) -> f32 {
     let is_duel = !matches!(kind, NetworkKind::Crowd | NetworkKind::Constrictor);
-    if is_duel && state.snakes().len() > 2 { 2 } else { 1 }
+    if is_duel && state.began_as_crowd() { FOR_LAST_DUEL } else { 1.0 }
 }
 
 /// Half of the search's time goes here, so there is a copy for processors that can count bits and
 /// multiply eight numbers at once. Both give the same result.
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt"))]
-fn by_network<const WORDS: usize>(network: &Network, leaf: &Leaf<WORDS>) -> i32 {
+fn by_network<const WORDS: usize>(network: &Network, leaf: &Leaf<WORDS>, stake: f32) -> i32 {
     let count = if leaf.state.is_crowd() { FEATURES } else { OF_DUEL };
-    (network.log_odds(&leaf.features()[..count]).0 * POINTS as f32) as i32
+    (network.log_odds(&leaf.features()[..count]).0 * POINTS as f32 * stake) as i32
 }
 
 /// A curve near the logistic one, from 0 to 1, that needs no `exp`, which differs between platforms.

@@ -69,6 +69,26 @@ impl<const WORDS: usize> SimulatedState<WORDS> {
     pub(super) fn is_crowd(&self) -> bool {
         self.rivals().nth(1).is_some()
     }
+
+    /// Whether the first position was one.
+    pub(super) fn began_as_crowd(&self) -> bool {
+        self.count > 2
+    }
+
+    /// Each living rival's steps from the duelist and its place in `snakes`, the nearest first.
+    #[inline(always)]
+    pub(super) fn rivals_by_distance(
+        &self,
+        grid: &BitGrid<WORDS>,
+    ) -> impl Iterator<Item = (i32, usize)> {
+        let (mut rivals, mut count) = ([(0, 0); MOST_SNAKES], 0);
+        for (index, rival) in self.snakes().iter().enumerate().skip(1) {
+            rivals[count] = (grid.distance(self.me().head, rival.head) as i32, index);
+            count += usize::from(rival.is_alive());
+        }
+        rivals[..count].sort_unstable();
+        rivals.into_iter().take(count)
+    }
 }
 
 pub(super) struct Simulator<const WORDS: usize> {

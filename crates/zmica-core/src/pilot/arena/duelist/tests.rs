@@ -238,6 +238,17 @@ fn in_a_crowd_it_does_not_count_on_a_shorter_rival_to_run_into_its_head() {
 }
 
 #[test]
+fn in_a_crowd_the_first_turn_counts_most_but_hides_no_way_out() {
+    let blend = first_turn::blend;
+    assert!(blend(1000, 0) > blend(0, 1000));
+    assert!(blend(-WIN / 2, 10_000) > blend(0, 0));
+    for (first, last) in [(2, 0), (0, 2), (-WIN / 2, -WIN / 2), (WIN / 2, WIN / 2), (-6, 998)] {
+        let score = blend(first, last);
+        assert!(score % 2 == 0 && score.abs() < DECIDED, "{score} would be read as an ending");
+    }
+}
+
+#[test]
 fn a_cell_that_two_reach_at_once_is_the_duelists_only_if_it_is_the_longer() {
     let columns_held = |lengths: &[usize]| {
         let at = |(x, &length)| ArenaSnake::new(vec![Cell::new(x, 0); length]);
