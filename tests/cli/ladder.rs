@@ -199,7 +199,7 @@ fn a_good_bot_plays_a_broken_one_is_refused_and_one_that_would_leave_its_folder_
 #[tokio::test]
 #[ignore = "needs OpenSSH and Python"]
 async fn anyone_can_watch_and_play_a_bot_and_one_that_keeps_crashing_is_rested() {
-    let server = Server::start("--bots --web 127.0.0.1:0");
+    let server = Server::start("--bots --bot-cores 1 --web 127.0.0.1:0");
     let flag = server.home.path("crash");
     let bot = format!("import os\nassert not os.path.exists({flag:?}), 'my secret'\n{}", starter());
     server.link("ana", 1).await.run("bot submit bot.py", &bot).await.ok();
@@ -242,7 +242,8 @@ async fn anyone_can_watch_and_play_a_bot_and_one_that_keeps_crashing_is_rested()
     );
     browser.open(&format!("ladder={game}")).await.unwrap().shows("ana (bot)").await;
     assert_eq!(browser.get("/ladder/%3Cb%3E").await.status, 404);
-    assert_eq!(games_of(&server, "ana"), games);
+    // The judge's spare thread may have had a game under way, and that one counts.
+    assert!((games..=games + 1).contains(&games_of(&server, "ana")));
 }
 
 #[test]
