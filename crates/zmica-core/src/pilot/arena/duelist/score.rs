@@ -143,7 +143,7 @@ fn stake<const WORDS: usize>(kind: NetworkKind, state: &SimulatedState<WORDS>) -
     if is_duel && state.began_as_crowd() { FOR_LAST_DUEL } else { 1.0 }
 }
 
-/// Half of the search's time goes here, so there is a copy for processors that can count bits and
+/// Much of the search's time goes here, so there is a copy for processors that can count bits and
 /// multiply eight numbers at once. Both give the same result.
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt"))]
 fn by_network<const WORDS: usize>(network: &Network, leaf: &Leaf<WORDS>, stake: f32) -> i32 {
