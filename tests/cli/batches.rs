@@ -1,13 +1,13 @@
 //! What `sim` and `arena --games` do alike, whoever plays.
 
 use std::fs;
-use std::io::{BufRead, BufReader, Read, Write};
+use std::io::{BufReader, Write};
 use std::net::TcpListener;
 use std::thread;
 
 use serde_json::{Value, json};
 
-use crate::battlesnake::{Response, Server};
+use crate::battlesnake::{Response, Server, read_request};
 use crate::common::{Home, assert_contains};
 
 const PATIENT: &str = "--timeout 60000";
@@ -20,15 +20,11 @@ fn dying_server(unanswered: usize) -> String {
     thread::spawn(move || {
         let (mut games, mut dropped) = (0, 0);
         loop {
-            let mut socket = BufReader::new(listener.accept().unwrap().0);
-            let head =
-                socket.by_ref().lines().map(Result::unwrap).take_while(|line| !line.is_empty());
-            let head = Vec::from_iter(head);
-            let length = head.iter().find_map(|line| line.strip_prefix("Content-Length: "));
-            socket.read_exact(&mut vec![0; length.map_or(0, |n| n.parse().unwrap())]).unwrap();
-            games += usize::from(head[0].contains("/start"));
-            if games < 3 || head[0].contains("/start") {
-                socket.get_mut().write_all(b"HTTP/1.0 200 OK\r\n\r\n{\"move\":\"up\"}").unwrap();
+            let (mut socket, _) = listener.accept().unwrap();
+            let is_start = read_request(&mut BufReader::new(&socket), 0).unwrap().path == "/start";
+            games += usize::from(is_start);
+            if games < 3 || is_start {
+                socket.write_all(b"HTTP/1.0 200 OK\r\n\r\n{\"move\":\"up\"}").unwrap();
                 continue;
             }
             dropped += 1;

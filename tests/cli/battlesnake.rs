@@ -98,7 +98,7 @@ fn serve(
 }
 
 /// `None` once the client has gone.
-fn read_request(input: &mut BufReader<&TcpStream>, connection: usize) -> Option<Request> {
+pub fn read_request(input: &mut BufReader<&TcpStream>, connection: usize) -> Option<Request> {
     let lines = input.by_ref().lines().map_while(Result::ok);
     let head: Vec<String> = lines.take_while(|line| !line.is_empty()).collect();
     let path = head.first()?.split(' ').nth(1)?.to_owned();
